@@ -1,0 +1,102 @@
+"""Words and numbers as people type them."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from payoffs.errors import SizeupError
+
+T = TypeVar("T")
+
+_BRITISH = {"defence": "defense", "armour": "armor", "manoeuvre": "maneuver"}
+_DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-")
+_ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+_INVISIBLE = ("Cc", "Cs", "Zl", "Zp")
+_REORDERING = {chr(code) for code in [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]}
+
+
+def fold(word: str) -> str:
+    """One spelling for all of a word's forms: `Defence_Weight ` gives `defense-weight`."""
+    word = re.sub(r"[\s_-]+", "-", tidy(word).casefold())
+    for british, american in _BRITISH.items():
+        word = word.replace(british, american)
+    return word
+
+
+def tidy(text: str) -> str:
+    """Undo what a word processor does to dashes, digits and spaces."""
+    return unicodedata.normalize("NFKC", text).translate(_DASHES).strip()
+
+
+def plain(text: str) -> str:
+    """Text on one line that cannot steer a terminal. Every name read in passes through here."""
+    kept = (
+        " " if unicodedata.category(char) in _INVISIBLE or char in _REORDERING else char
+        for char in _ESCAPES.sub("", text)
+    )
+    return " ".join("".join(kept).split())
+
+
+def quote(value: object) -> str:
+    """What the user wrote, short enough for a one-line message."""
+    text = plain(str(value))
+    return f"'{text if len(text) <= 40 else text[:37] + '...'}'"
+
+
+def listing(words: Iterable[object], joint: str = "or") -> str:
+    *most, last = [str(word) for word in words] or ["none"]
+    return f"{', '.join(most)} {joint} {last}" if most else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def nearest(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest valid spelling, or else the choices."""
+    spelled = {fold(name): name for name in known}
+    if close := difflib.get_close_matches(fold(word)[:60], spelled, n=1):
+        return f"Did you mean '{spelled[close[0]]}'?"
+    names = list(spelled.values())
+    if len(names) > 10:
+        return f"The choices include {', '.join(names[:8])}."
+    return f"Choose from {listing(names)}." if names else "None is defined."
+
+
+def look_up(word: str, known: Mapping[str, T], what: str) -> T:
+    """Find a word however it is spelled; `what` names its kind for the error."""
+    wanted = fold(word)
+    for name, found in known.items():
+        if fold(name) == wanted:
+            return found
+    raise SizeupError(f"unknown {what} {quote(word)}. {nearest(word, known)}")
+
+
+def whole(value: object, what: str, least: int, most: int) -> int:
+    """A whole number within limits, from a number or from text."""
+    found = re.fullmatch(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2})?", tidy(str(value)))
+    if not found or not least <= int(found[1]) <= most:
+        raise SizeupError(
+            f"{what} must be a whole number from {least} to {most:,}, not {quote(value)}."
+        )
+    return int(found[1])
+
+
+def share(value: object, what: str) -> float:
+    """A number from 0 to 1, written as 0.25, 0,25, 1/4 or 25%."""
+    text = tidy(str(value)).replace(",", ".").replace(" ", "")
+    found = re.fullmatch(r"\+?([0-9]*\.?[0-9]+(?:[eE]-?[0-9]{1,3})?)(%|/[1-9][0-9]{0,8})?", text)
+    if found:
+        number = float(found[1]) / float((found[2] or "/1").replace("%", "/100")[1:])
+        if number <= 1:
+            return number
+    raise SizeupError(f"{what} must be from 0 to 1 (or 0% to 100%), not {quote(value)}.")
+
+
+def yes(value: object, what: str) -> bool:
+    word = fold(str(value))
+    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise SizeupError(f"{what} must be true or false, not {quote(value)}.")
+    return word in ("true", "yes", "on", "1")
