@@ -1,0 +1,183 @@
+"""The tables that a solver reads. Every contest, whatever its rules, takes this one form.
+
+A position is a board and a phase. The board is the scoreboard: wounds, a tally, the turn. The
+phase is what shapes the choice: who sees, banks, posture. Rows and scores are YOU's; columns are
+the FOE's, who wants the score low.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Mapping
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from payoffs.errors import SizeupError as SizeupError
+from payoffs.spelling import fold, look_up, quote
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int32]
+Bools: TypeAlias = NDArray[np.bool_]
+Move: TypeAlias = Hashable
+"""Anything that a fighter can pick. `str(move)` is how it is written."""
+
+
+class Side(IntEnum):
+    YOU = 0
+    FOE = 1
+
+    @property
+    def other(self) -> Side:
+        return Side(1 - self)
+
+
+class Position(NamedTuple):
+    board: int
+    phase: int
+
+
+class Ending(NamedTuple):
+    """One way for the contest to end: its worth and result for YOU, and a word for how."""
+
+    worth: float
+    result: Literal["win", "draw", "loss"]
+    how: str = ""
+
+
+class Size(NamedTuple):
+    """How much there is to solve, known before anything is built."""
+
+    boards: int
+    phases: int
+    events: int
+    cells: int  # of all the phases' tables, added
+    outcomes: int  # in the shared pool
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """What can come of each pair of moves. Cell `c` owns entries `starts[c]:starts[c + 1]`.
+
+    Its chances are above 0 and add up to 1. Turns share one pool, so that banked phases, which
+    differ only in what is affordable, store a cell once.
+    """
+
+    starts: Ints
+    chance: Floats
+    event: Ints
+    phase: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Turn:
+    """One phase's table. It is built once and serves every board."""
+
+    rows: Ints  # indices into Contest.moves[YOU], rising
+    columns: Ints  # indices into Contest.moves[FOE], rising
+    cells: Ints  # [row, column]: which cell of Contest.outcomes
+    sees: Side | None = None  # who chooses second, knowing the other's move
+    length: float = 1.0  # how much of a turn passes; 0 for a coin toss
+    asks: tuple[str, str] = ("maneuver", "maneuver")  # what each side picks; "" if he only waits
+
+    def options(self, side: Side) -> Ints:
+        return self.columns if side else self.rows
+
+
+@dataclass(frozen=True, eq=False)
+class Gauge:
+    """Something that a player can read off the table, such as his wounds or his bank."""
+
+    label: str  # as said to YOU: "your damage"
+    readings: Ints  # one for each board, or one for each phase
+    words: tuple[str, ...] = ()  # names of the readings 0, 1, ..., where they are not amounts
+
+    def show(self, reading: int) -> str:
+        return self.words[reading] if self.words else str(reading)
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """A whole contest between two sides, as tables."""
+
+    moves: tuple[tuple[Move, ...], tuple[Move, ...]]  # each side's, best liked first
+    turns: tuple[Turn, ...]  # one for each phase
+    outcomes: Outcomes
+    after: Ints  # [board, event]: this board, a later one, or `boards + k` for ending k
+    endings: tuple[Ending, ...]
+    start: Position
+    board_gauges: Mapping[str, Gauge]
+    phase_gauges: Mapping[str, Gauge]
+
+    @property
+    def boards(self) -> int:
+        return len(self.after)
+
+    @property
+    def phases(self) -> int:
+        return len(self.turns)
+
+    @property
+    def size(self) -> Size:
+        cells = sum(turn.cells.size for turn in self.turns)
+        return Size(self.boards, self.phases, self.after.shape[1], cells, len(self.outcomes.chance))
+
+    @cached_property
+    def gauges(self) -> Mapping[str, Gauge]:
+        return {**self.board_gauges, **self.phase_gauges}
+
+    def options(self, side: Side, phase: int) -> list[Move]:
+        """What a side may play in a phase, in the order of its table."""
+        return [self.moves[side][index] for index in self.turns[phase].options(side)]
+
+    def readings(self, position: Position) -> dict[str, int]:
+        """What every gauge shows at a position."""
+        return {
+            key: int(gauge.readings[position.board if key in self.board_gauges else position.phase])
+            for key, gauge in self.gauges.items()
+        }
+
+    def position(self, **readings: int | str) -> Position:
+        """The position with these readings. Gauges left out stand as near the start as they can."""
+        keys = {key: key for key in self.gauges}
+        wanted = {look_up(key, keys, "gauge"): reading for key, reading in readings.items()}
+        return Position(
+            _find(self.board_gauges, wanted, self.boards, self.start.board),
+            _find(self.phase_gauges, wanted, self.phases, self.start.phase),
+        )
+
+    def without(self, side: Side, moves: Collection[Move]) -> Contest:
+        """The same contest with some moves forbidden, except where nothing else can be played."""
+        allowed = np.array([move not in moves for move in self.moves[side]])
+
+        def narrow(turn: Turn) -> Turn:
+            kept = allowed[turn.options(side)]
+            if kept.all() or not kept.any():
+                return turn
+            if side is Side.YOU:
+                return replace(turn, rows=turn.rows[kept], cells=turn.cells[kept])
+            cells = np.ascontiguousarray(turn.cells[:, kept])
+            return replace(turn, columns=turn.columns[kept], cells=cells)
+
+        return replace(self, turns=tuple(narrow(turn) for turn in self.turns))
+
+
+def _find(
+    gauges: Mapping[str, Gauge], wanted: Mapping[str, int | str], count: int, start: int
+) -> int:
+    fits = np.ones(count, dtype=bool)
+    distance = np.where(np.arange(count) == start, 0.0, 0.5)
+    for key, gauge in gauges.items():
+        if key not in wanted:
+            distance += np.abs(gauge.readings - gauge.readings[start])
+            continue
+        reading = wanted[key]
+        if isinstance(reading, str):
+            reading = look_up(reading, {word: n for n, word in enumerate(gauge.words)}, fold(key))
+        fits &= gauge.readings == reading
+        if not fits.any():
+            raise SizeupError(f"this contest has no position with {key} {quote(wanted[key])}.")
+    return int(np.argmin(np.where(fits, distance, np.inf)))
