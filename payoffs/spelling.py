@@ -100,3 +100,15 @@ def yes(value: object, what: str) -> bool:
     if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
         raise SizeupError(f"{what} must be true or false, not {quote(value)}.")
     return word in ("true", "yes", "on", "1")
+
+
+def percent(chance: float, places: int = 1, *, exact: bool = False) -> str:
+    """A chance in words. It reads 0% or 100% only if `exact` says that no rounding made it so."""
+    if exact and chance in (0, 1):
+        return f"{chance:.0%}".lstrip("-")
+    step = 0.1**places
+    if chance * 100 < step / 2 + 1e-12:
+        return f"<{step:.{places}f}%"
+    if chance * 100 > 100 - step / 2 - 1e-12:
+        return f">{100 - step:.{places}f}%"
+    return f"{chance:.{places}%}"

@@ -1,0 +1,1 @@
+"""The tactical house rules for GURPS: rules in, a Contest out."""
