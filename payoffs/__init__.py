@@ -1,0 +1,24 @@
+"""Rules in, a Contest out. This package builds payoffs and solves nothing."""
+
+from payoffs.contest import Contest, Ending, Side
+from payoffs.errors import SizeupError
+from payoffs.files.campaign import Campaign
+from payoffs.game import Game
+from payoffs.gurps.fighter import Fighter
+from payoffs.gurps.maneuvers import Effect, Maneuver
+from payoffs.gurps.referee import fight
+from payoffs.gurps.rules import Rules
+
+__all__ = [
+    "Campaign",
+    "Contest",
+    "Effect",
+    "Ending",
+    "Fighter",
+    "Game",
+    "Maneuver",
+    "Rules",
+    "Side",
+    "SizeupError",
+    "fight",
+]

@@ -7,7 +7,7 @@ the FOE's, who wants the score low.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -46,6 +46,11 @@ class Ending(NamedTuple):
     worth: float
     result: Literal["win", "draw", "loss"]
     how: str = ""
+
+    @staticmethod
+    def of_margin(margin: float) -> Ending:
+        """The end of a game that is scored in points rather than won or lost."""
+        return Ending(float(margin), "win" if margin > 0 else "loss" if margin < 0 else "draw")
 
 
 class Size(NamedTuple):
@@ -151,10 +156,13 @@ class Contest:
 
     def without(self, side: Side, moves: Collection[Move]) -> Contest:
         """The same contest with some moves forbidden, except where nothing else can be played."""
-        allowed = np.array([move not in moves for move in self.moves[side]])
+        return self.narrowed(side, lambda move, _: move not in moves)
 
-        def narrow(turn: Turn) -> Turn:
-            kept = allowed[turn.options(side)]
+    def narrowed(self, side: Side, allows: Callable[[Move, int], bool]) -> Contest:
+        """The same contest with only the moves allowed in each phase, or all if none is."""
+
+        def narrow(phase: int, turn: Turn) -> Turn:
+            kept = np.array([allows(move, phase) for move in self.options(side, phase)])
             if kept.all() or not kept.any():
                 return turn
             if side is Side.YOU:
@@ -162,7 +170,7 @@ class Contest:
             cells = np.ascontiguousarray(turn.cells[:, kept])
             return replace(turn, columns=turn.columns[kept], cells=cells)
 
-        return replace(self, turns=tuple(narrow(turn) for turn in self.turns))
+        return replace(self, turns=tuple(narrow(*numbered) for numbered in enumerate(self.turns)))
 
 
 def _find(

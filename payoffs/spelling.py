@@ -4,12 +4,16 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 from payoffs.errors import SizeupError
 
 T = TypeVar("T")
 
+SWITCHES = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
+    ["false", "no", "off", "0"], False
+)
 _BRITISH = {"defence": "defense", "armour": "armor", "manoeuvre": "maneuver"}
 _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-")
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
@@ -17,6 +21,7 @@ _INVISIBLE = ("Cc", "Cs", "Zl", "Zp")
 _REORDERING = {chr(code) for code in [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]}
 
 
+@lru_cache(maxsize=4096)
 def fold(word: str) -> str:
     """One spelling for all of a word's forms: `Defence_Weight ` gives `defense-weight`."""
     word = re.sub(r"[\s_-]+", "-", tidy(word).casefold())
@@ -96,10 +101,9 @@ def share(value: object, what: str) -> float:
 
 
 def yes(value: object, what: str) -> bool:
-    word = fold(str(value))
-    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+    if (word := fold(str(value))) not in SWITCHES:
         raise SizeupError(f"{what} must be true or false, not {quote(value)}.")
-    return word in ("true", "yes", "on", "1")
+    return SWITCHES[word]
 
 
 def percent(chance: float, places: int = 1, *, exact: bool = False) -> str:

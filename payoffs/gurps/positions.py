@@ -1,0 +1,62 @@
+"""Read a position of a tactical contest from the options that describe it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from payoffs.errors import SizeupError
+from payoffs.gurps import resolution
+from payoffs.gurps.repertoire import Repertoire
+from payoffs.gurps.resolution import LOOKS
+from payoffs.gurps.scoreboards import Dial, Scoreboard
+from payoffs.referee import State, refuse_option
+from payoffs.spelling import fold, look_up, whole
+
+_NEEDS = {
+    "bank": "--rule bank=next-turn or bank=any-time",
+    "foe_bank": "--rule bank=next-turn or bank=any-time",
+    "turn": "a turn limit, such as --rule turns=20",
+    "sees": "sizing up, which is off",
+}
+
+
+def read_state(
+    asked: Mapping[str, object],
+    contest: str,
+    scoreboard: Scoreboard,
+    sides: tuple[Repertoire, Repertoire],
+) -> State:
+    rules, dials, asked = scoreboard.rules, scoreboard.dials, dict(asked)
+    if rules.bank != "off":
+        dials["bank"] = Dial("your bank", 0, sides[0].bank_limit)
+        dials["foe_bank"] = Dial("foe's bank", 0, sides[1].bank_limit)
+    if contest == "tug" and "foe_tally" in asked:  # one lead, however it is told
+        yours, his = (whole(asked.pop(k, 0), fold(k), -400, 400) for k in ("tally", "foe_tally"))
+        asked["tally"] = yours - his
+    known = [*dials, *(["sees"] if rules.sizing_up != "off" else [])]
+    for key in asked:
+        if key in _NEEDS and key not in known:
+            raise SizeupError(f"--{fold(key)} needs {_NEEDS[key]}.")
+        if key not in known:
+            refuse_option(key, contest, (key for key in known if "ht_" not in key))
+    state = {
+        key: whole(asked.get(key, max(0, dial.least)), f"--{fold(key)}", dial.least, dial.most)
+        for key, dial in dials.items()
+    }
+    readings = scoreboard.readings(list(np.array(scoreboard.axes(state))))
+    state |= {key: int(reading) for key, reading in readings.items()}
+    if "sees" in asked:
+        looks = {word: index for index, word in enumerate(LOOKS)} | {"none": 0}
+        state["sees"] = look_up(str(asked["sees"]), looks, "--sees value")
+    elif "sees" in known:
+        state["sees"] = _look_from_banks(state, sides) if rules.bank == "next-turn" else 0
+    return state
+
+
+def _look_from_banks(state: State, sides: tuple[Repertoire, Repertoire]) -> int:
+    """A next-turn bank is what was held back last turn, so the banks tell who has the look."""
+    level, foe_level = sides[0].level, sides[1].level
+    spent, foe_spent = np.array([level - state["bank"], foe_level - state["foe_bank"]])
+    return int(resolution.look(sides[0].rules, level, spent, foe_level, foe_spent))

@@ -1,0 +1,95 @@
+"""Which maneuvers a fighter may play."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from payoffs.errors import SizeupError
+from payoffs.gurps.fighter import Fighter
+from payoffs.gurps.maneuvers import HT_ONLY, Maneuver, NamedManeuver, read_pair
+from payoffs.gurps.resolution import bank_limit
+from payoffs.gurps.rules import Rules
+from payoffs.spelling import counted, fold, nearest, quote
+
+
+class Repertoire:
+    def __init__(self, fighter: Fighter, rules: Rules) -> None:
+        self.fighter = fighter
+        self.rules = rules
+        self.effects = rules.all_effects
+        self.level = fighter.tactical
+        self.bank_limit = bank_limit(rules, self.level)
+        self.named = fighter.style.maneuvers if fighter.style else ()
+        self.only_named = rules.repertoire == "named" and fighter.style is not None
+        self.names = {n.maneuver: n.name for n in reversed(self.named) if not self.lacks(n)}
+        if self.only_named and all(self.spent(m) > self.level for m in self.names):
+            raise SizeupError(
+                f"with repertoire=named, {fighter.title} can play nothing: no maneuver of his"
+                f" style is open at skill {fighter.skill} and tactical level {self.level}."
+            )
+
+    def spent(self, maneuver: Maneuver) -> int:
+        cost = self.effects[maneuver.effect].cost if maneuver.effect else 0
+        return maneuver.attack + maneuver.defense + cost
+
+    @cached_property
+    def moves(self) -> tuple[Maneuver, ...]:
+        """All that he could play with a full bank: more points spent first, then more attack."""
+        moves = set(self.names)
+        if not self.only_named:
+            most = self.level + self.bank_limit
+            for effect, cost in [
+                ("", 0),
+                *((n, e.cost) for n, e in self.effects.items() if e.open),
+            ]:
+                moves.update(
+                    Maneuver(attack, defense, effect)
+                    for attack in range(most - cost + 1)
+                    for defense in range(most - cost - attack + 1)
+                )
+        return tuple(sorted(moves, key=lambda m: (-self.spent(m), -m.attack, -m.defense, m.effect)))
+
+    def lacks(self, named: NamedManeuver) -> str:
+        """What a named maneuver needs that he does not have; empty if nothing."""
+        if named.maneuver.effect and named.maneuver.effect not in self.effects:
+            return f"needs the effect {named.maneuver.effect}, which is not in play"
+        if self.fighter.skill < named.skill:
+            return f"needs skill {named.skill}; he has {self.fighter.skill}"
+        if (spent := self.spent(named.maneuver)) > self.level + self.bank_limit:
+            return f"needs {counted(spent, 'point')}; his tactical level is {self.level}"
+        return ""
+
+    def read(self, text: str) -> Maneuver:
+        """A pair, or a name from his style."""
+        if pair := read_pair(text):
+            if pair.effect == HT_ONLY and HT_ONLY not in self.effects:
+                raise SizeupError("the effect ht-only is off. Turn it on with --rule ht-only=3.")
+            if pair.effect and pair.effect not in self.effects:
+                hint = nearest(pair.effect, self.effects)
+                raise SizeupError(f"unknown effect {quote(pair.effect)}. {hint}")
+            return pair
+        for named in self.named:
+            if fold(named.name) == fold(text):
+                if lack := self.lacks(named):
+                    raise SizeupError(f"{self.fighter.title} cannot play {named.name}: it {lack}.")
+                return named.maneuver
+        hint = f" {nearest(text, [n.name for n in self.named])}" if self.named else ""
+        raise SizeupError(
+            f"{self.fighter.title} has no maneuver {quote(text)}."
+            f" Write attack/defense, such as {self.level}/0.{hint}"
+        )
+
+    def objection(self, maneuver: Maneuver, bank: int) -> str:
+        """Why he may not play a maneuver now; empty if he may."""
+        if (spent := self.spent(maneuver)) > self.level + bank:
+            saved = f" and his bank {bank}" if self.bank_limit else ""
+            return (
+                f"it takes {counted(spent, 'point')}, and his tactical level is {self.level}{saved}"
+            )
+        if maneuver in self.names:
+            return ""
+        if self.only_named:
+            return "repertoire=named allows only the maneuvers of his style"
+        if maneuver.effect and not self.effects[maneuver.effect].open:
+            return f"{maneuver.effect} goes only with the named maneuvers that carry it"
+        return ""

@@ -1,0 +1,190 @@
+"""The tactical rules, with a campaign's styles, effects and belts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, cast
+
+from payoffs.errors import SizeupError
+from payoffs.files.fighter_text import leading_name
+from payoffs.files.sections import Section, bundled_with, words
+from payoffs.gurps.fighter import LIMITS, SKILL_PER_LEVEL, Fighter
+from payoffs.gurps.maneuvers import HT_ONLY, Effect, Maneuver, NamedManeuver, Style
+from payoffs.gurps.referee import CONTESTS, TacticalReferee
+from payoffs.gurps.rules import WOUNDING, Rules
+from payoffs.referee import Combatant, Referee
+from payoffs.rulebook import Fields, Listing, Rulebook
+from payoffs.settings import Settings, number
+from payoffs.spelling import fold, look_up, yes
+
+_DIFFICULTIES = {
+    spelling: name
+    for name in SKILL_PER_LEVEL
+    for spelling in (name, *(f"{base}/{end}" for base in ("p", "dx") for end in (name[0], name)))
+} | {
+    "avg": "average",
+    "physical/easy": "easy",
+    "physical/average": "average",
+    "physical/hard": "hard",
+}
+# Writing one of these over a fighter drops the other, which would contradict it.
+_REPLACES = {"style": "difficulty", "rank": "belt", "belt": "rank"}
+
+
+class TacticalRulebook(Rulebook):
+    contests = CONTESTS
+    sections = ("styles", "effects", "belts")
+    stats: ClassVar[Mapping[str, str]] = {
+        **{stat: stat for stat in (*LIMITS, "difficulty", "style", "belt")},
+        "tactical": "rank",
+        "tactical level": "rank",
+    }
+    worded = ("difficulty", "style", "belt")
+    examples = "'hard 13', 'easy 16 st 12' or 'skill 14 tactical 8'"
+    rules: Rules
+
+    def __init__(self, campaign: Section) -> None:
+        bundled = bundled_with(__file__)
+        effects = campaign.section("effects").sections()
+        self.rules = Rules(effects=tuple(_effect(name, section) for name, section in effects))
+        self.bundled = dict(bundled.section("fighters").sections())
+        self.styles: dict[str, Style] = {}
+        self.belts: dict[str, int] = {}
+        for source in (bundled, campaign):
+            for name, section in source.section("styles").sections():
+                self.styles[fold(name)] = self._style(name, section)
+            for name, section in source.section("belts").sections(short="tactical"):
+                level = section.allow(["tactical"]).get("tactical", number(*LIMITS["rank"]))
+                self.belts[name.lower()] = level
+
+    def _style(self, name: str, section: Section) -> Style:
+        effects = {effect: effect for effect in (HT_ONLY, *self.rules.all_effects)}
+
+        def pair(value: object, key: str) -> Maneuver:
+            maneuver = Maneuver.parse(words(value, key))
+            if maneuver.effect:
+                look_up(maneuver.effect, effects, "effect")
+            return maneuver
+
+        section.allow(["difficulty", "maneuvers", "note"])
+        maneuvers = tuple(
+            NamedManeuver(
+                title,
+                entry.allow(["pair", "skill", "note"]).get("pair", pair),
+                entry.get("skill", number(0, LIMITS["skill"][1]), 0),
+                entry.get("note", words, ""),
+            )
+            for title, entry in section.section("maneuvers").sections(short="pair")
+        )
+        return Style(
+            name, section.get("difficulty", _difficulty), maneuvers, section.get("note", words, "")
+        )
+
+    def shorthand(self, words: Sequence[str]) -> tuple[Fields, int] | None:
+        arts: dict[str, Fields] = {word: {"difficulty": d} for word, d in _DIFFICULTIES.items()}
+        arts |= {style.name: {"style": style.name} for style in self.styles.values()}
+        if (found := leading_name(words, arts)) is None:
+            return None
+        fields, used = found
+        if used < len(words) and words[used].lstrip("+-")[:1].isdigit():
+            return {**fields, "skill": words[used]}, used + 1
+        return fields, used
+
+    def shorthands(self) -> list[str]:
+        return [*SKILL_PER_LEVEL, *(style.name.lower() for style in self.styles.values())]
+
+    def override(self, fields: Fields, changes: Fields) -> Fields:
+        dropped = {_REPLACES.get(key) for key in changes}
+        return {**{key: fields[key] for key in fields if key not in dropped}, **changes}
+
+    def fighter(self, fields: Fields) -> Fighter:
+        if "skill" not in fields:
+            raise SizeupError(f"a fighter needs a skill, as in {self.examples}.")
+        given: dict[str, Any] = dict(fields)
+        if "difficulty" in given:
+            given["difficulty"] = _difficulty(given["difficulty"], "difficulty")
+        if "style" in given:
+            given["style"] = look_up(words(given["style"], "style"), self.styles, "style")
+        if "belt" in given:
+            belts = {name: name for name in self.belts}
+            given["belt"] = look_up(words(given["belt"], "belt"), belts, "belt")
+            given.setdefault("rank", self.belts[given["belt"]])
+        fighter = Fighter(**given)
+        earned = [belt for belt, level in self.belts.items() if level == fighter.rank]
+        return replace(fighter, belt=fighter.belt or earned[-1]) if earned else fighter
+
+    def referee(
+        self, you: Combatant, foe: Combatant, rules: Settings, contest: str, role: str | None
+    ) -> Referee:
+        fighters = cast(Fighter, you), cast(Fighter, foe)
+        return TacticalReferee(*fighters, cast(Rules, rules), contest, role)
+
+    def rivals(
+        self, fighter: Combatant, style: str | None, contest: str
+    ) -> Iterator[Sequence[str]]:
+        arts = {name: name for name in SKILL_PER_LEVEL} | {
+            n: s.name for n, s in self.styles.items()
+        }
+        chosen = [look_up(style, arts, "style")] if style else list(SKILL_PER_LEVEL)
+        own = cast(Fighter, fighter)
+        skills = range(3, min(LIMITS["skill"][1], max(24, 2 * own.skill)) + 1)
+        builds = [20]  # ST and HT added; only the sum matters, unless blows can aim at HT
+        if contest in WOUNDING:
+            like_his = [own.st + own.ht + more for more in (0, -2, 2, -4, 4)]
+            builds += [22, 18, 24, *like_his, 26, 16, 21, 23, 19, 25, 28, 17, 30]
+        for build in dict.fromkeys(build for build in builds if 2 <= build <= 400):
+            body = Fighter(skill=1, rank=0, st=build - build // 2, ht=build // 2)
+            stats = body.text.removeprefix("skill 1 tactical 0")
+            for art in chosen:
+                yield [f"{art} {skill}{stats}" for skill in skills]
+
+    def nudges(self, fighter: Combatant, contest: str) -> Mapping[str, str]:
+        own, nudged = cast(Fighter, fighter), {}
+        for stat in ("skill", "rank", *(("st", "ht") if contest in WOUNDING else ())):
+            if (now := getattr(own, stat)) is None:
+                continue
+            for value in (now - 1, now + 1):
+                if LIMITS[stat][0] <= value <= LIMITS[stat][1]:
+                    word = "tactical" if stat == "rank" else stat
+                    nudged[f"{word} {value}"] = replace(own, **{stat: value}).text
+        return nudged
+
+    def listings(self) -> list[Listing]:
+        styles, effects = self.styles.values(), self.rules.effects
+        return [
+            Listing("styles", [{"name": s.name, "difficulty": s.difficulty} for s in styles]),
+            Listing(
+                "maneuvers",
+                [
+                    {
+                        "style": style.name,
+                        "maneuver": str(named.maneuver),
+                        "name": named.name,
+                        "skill": named.skill or None,
+                        "note": named.note,
+                    }
+                    for style in styles
+                    for named in style.maneuvers
+                ],
+            ),
+            Listing("effects", [vars(effect) for effect in effects]),
+            Listing("belts", [{"name": n, "tactical": level} for n, level in self.belts.items()]),
+        ]
+
+
+def _difficulty(value: object, key: str) -> str:
+    said = words(value, key)
+    return _DIFFICULTIES.get(fold(said)) or look_up(said, {d: d for d in SKILL_PER_LEVEL}, key)
+
+
+def _effect(name: str, section: Section) -> Effect:
+    section.allow(["cost", "extra-damage", "ht-only", "open", "note"])
+    parts = (
+        section.get("cost", number(0, 40)),
+        section.get("extra-damage", number(0, 400), 0),
+        section.get("ht-only", yes, False),
+        section.get("open", yes, True),
+    )
+    with section.at():
+        return Effect(name, *parts)

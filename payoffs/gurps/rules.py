@@ -1,0 +1,109 @@
+"""Every setting of the tactical rules."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Self
+
+from payoffs.errors import SizeupError
+from payoffs.gurps.maneuvers import HT_ONLY, Effect
+from payoffs.settings import MOST_TURNS, Settings, number, one_of, optional, setting
+from payoffs.spelling import quote, share, tidy, whole
+
+WOUNDING = ("fight", "boxing")
+SCORING = ("pursuit", "tug", "race")
+
+
+def _costs(value: object, key: str) -> tuple[float, ...]:
+    parts = value if isinstance(value, list | tuple) else re.split(r"[\s,;]+", tidy(str(value)))
+    words = [tidy(str(part)).removesuffix(".0") for part in parts]
+    costs = tuple(
+        share(word, key) if "/" in word or "." in word else float(whole(word, key, 0, 10_000))
+        for word in words
+    )
+    if len(costs) < 2 or any(later <= earlier for earlier, later in pairwise(costs)):
+        raise SizeupError(f"{key} must rise, such as '1 2 4 8 12', not {quote(value)}.")
+    return costs
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules(Settings):
+    """The rules in force. Those left as None take the contest's own default."""
+
+    sizing_up: str = setting(
+        "most-held",
+        one_of("most-held", "least-used", "smallest-share", "off"),
+        "who sees when both hold back: most-held, least-used, smallest-share or off",
+    )
+    bank: str = setting(
+        "off",
+        one_of("off", "next-turn", "any-time"),
+        "when points held back can be spent: off, next-turn or any-time",
+    )
+    bank_cap: int | None = setting(
+        None, optional(number(1, 40)), "most points in an any-time bank; default: tactical level"
+    )
+    ht_only: int | None = setting(
+        None, optional(number(0, 40)), "cost of sending a hit to HT, or off", WOUNDING, "off"
+    )
+    repertoire: str = setting(
+        "any", one_of("any", "named"), "any pair, or only the style's named maneuvers"
+    )
+    attack_accuracy: int = setting(1, number(0, 10), "skill gained for each point of attack")
+    defense_weight: int = setting(1, number(0, 10), "skill lost to each point of their defense")
+    defense_absorbs: int = setting(0, number(0, 10), "damage stopped by each point of defense")
+    min_damage: int | None = setting(None, optional(number(0, 400)), "least that a hit does")
+    under_three: str = setting(
+        "hit", one_of("hit", "miss"), "whether 3 and 4 hit below effective skill 3: hit or miss"
+    )
+    draw: float = setting(0.5, share, "what a draw is worth to YOU", (*WOUNDING, "tug", "race"))
+    turns: int | None = setting(None, optional(number(1, MOST_TURNS)), "turn limit")
+    rounds: int | None = setting(
+        None, optional(number(1, MOST_TURNS)), "rounds in a bout", ("boxing",)
+    )
+    round_length: int = setting(5, number(1, MOST_TURNS), "turns in a round", ("boxing",))
+    goal: int | None = setting(None, optional(number(1, 400)), "points that end it", SCORING)
+    rank_cost: int = setting(3, number(0, 100), "character points for a bought tactical level")
+    edition: int = setting(3, number(3, 4), "whose skill costs to use: 3 or 4")
+    skill_costs: tuple[float, ...] | None = setting(
+        None,
+        optional(_costs),
+        "your own skill costs, from the lowest level; the last step repeats",
+    )
+    effects: tuple[Effect, ...] = ()
+
+    def settled(self, contest: str) -> Self:
+        super().settled(contest)
+        if self.bank != "off" and self.sizing_up == "off":
+            raise SizeupError(
+                f"bank={self.bank} contradicts sizing-up=off: points are banked by sizing up."
+            )
+        if self.bank_cap is not None and self.bank != "any-time":
+            raise SizeupError(f"bank-cap needs bank=any-time, and bank is {self.bank}.")
+        if self.ht_only is not None and any(e.name == HT_ONLY for e in self.effects):
+            raise SizeupError("ht-only is both a rule and one of the effects. Keep one.")
+        if self.rounds is not None and self.turns is not None:
+            raise SizeupError("turns and rounds both set the length of the bout. Give one.")
+        rounds = self.rounds or (3 if contest == "boxing" and self.turns is None else None)
+        if rounds and rounds * self.round_length > MOST_TURNS:
+            raise SizeupError(
+                f"{rounds} rounds of {self.round_length} turns pass the limit of {MOST_TURNS}."
+            )
+        return replace(
+            self,
+            min_damage=int(contest == "fight") if self.min_damage is None else self.min_damage,
+            turns=self.turns or (10 if contest in SCORING else None),
+            rounds=rounds,
+            goal=self.goal or {"pursuit": 5, "tug": 5, "race": 12}.get(contest),
+        )
+
+    @property
+    def last_turn(self) -> int | None:
+        return self.rounds * self.round_length if self.rounds else self.turns
+
+    @property
+    def all_effects(self) -> dict[str, Effect]:
+        ruled = () if self.ht_only is None else (Effect(HT_ONLY, self.ht_only, ht_only=True),)
+        return {effect.name: effect for effect in (*ruled, *self.effects)}

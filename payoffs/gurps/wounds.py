@@ -1,0 +1,146 @@
+"""The contests that end in a collapse: the fight, and boxing."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from payoffs.gurps.fighter import Fighter
+from payoffs.gurps.rules import Rules
+from payoffs.gurps.scoreboards import (
+    DRAW,
+    GOING,
+    Dial,
+    Numbers,
+    Scoreboard,
+    Strikes,
+    compare,
+    race_of_hits,
+)
+from payoffs.referee import State
+
+
+class Body(NamedTuple):
+    """One fighter's wounds, on two axes: damage that he may place, and damage forced onto HT.
+
+    Where no blow can be forced onto HT, the total alone matters and the second axis stays at 0.
+    """
+
+    fighter: Fighter
+    prefix: str  # of his gauges' keys
+    apart: bool
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        fighter = self.fighter
+        return (fighter.st, fighter.ht) if self.apart else (fighter.collapses_at, 1)
+
+    @property
+    def dials(self) -> dict[str, Dial]:
+        whose = "foe's" if self.prefix else "your"
+        dials = {f"{self.prefix}damage": Dial(f"{whose} damage", 0, self.fighter.collapses_at - 1)}
+        if self.apart:
+            dials[f"{self.prefix}ht_damage"] = Dial(f"{whose} HT lost", 0, self.fighter.ht - 1)
+        return dials
+
+    def lost(self, state: State) -> tuple[int, int]:
+        """ST and HT lost. He takes what he can on ST, down to 1."""
+        damage = state[f"{self.prefix}damage"]
+        on_ht = max(state.get(f"{self.prefix}ht_damage", 0), damage - self.fighter.st + 1)
+        return damage - on_ht, on_ht
+
+    def axes(self, state: State) -> tuple[int, int]:
+        return self.lost(state) if self.apart else (state[f"{self.prefix}damage"], 0)
+
+    def readings(self, free: Numbers, forced: Numbers) -> dict[str, Numbers]:
+        return dict(zip(self.dials, (free + forced, forced), strict=False))
+
+    def hurt(
+        self, free: Numbers, forced: Numbers, points: Numbers, to_ht: Numbers
+    ) -> tuple[Numbers, Numbers, Numbers]:
+        """The two axes after a hit, and whether he collapses."""
+        if not self.apart:
+            return free + points, forced, free + points >= self.fighter.collapses_at
+        on_st = np.minimum(points * (1 - to_ht), self.fighter.st - 1 - free)
+        on_ht = forced + points - on_st
+        return free + on_st, on_ht, on_ht >= self.fighter.ht
+
+
+class Fight(Scoreboard):
+    points = "damage"
+    hows = ("knock-out", "double knock-out", "knock-out")
+    hows_at_the_limit = ("time", "time", "time")
+
+    def __init__(
+        self, rules: Rules, fighters: tuple[Fighter, Fighter], apart: tuple[bool, bool]
+    ) -> None:
+        super().__init__(rules, (fighters[0].title, fighters[1].title))
+        self.bodies = (Body(fighters[0], "", apart[0]), Body(fighters[1], "foe_", apart[1]))
+
+    def own_dials(self) -> dict[str, Dial]:
+        return self.bodies[0].dials | self.bodies[1].dials
+
+    def own_shape(self) -> tuple[int, ...]:
+        return (*self.bodies[0].shape, *self.bodies[1].shape)
+
+    def own_axes(self, state: State) -> list[int]:
+        return [*self.bodies[0].axes(state), *self.bodies[1].axes(state)]
+
+    def own_readings(self, axes: Sequence[Numbers]) -> dict[str, Numbers]:
+        return self.bodies[0].readings(*axes[:2]) | self.bodies[1].readings(*axes[2:])
+
+    def step(self, axes: Sequence[Numbers], strikes: Strikes) -> tuple[list[Numbers], Numbers]:
+        *yours, down = self.bodies[0].hurt(axes[0], axes[1], strikes.taken, strikes.taken_to_ht)
+        *his, foe_down = self.bodies[1].hurt(axes[2], axes[3], strikes.dealt, strikes.dealt_to_ht)
+        lead = foe_down.astype(np.int8) - down
+        return [*yours, *his], np.where(down | foe_down, compare(lead), np.int8(GOING))
+
+    def judge(self, axes: Sequence[Numbers]) -> Numbers | int:
+        return DRAW
+
+    def standing(self, state: State) -> str:
+        def health(body: Body) -> str:
+            fighter, (st, ht) = body.fighter, body.lost(state)
+            left = f"ST {fighter.st - st}, HT {max(0, fighter.ht - ht)}"
+            return f"{fighter.title}: {st + ht} damage ({left})."
+
+        return " ".join(health(body) for body in self.bodies)
+
+    def cause(self, state: State, blow: int, foe_blow: int) -> str:
+        yours, his = (body.fighter.collapses_at - sum(body.lost(state)) for body in self.bodies)
+        return race_of_hits(his, blow, yours, foe_blow)
+
+    def remarks(self) -> list[str]:
+        if not self.bodies[0].apart:
+            return []
+        return ["Take damage on ST, down to 1, before HT: your foe can aim blows at HT."]
+
+    def aftermath(self, before: State, after: State) -> list[str]:
+        lines = []
+        for body in self.bodies:
+            pairs = zip(("ST", "HT"), body.lost(before), body.lost(after), strict=True)
+            if marks := [f"{now - was} on {stat}" for stat, was, now in pairs if now > was]:
+                lines.append(f"{body.fighter.title} takes {' and '.join(marks)}.")
+        return lines
+
+
+class Boxing(Fight):
+    nets = True
+    hows_at_the_limit = ("decision", "level cards", "decision")
+
+    def judge(self, axes: Sequence[Numbers]) -> Numbers | int:
+        return compare(axes[2] + axes[3] - axes[0] - axes[1])
+
+    def cause(self, state: State, blow: int, foe_blow: int) -> str:
+        return f"Only the harder punch counts, and yours does up to {blow} against {foe_blow}"
+
+    def milestones(self, state: State) -> Mapping[str, int]:
+        length, turns = self.rules.round_length, super().milestones(state).values()
+        return {f"round {(state['turn'] + away - 2) // length + 1}": away for away in turns}
+
+    def clock(self, state: State) -> str:
+        return f"Round {(state['turn'] - 1) // self.rules.round_length + 1}, " + (
+            super().clock(state).lower()
+        )
