@@ -1,0 +1,1 @@
+"""A whole contest: backward induction, best responses and the odds of each ending."""

@@ -1,0 +1,54 @@
+"""Small helpers that the engine's modules share."""
+
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import Any, TypeAlias, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from payoffs.contest import Contest, Floats
+
+Indices: TypeAlias = NDArray[np.integer[Any]]
+T = TypeVar("T")
+
+_BATCH = 1 << 20  # numbers in one working array
+
+
+def per_contest(work: Callable[[Contest], T]) -> Callable[[Contest], T]:
+    """Keep a result for as long as its contest lives. The result must not hold the contest."""
+    kept: WeakKeyDictionary[Contest, T] = WeakKeyDictionary()
+
+    @wraps(work)
+    def remembered(contest: Contest) -> T:
+        if contest not in kept:
+            kept[contest] = work(contest)
+        return kept[contest]
+
+    return remembered
+
+
+def spans(starts: Indices, counts: Indices) -> Indices:
+    """The ranges `start:start + count`, laid end to end."""
+    ends = np.cumsum(counts)
+    places: Indices = np.repeat(starts - (ends - counts), counts)
+    return places + np.arange(len(places))
+
+
+def batches(items: Indices, cost: int) -> Iterator[Indices]:
+    """Split items that need `cost` numbers each, so that working arrays stay small."""
+    step = max(1, _BATCH // cost)
+    return (items[first : first + step] for first in range(0, len(items) or 1, step))
+
+
+def groups(keys: Indices) -> Iterator[Indices]:
+    """The places of equal keys, lowest key first."""
+    order = np.argsort(keys, kind="stable")
+    cuts = (np.flatnonzero(np.diff(keys[order])) + 1).tolist()
+    return (order[a:b] for a, b in zip([0, *cuts], [*cuts, len(keys)], strict=True))
+
+
+def sums(places: Indices, amounts: Floats, size: int) -> Floats:
+    """Amounts added up by place."""
+    return np.bincount(places, amounts, size).astype(float, copy=False)

@@ -1,0 +1,92 @@
+"""Two strategies played against each other: the positions that they reach, and every step."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from payoffs.contest import Contest, Floats, Position, Side
+from solver.engine.arrays import Indices, batches, groups, spans
+from solver.engine.strategy import Strategy, joint
+
+
+class Pairs(NamedTuple):
+    """The pairs of moves that are played."""
+
+    source: Indices  # at which position
+    you: Indices  # into Contest.moves
+    foe: Indices
+    cell: Indices
+    chance: Floats
+
+
+class Chain(NamedTuple):
+    """Positions are numbered as they are met, from 0. Endings take the numbers after them."""
+
+    boards: Indices
+    phases: Indices
+    pairs: Pairs
+    starts: Indices  # position `p` owns the steps `starts[p]:starts[p + 1]`
+    target: Indices
+    chance: Floats
+
+    def steps(self, positions: Indices) -> tuple[Indices, Indices]:
+        """The steps from some positions, and for each the place of its own among them."""
+        counts = self.starts[positions + 1] - self.starts[positions]
+        return spans(self.starts[positions], counts), np.repeat(np.arange(len(positions)), counts)
+
+
+def follow(contest: Contest, you: Strategy, foe: Strategy, start: Position) -> Chain:
+    """Walk out from the start, asking the strategies only about positions that come up."""
+    if (you.side, foe.side) != (Side.YOU, Side.FOE):
+        raise ValueError("give YOU's strategy first, and then the FOE's.")
+    you, foe = you.within(contest), foe.within(contest)
+    outcomes, phases = contest.outcomes, contest.phases
+    inside = contest.boards * phases
+    # A key is board * phases + phase; an ending's phase means nothing.
+    number = np.full(inside + len(contest.endings) * phases, -1, dtype=np.int32)
+    number[inside:] = 0
+    fresh, count = np.array([start.board * phases + start.phase]), 0
+    keys, pairs, counts, targets, chances = [], [], [], [], []
+    while len(fresh):
+        fresh = fresh[np.argsort(fresh % phases, kind="stable")]
+        number[fresh] = np.arange(count, count + len(fresh))
+        boards = fresh // phases
+        played = _pairs(contest, you, foe, boards, fresh % phases)
+        each = outcomes.starts[played.cell + 1] - outcomes.starts[played.cell]
+        own = spans(outcomes.starts[played.cell], each)
+        after = contest.after[np.repeat(boards[played.source], each), outcomes.event[own]]
+        target = after * np.int32(phases) + outcomes.phase[own]
+        keys.append(fresh)
+        pairs.append(played._replace(source=played.source + count))
+        counts.append(np.bincount(played.source, each).astype(np.int64))
+        targets.append(target)
+        chances.append(np.repeat(played.chance, each) * outcomes.chance[own])
+        count += len(fresh)
+        fresh = np.unique(target[number[target] < 0])
+    number[inside:] = count + np.arange(len(contest.endings)).repeat(phases)
+    return Chain(
+        *np.divmod(np.concatenate(keys), phases),
+        _joined(pairs),
+        np.cumsum(np.concatenate([[0], *counts])),
+        number[np.concatenate(targets)],
+        np.concatenate(chances),
+    )
+
+
+def _pairs(
+    contest: Contest, you: Strategy, foe: Strategy, boards: Indices, phases: Indices
+) -> Pairs:
+    found = []
+    for group in groups(phases):
+        phase = int(phases[group[0]])
+        turn = contest.turns[phase]
+        for part in batches(group, turn.cells.size):
+            cells = joint(turn, you.choices(phase, boards[part]), foe.choices(phase, boards[part]))
+            at, row, column = where = np.nonzero(cells)
+            moves = turn.rows[row], turn.columns[column]
+            found.append(Pairs(part[at], *moves, turn.cells[row, column], cells[where]))
+    return _joined(found)
+
+
+def _joined(parts: list[Pairs]) -> Pairs:
+    return Pairs(*map(np.concatenate, zip(*parts, strict=True)))

@@ -1,0 +1,51 @@
+"""What a contest would take to solve, judged from its size before anything is built."""
+
+from typing import NamedTuple
+
+from payoffs.contest import Size, SizeupError
+from solver.matrix.certificate import Engine
+
+_MOST_SECONDS = 300
+_MOST_BYTES = 2 * 2**30
+
+
+class Estimate(NamedTuple):
+    seconds: float
+    bytes: float
+
+
+def estimate(size: Size, engine: Engine = "fast") -> Estimate:
+    """Roughly what one solve takes on one core of a laptop, building the tables included."""
+    positions = size.boards * size.phases
+    lines = size.boards * (size.cells * size.phases) ** 0.5  # rows or columns, in all matrices
+    seconds = 2e-7 * size.outcomes + 2e-8 * size.boards * size.events
+    if engine == "fast":
+        seconds += 1e-7 * lines
+    else:
+        seconds += 1e-3 * positions + 1e-7 * size.boards * size.cells
+    tables = 16 * size.boards * size.events + 24 * size.cells + 100 * size.outcomes
+    return Estimate(seconds, 150e6 + 16 * positions + tables + 80 * size.phases**2)
+
+
+def check_size(size: Size, engine: Engine = "fast", solves: int = 1, shrink: str = "") -> None:
+    """Refuse work past about 2 GiB or five minutes. `shrink` says what to make smaller."""
+    each = estimate(size, engine)
+    seconds = each.seconds * solves
+    if seconds <= _MOST_SECONDS and each.bytes <= _MOST_BYTES:
+        return
+    needs = [f"about {_duration(seconds)}"] if seconds > _MOST_SECONDS else []
+    if each.bytes > _MOST_BYTES:
+        needs.append(f"about {each.bytes / 2**30:,.1f} GiB of memory")
+    remedy = shrink.rstrip(".") or "Make it smaller"
+    raise SizeupError(
+        f"this is too large: {size.boards * size.phases:,} positions"
+        f"{f', solved {solves:,} times,' if solves > 1 else ''} would take {' and '.join(needs)}. "
+        f"{remedy[0].upper()}{remedy[1:]}, or go on with --no-limit."
+    )
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("years", 365 * 86400), ("days", 86400), ("hours", 3600)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{seconds / 60:.0f} minutes"

@@ -1,0 +1,76 @@
+"""Where each phase's cells lead, in a form that serves many boards at once."""
+
+import numpy as np
+
+from payoffs.contest import Contest, Floats
+from solver.engine.arrays import Indices, batches, per_contest, spans
+
+_DENSE = 1 << 16  # up to this size, one matrix product beats adding outcomes one by one
+
+
+class Links:
+    """One phase's distinct (event, next phase) pairs, and each cell's chances of them."""
+
+    def __init__(self, contest: Contest, phase: int) -> None:
+        outcomes, cells = contest.outcomes, contest.turns[phase].cells.ravel()
+        counts = outcomes.starts[cells + 1] - outcomes.starts[cells]
+        own = spans(outcomes.starts[cells], counts)
+        pairs = outcomes.event[own].astype(np.int64) * contest.phases + outcomes.phase[own]
+        distinct, link = np.unique(pairs, return_inverse=True)
+        self.event: Indices = distinct // contest.phases
+        self.phase: Indices = distinct % contest.phases
+        self._link, self._chance = link.astype(np.int32), outcomes.chance[own]
+        self._counts = counts
+        self._dense = None
+        self.cost = len(own)  # numbers that one board needs in a working array
+        if len(cells) * len(distinct) <= _DENSE:
+            self._dense = np.zeros((len(distinct), len(cells)))
+            np.add.at(self._dense, (link, np.repeat(np.arange(len(cells)), counts)), self._chance)
+            self.cost = len(cells) + len(distinct)
+
+    def expect(self, worths: Floats) -> Floats:
+        """From the worth of each link [board, link] to that of each cell [board, cell]."""
+        if self._dense is not None:
+            return worths @ self._dense
+        parts = worths.take(self._link, axis=1)
+        parts *= self._chance
+        return np.add.reduceat(parts, np.cumsum(self._counts) - self._counts, axis=1)
+
+    def spread(self, played: Floats) -> Floats:
+        """From the chance of each cell [board, cell] to that of each link [board, link]."""
+        if self._dense is not None:
+            return played @ self._dense.T
+        parts = np.repeat(played, self._counts, axis=1) * self._chance
+        return np.array([np.bincount(self._link, row, len(self.event)) for row in parts])
+
+
+def links(contest: Contest, phase: int) -> Links:
+    built = _built(contest)
+    if phase not in built:
+        built[phase] = Links(contest, phase)
+    return built[phase]
+
+
+@per_contest
+def _built(contest: Contest) -> dict[int, Links]:
+    return {}
+
+
+@per_contest
+def worths(contest: Contest) -> Floats:
+    """What each ending is worth to YOU."""
+    return np.array([ending.worth for ending in contest.endings], dtype=float)
+
+
+def matrices(contest: Contest, values: Floats, phase: int, boards: Indices) -> Floats:
+    """[board, row, column]: YOU's payoffs in a phase, if positions are worth `values`."""
+    own, last = links(contest, phase), contest.boards - 1
+    boards = np.asarray(boards)
+    found = np.empty((len(boards), contest.turns[phase].cells.size))
+    for part in batches(np.arange(len(boards)), own.cost):
+        after = contest.after[boards[part]].take(own.event, axis=1)
+        ahead = values.take(np.minimum(after, last) * contest.phases + own.phase)
+        ended = after > last
+        ahead[ended] = worths(contest)[after[ended] - contest.boards]
+        found[part] = own.expect(ahead)
+    return found.reshape(len(boards), *contest.turns[phase].cells.shape)

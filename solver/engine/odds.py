@@ -1,0 +1,158 @@
+"""The exact odds of each ending, and the length of a contest, under given play."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from payoffs.contest import Contest, Floats, Position, Side
+from solver.engine.arrays import Indices, batches, groups, sums
+from solver.engine.chain import Chain, follow
+from solver.engine.links import worths
+from solver.engine.order import levels, patience, stages
+from solver.engine.strategy import Strategy
+
+_DUST = 1e-18
+
+
+class Positions(NamedTuple):
+    """Many positions. It indexes any [board, phase] array."""
+
+    boards: Indices
+    phases: Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Odds:
+    """What comes of two strategies. Results are YOU's."""
+
+    contest: Contest = field(repr=False)
+    endings: Floats  # the chance of each of Contest.endings
+    visits: Floats = field(repr=False)  # expected visits to each of `positions`
+    _chain: Chain = field(repr=False)
+
+    @property
+    def positions(self) -> Positions:
+        """Those that this play can reach, with the start first."""
+        return Positions(self._chain.boards, self._chain.phases)
+
+    @property
+    def score(self) -> float:
+        return float(self.endings @ worths(self.contest))
+
+    @property
+    def win(self) -> float:
+        return self._chance("win")
+
+    @property
+    def draw(self) -> float:
+        return self._chance("draw")
+
+    @property
+    def loss(self) -> float:
+        return self._chance("loss")
+
+    @property
+    def turns(self) -> float:
+        """The expected length."""
+        lengths = np.array([turn.length for turn in self.contest.turns])
+        return float(self.visits @ lengths[self._chain.phases])
+
+    def plays(self, side: Side) -> Floats:
+        """How many times a side can expect to play each of his moves."""
+        pairs = self._chain.pairs
+        played = self.visits[pairs.source] * pairs.chance
+        return sums(pairs.foe if side else pairs.you, played, len(self.contest.moves[side]))
+
+    def over_by(self, turns: int) -> Floats:
+        """The chance that it is over by the end of each turn, from 1 to `turns`."""
+        chain, count = self._chain, len(self.visits)
+        lengths = [Fraction(turn.length).limit_denominator(1000) for turn in self.contest.turns]
+        ticks = math.lcm(*(length.denominator for length in lengths))  # in one turn
+        takes = np.array([int(length * ticks) for length in lengths])[chain.phases]
+        ended = np.zeros(turns * ticks + 1)
+        due = {0: np.eye(1, count)[0]}  # by tick, the chance of arriving at each position
+        while due and (now := min(due)) < len(ended):
+            arrivals = due.pop(now)
+            here = np.flatnonzero(arrivals > _DUST)
+            for group in groups(takes[here]) if len(here) else ():
+                then = now + int(takes[here[group[0]]])
+                if then < len(ended):
+                    onward = _onward(chain, here[group], arrivals, count + len(self.endings))
+                    ended[then] += onward[count:].sum()
+                    due[then] = due.get(then, 0) + onward[:count]
+        return np.minimum(np.cumsum(ended)[ticks::ticks], 1)
+
+    def _chance(self, result: str) -> float:
+        """Exactly 0 or 1 only when it is certain."""
+        meant = np.array([ending.result == result for ending in self.contest.endings])
+        if not self.endings[~meant].any():
+            return 1.0
+        return min(float(self.endings[meant].sum()), math.nextafter(1, 0))
+
+
+def play_out(contest: Contest, you: Strategy, foe: Strategy, start: Position | None = None) -> Odds:
+    """Follow two strategies from a position, by default the contest's start."""
+    patience(contest)  # refuses a contest that could stall
+    chain = follow(contest, you, foe, start or contest.start)
+    count = len(chain.boards)
+    flow = np.eye(1, count + len(contest.endings))[0]
+    loops = any(stage.loops for stage in stages(contest))
+    for here in groups(-levels(contest)[chain.boards]):
+        steps, source = chain.steps(here)
+        target, chance = chain.target[steps], chain.chance[steps]
+        place = here.searchsorted(target)
+        stays = here.take(place, mode="clip") == target
+        inner = _Steps(source[stays], place[stays], chance[stays])
+        if loops:
+            visits = _circling(flow[here], inner, chain.boards[here])
+        else:
+            visits = _passing(flow[here], inner)
+        np.add.at(flow, target, visits[source] * chance)
+        flow[here] = visits
+    return Odds(contest, flow[count:], flow[:count], chain)
+
+
+def _onward(chain: Chain, here: Indices, arrivals: Floats, size: int) -> Floats:
+    steps, source = chain.steps(here)
+    return sums(chain.target[steps], arrivals[here][source] * chain.chance[steps], size)
+
+
+class _Steps(NamedTuple):
+    """The steps that stay on their board, among the positions of one level."""
+
+    source: Indices
+    target: Indices
+    chance: Floats
+
+
+def _passing(arrivals: Floats, steps: _Steps) -> Floats:
+    """Visits, where no phase comes round again on the same board."""
+    visits = np.zeros(len(arrivals))
+    while arrivals.any():
+        visits += arrivals
+        arrivals = sums(steps.target, arrivals[steps.source] * steps.chance, len(visits))
+    return visits
+
+
+def _circling(arrivals: Floats, steps: _Steps, boards: Indices) -> Floats:
+    """Visits, from one small linear system for each board."""
+    order = np.argsort(boards, kind="stable")
+    first = boards[order].searchsorted(boards)  # a board's first place, in sorted order
+    slot = np.argsort(order) - first
+    system = np.cumsum(np.bincount(first) > 0)[first] - 1
+    size = int(slot.max()) + 1
+    visits = np.zeros((int(system.max()) + 1, size, 1))
+    visits[system, slot, 0] = arrivals
+    entry = (system[steps.source] * size + slot[steps.target]) * size + slot[steps.source]
+    for part in batches(np.arange(len(visits)), size * size):
+        low, span = int(part[0]) * size * size, len(part) * size * size
+        own = (entry >= low) & (entry < low + span)
+        stays = sums(entry[own] - low, steps.chance[own], span).reshape(-1, size, size)
+        visits[part] = np.linalg.solve(np.eye(size) - stays, visits[part])
+    found: Floats = visits[system, slot, 0]
+    return found.clip(0)

@@ -1,0 +1,147 @@
+"""The reference engine: backward induction on whole matrices, with numpy and HiGHS."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from payoffs.contest import Contest, Floats, Side, SizeupError
+from solver.engine.arrays import Indices, batches, groups
+from solver.engine.links import links, matrices, worths
+from solver.engine.order import Stage, levels, patience, stages
+from solver.matrix.highs import solve_by_highs
+from solver.progress import progress
+
+_ERROR = 1e-11  # allowed on one board, for each unit of worth
+_ROUNDING = 2e-15
+_BOLD_STEPS = 4  # Newton's first steps often raise the residual on their way to the answer
+_MOST_STEPS = 20_000
+
+
+class Played(NamedTuple):
+    cells: Floats  # [board, row, column]: the chance that each is played
+    gap: float
+
+
+Player: TypeAlias = Callable[[int, Indices, Floats], Played]
+"""Given a phase, boards and their matrices: how they are played."""
+
+
+class Induction(NamedTuple):
+    values: Floats
+    gap: float
+
+
+def residual_allowed(contest: Contest) -> float:
+    """The largest change that a sweep may make to a board, if its error is to be within bounds."""
+    scale = max(1.0, float(np.abs(worths(contest)).max()))
+    return scale * max(_ERROR / patience(contest), _ROUNDING)
+
+
+def solve_plainly(contest: Contest) -> Induction:
+    return induct(contest, partial(play_best, contest))
+
+
+def play_best(contest: Contest, phase: int, boards: Indices, payoffs: Floats) -> Played:
+    """Optimal play, ties apart. Only a matrix without a saddle point needs the LP."""
+    every, sees = np.arange(len(boards)), contest.turns[phase].sees
+    floors, ceilings = payoffs.min(axis=2), payoffs.max(axis=1)
+    row, column = floors.argmax(axis=1), ceilings.argmin(axis=1)
+    if sees is Side.YOU:
+        row = payoffs[every, :, column].argmax(axis=1)
+    elif sees is Side.FOE:
+        column = payoffs[every, row].argmin(axis=1)
+    cells = np.zeros(payoffs.shape)
+    cells[every, row, column] = 1
+    if sees is not None:
+        return Played(cells, 0.0)
+    gaps = ceilings[every, column] - floors[every, row]
+    for board in np.flatnonzero(gaps > _ROUNDING * np.abs(floors[every, row])):
+        found = solve_by_highs(payoffs[board])
+        cells[board], gaps[board] = np.outer(found.row_mix, found.column_mix), found.gap
+    return Played(cells, float(gaps.max()))
+
+
+def induct(contest: Contest, player: Player) -> Induction:
+    """Value every position, from the last boards to the first."""
+    values, gap = np.zeros((contest.boards, contest.phases)), 0.0
+    cost = max(contest.phases**2, *(turn.cells.size for turn in contest.turns))
+    with progress("Solving", contest.boards) as advance:
+        for level in groups(levels(contest)):
+            for boards in batches(level, cost):
+                gap = max(gap, settle(contest, values, boards, player))
+                advance(len(boards))
+    return Induction(values, gap)
+
+
+def settle(contest: Contest, values: Floats, boards: Indices, player: Player) -> float:
+    """Fill in the values of boards whose successors are solved. Gives the largest gap."""
+    after = contest.after[boards]
+    nearest = np.where(after > boards[:, None], after, contest.boards).min(axis=1)
+    guessed = nearest < contest.boards
+    values[boards[guessed]] = values[nearest[guessed]]
+    gap = 0.0
+    for stage in stages(contest):
+        if stage.loops:
+            gap = max(gap, _iterate(contest, values, boards, stage, player))
+            continue
+        phase = int(stage.phases[0])
+        payoffs = matrices(contest, values, phase, boards)
+        played = player(phase, boards, payoffs)
+        values[boards, phase] = (payoffs * played.cells).sum(axis=(1, 2))
+        gap = max(gap, played.gap)
+    return gap
+
+
+class _Sweep(NamedTuple):
+    change: Floats  # [board, phase]: the matrix's value, less the value assumed
+    stays: Floats  # [board, phase, next phase]: the chance of staying on the board
+    gap: float
+
+
+def _sweep(
+    contest: Contest, values: Floats, boards: Indices, stage: Stage, player: Player
+) -> _Sweep:
+    change = -values[np.ix_(boards, stage.phases)]
+    stays = np.zeros((len(boards), len(stage.phases), len(stage.phases)))
+    gap = 0.0
+    for place, phase in enumerate(stage.phases.tolist()):
+        payoffs, own = matrices(contest, values, phase, boards), links(contest, phase)
+        played = player(phase, boards, payoffs)
+        change[:, place] += (payoffs * played.cells).sum(axis=(1, 2))
+        chances = own.spread(played.cells.reshape(len(boards), -1))
+        chances *= contest.after[boards].take(own.event, axis=1) == boards[:, None]
+        stays[:, place] = chances @ (own.phase[:, None] == stage.phases)
+        gap = max(gap, played.gap)
+    return _Sweep(change, stays, gap)
+
+
+def _iterate(
+    contest: Contest, values: Floats, boards: Indices, stage: Stage, player: Player
+) -> float:
+    """Newton's method. A step that does not help is halved, and in the end made a plain sweep."""
+    allowed, shortest = residual_allowed(contest), 0.5 / patience(contest)
+    anchor, newton, plain = np.zeros((3, len(boards), len(stage.phases)))
+    lowest, stride = np.full(len(boards), np.inf), np.ones(len(boards))
+    left, gap = np.arange(len(boards)), 0.0
+    for step in range(_MOST_STEPS):
+        here = np.ix_(boards[left], stage.phases)
+        sweep = _sweep(contest, values, boards[left], stage, player)
+        residual = np.abs(sweep.change).max(axis=1)
+        helped = (residual <= lowest[left] * (1 - stride[left] / 4)) | (stride[left] < shortest)
+        helped |= step < _BOLD_STEPS
+        moved, change = left[helped], sweep.change[helped]
+        anchor[moved], plain[moved], lowest[moved] = values[here][helped], change, residual[helped]
+        system = np.eye(len(stage.phases)) - sweep.stays[helped]
+        newton[moved] = np.linalg.solve(system, change[:, :, None])[:, :, 0]
+        stride[left] = np.where(helped, 1, stride[left] / 2)
+
+        settled = residual <= allowed + sweep.gap
+        reach = stride[left, None]
+        onward = anchor[left] + np.where(reach < shortest, plain[left], reach * newton[left])
+        values[here] = np.where(settled[:, None], values[here] + sweep.change, onward)
+        gap = max(gap, sweep.gap if settled.any() else 0.0)
+        if not len(left := left[~settled]):
+            return gap
+    raise SizeupError("this contest is too near a stall to solve. Try --rule turns=30.")

@@ -1,0 +1,98 @@
+"""The best play against a fixed strategy, over a whole contest."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from payoffs.contest import Contest, Floats, Side
+from solver.engine.arrays import Indices, batches
+from solver.engine.links import matrices
+from solver.engine.picking import best, facing, surely, tie
+from solver.engine.plain import Played, induct
+from solver.engine.solving import Engine, Solved
+from solver.engine.strategy import Choices, Strategy, joint
+
+
+class Response(NamedTuple):
+    values: Floats  # [board, phase]: YOU's score, whichever side responds
+    score: float  # at the start
+    strategy: Strategy  # the responder's
+
+
+def best_response(
+    contest: Contest, against: Strategy, *, prefer: Solved | None = None, engine: Engine = "fast"
+) -> Response:
+    """The exact best play against a strategy, at every position.
+
+    Of equally good moves, it takes the safest by the values of `prefer`, if that is given.
+    """
+    against = against.within(contest)
+    values = _respond_plainly(contest, against)
+    strategy = _Responder(contest, against.side.other, against, values, prefer)
+    return Response(values, float(values[contest.start]), strategy)
+
+
+def exploitability(solved: Solved) -> float:
+    """What the two best responses to a solution's play gain over the whole contest, added."""
+    floor, ceiling = (
+        best_response(solved.contest, solved.strategy(side), engine=solved.engine).score
+        for side in Side
+    )
+    return max(0.0, ceiling - floor)
+
+
+def _respond_plainly(contest: Contest, against: Strategy) -> Floats:
+    side = against.side.other
+
+    def play(phase: int, boards: Indices, payoffs: Floats) -> Played:
+        turn, his = contest.turns[phase], against.choices(phase, boards)
+        own = _answer(turn.sees, side, his, facing(side, payoffs), None, 0.0)
+        return Played(joint(turn, his, own) if side else joint(turn, own, his), 0.0)
+
+    return induct(contest, play).values
+
+
+def _answer(
+    sees: Side | None, side: Side, his: Choices, own: Floats, perfect: Floats | None, tie: float
+) -> Choices:
+    """The best choices against `his`, on matrices that face the responder."""
+    _, options, others = own.shape
+    means = own.mean(axis=2)
+    if sees is side:
+        safety = [] if perfect is None else [perfect.transpose(0, 2, 1)]
+        replies = best([own.transpose(0, 2, 1), *safety, means[:, None, :]], tie)
+        expected = replies[np.arange(len(own)), his.mixes.argmax(axis=1)]
+        return Choices(surely(expected, options), replies)
+    met = his.mixes[:, None, :] if sees is None else his.answers()
+    safety = [] if perfect is None else [perfect.min(axis=2)]
+    moves = best([(own * met).sum(axis=2), *safety, means], tie)
+    return Choices.blind(surely(moves, options), others)
+
+
+@dataclass(eq=False)
+class _Responder(Strategy):
+    contest: Contest
+    side: Side
+    against: Strategy
+    values: Floats
+    prefer: Solved | None
+
+    def choices(self, phase: int, boards: Indices) -> Choices:
+        cells = self.contest.turns[phase].cells.size
+        return Choices.joined([self._choices(phase, part) for part in batches(boards, cells)])
+
+    def _choices(self, phase: int, boards: Indices) -> Choices:
+        def own(values: Floats) -> Floats:
+            return facing(self.side, matrices(self.contest, values, phase, boards))
+
+        return _answer(
+            self.contest.turns[phase].sees,
+            self.side,
+            self.against.choices(phase, boards),
+            own(self.values),
+            own(self.prefer.values) if self.prefer else None,
+            tie(self.contest),
+        )
