@@ -1,70 +1,52 @@
-"""Solve a matrix in exact fractions: the last resort, and the answer that a textbook would give."""
+"""Solve a matrix in exact fractions, for the answer that a textbook would give."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from math import lcm
-from typing import NamedTuple
 
-from payoffs.contest import SizeupError
+from solver.matrix.certificate import Engine
+from solver.matrix.game import checked, solve_matrix
+from solver.matrix.rational import ExactSolution as ExactSolution
+from solver.matrix.rational import Rationals, as_fractions, solve_in_fractions
 
-
-class ExactSolution(NamedTuple):
-    value: Fraction
-    row_mix: tuple[Fraction, ...]
-    column_mix: tuple[Fraction, ...]
+_TILT = Fraction(1, 2**20)
 
 
-def solve_exactly(payoffs: Sequence[Sequence[Fraction | int]]) -> ExactSolution:
-    """The value and an optimal mix for each side."""
-    unit = lcm(*(payoff.denominator for row in payoffs for payoff in row))
-    whole = [[int(payoff * unit) for payoff in row] for row in payoffs]
-    lift = 1 - min(map(min, whole))
-    tableau = _Tableau([[payoff + lift for payoff in row] for row in whole])
-    tableau.optimise()
-    value, row_mix, column_mix = tableau.solution()
-    return ExactSolution((value - lift) / unit, row_mix, column_mix)
+def solve_exactly(payoffs: Rationals, *, engine: Engine = "fast") -> ExactSolution:
+    """The value and best play by the tie rule. The engine only suggests where to start."""
+    guess = solve_matrix(checked(payoffs), engine=engine)
+    rows = as_fractions(payoffs)
+    value, row_mix, column_mix = solve_in_fractions(rows, guess.row_mix, guess.column_mix)
+    row_gains = [tuple(payoff - value for payoff in row) for row in rows]
+    column_gains = [tuple(-gain for gain in column) for column in zip(*row_gains, strict=True)]
+    return ExactSolution(
+        value,
+        _preferred_mix(row_gains, row_mix, column_mix),
+        _preferred_mix(column_gains, column_mix, row_mix),
+    )
 
 
-class _Tableau:
-    """Maximise sum(q) subject to A q <= 1, for A above 0, in whole numbers over one divisor."""
+def _preferred_mix(
+    gains: list[tuple[Fraction, ...]], mix: tuple[Fraction, ...], foe_mix: tuple[Fraction, ...]
+) -> tuple[Fraction, ...]:
+    """The tie rule, for the rows of a matrix whose value is 0."""
+    moves = range(len(gains))
+    if singles := [move for move in moves if min(gains[move]) == 0]:
+        best = max(singles, key=lambda move: sum(gains[move]))
+        return tuple(Fraction(move == best) for move in moves)
+    # Only moves that lose nothing to the foe's mix can take part, and of twins only the first.
+    firsts = sorted({gains.index(row) for row in gains if _expected(row, foe_mix) == 0})
+    replies = list(zip(*(gains[move] for move in firsts), strict=True))
+    guess, tilt = [mix[move] for move in firsts], _TILT
+    while True:
+        bonuses = [tilt * sum(gains[move]) for move in firsts]
+        tilted = [[g + b for g in gains[move]] for move, b in zip(firsts, bonuses, strict=True)]
+        found = solve_in_fractions(tilted, guess, foe_mix).row_mix
+        if all(_expected(reply, found) >= 0 for reply in replies):
+            chances = dict(zip(firsts, found, strict=True))
+            return tuple(chances.get(move, Fraction(0)) for move in moves)
+        tilt *= tilt
 
-    def __init__(self, payoffs: list[list[int]]) -> None:
-        self.height, self.width = len(payoffs), len(payoffs[0])
-        self.cells = [[*row, 1] for row in payoffs] + [[-1] * self.width + [0]]
-        self.divisor = 1
-        self.basic = [~row for row in range(self.height)]  # ~row is that row's slack
-        self.free = list(range(self.width))
 
-    def optimise(self) -> None:
-        stalled = False
-        while gaining := [j for j in range(self.width) if self.cells[-1][j] < 0]:
-            # Bland's rule, which is slow but cannot circle, takes over while nothing is gained.
-            column = min(gaining, key=(self.free if stalled else self.cells[-1]).__getitem__)
-            ratio, _, row = min(
-                (Fraction(cells[-1], cells[column]), self.basic[i], i)
-                for i, cells in enumerate(self.cells[:-1])
-                if cells[column] > 0
-            )
-            stalled = ratio == 0
-            self.pivot(row, column)
-
-    def pivot(self, row: int, column: int) -> None:
-        lead, divisor = self.cells[row], self.divisor
-        pivot = lead[column]
-        for i, cells in enumerate(self.cells):
-            if i != row:
-                factor = cells[column]
-                cells[:] = [(a * pivot - factor * b) // divisor for a, b in zip(cells, lead)]
-                cells[column] = -factor
-        lead[column], self.divisor = divisor, pivot
-        self.basic[row], self.free[column] = self.free[column], self.basic[row]
-
-    def solution(self) -> ExactSolution:
-        total = self.cells[-1][-1]
-        duals = dict(zip(self.free, self.cells[-1]))
-        weights = dict(zip(self.basic, (cells[-1] for cells in self.cells)))
-        return ExactSolution(
-            Fraction(self.divisor, total),
-            tuple(Fraction(duals.get(~row, 0), total) for row in range(self.height)),
-            tuple(Fraction(weights.get(column, 0), total) for column in range(self.width)),
-        )
+def _expected(gains: Sequence[Fraction], mix: Sequence[Fraction]) -> Fraction:
+    pairs = zip(gains, mix, strict=True)
+    return sum((gain * chance for gain, chance in pairs if chance), Fraction(0))

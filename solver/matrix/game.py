@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from payoffs.contest import Floats, SizeupError
 from solver.matrix.certificate import Engine as Engine
 from solver.matrix.certificate import MatrixSolution as MatrixSolution
-from solver.matrix.certificate import certify, tie_slack
+from solver.matrix.certificate import certify, is_sharp, tie_slack
 from solver.matrix.highs import preferred_mix, solve_by_highs
 
 MOST_MOVES = 1_000
@@ -21,13 +21,13 @@ def solve_matrix(payoffs: ArrayLike, *, engine: Engine = "fast") -> MatrixSoluti
     if uses_kernels(engine):
         from solver.matrix.fast import solve_by_kernel
 
-        if solution := solve_by_kernel(matrix):
+        if (solution := solve_by_kernel(matrix)) and is_sharp(matrix, solution):
             return solution
     plain = solve_by_highs(matrix)
-    slack = tie_slack(matrix.min(), matrix.max())
+    slack = tie_slack(matrix, plain)
     row_mix = preferred_mix(matrix, plain.value, slack, plain.row_mix)
     column_mix = preferred_mix(-matrix.T, -plain.value, slack, plain.column_mix)
-    return certify(matrix, row_mix, column_mix) or plain
+    return certify(matrix, row_mix, column_mix, plain.value) or plain
 
 
 def to_nashpy(payoffs: ArrayLike) -> Any:
@@ -43,10 +43,11 @@ def uses_kernels(engine: Engine) -> bool:
     return engine == "fast"
 
 
-def checked(payoffs: ArrayLike, most_moves: float = MOST_MOVES) -> Floats:
+def checked(payoffs: object, most_moves: float = MOST_MOVES) -> Floats:
     """A copy of the payoffs in the form that the solvers take, or the reason why there is none."""
     try:
-        matrix = np.array(payoffs, dtype=np.float64, order="C")
+        given = np.asarray(payoffs)
+        matrix = given.astype(float, "C", "safe" if np.iscomplexobj(given) else "unsafe")
     except (TypeError, ValueError, OverflowError):
         raise SizeupError("a matrix needs a number in every cell, in rows of one length.") from None
     if matrix.ndim != 2 or not matrix.size:

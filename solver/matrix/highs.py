@@ -1,19 +1,30 @@
 """The plain way to solve a matrix: SciPy's HiGHS, checked, with exact fractions behind it."""
 
-from fractions import Fraction
+from dataclasses import replace
 
 import numpy as np
 
 from payoffs.contest import Floats
-from solver.matrix.certificate import TILTS, MatrixSolution, certify, swept
-from solver.matrix.exact import solve_exactly
-
-_TIGHT = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
+from solver.matrix.certificate import TILTS, MatrixSolution, certify, is_sharp, swept
+from solver.matrix.rational import solve_in_fractions
 
 
 def solve_by_highs(payoffs: Floats) -> MatrixSolution:
     """The certified value, with mixes that are optimal but not yet the tie rule's."""
-    return _saddle_point(payoffs) or _linear_program(payoffs) or _fractions(payoffs)
+    if solution := _saddle_point(payoffs):
+        return solution
+    mixes = _linear_program(payoffs)
+    if mixes and (solution := certify(payoffs, mixes[0], mixes[1])) and is_sharp(payoffs, solution):
+        return solution
+    return solve_by_fractions(payoffs, *mixes)
+
+
+def solve_by_fractions(payoffs: Floats, *guesses: Floats) -> MatrixSolution:
+    """The exact answer, rounded. A guess at each side's mix makes it quicker."""
+    exact = solve_in_fractions(payoffs, *guesses)
+    solution = certify(payoffs, np.array(exact.row_mix, float), np.array(exact.column_mix, float))
+    assert solution, "rounding an exact answer moves its gap by less than the tolerance"
+    return replace(solution, value=float(exact.value))
 
 
 def preferred_mix(payoffs: Floats, value: float, slack: float, mix: Floats) -> Floats:
@@ -48,7 +59,8 @@ def _saddle_point(payoffs: Floats) -> MatrixSolution | None:
     return certify(payoffs, _single(row, payoffs.shape[0]), _single(column, payoffs.shape[1]))
 
 
-def _linear_program(payoffs: Floats) -> MatrixSolution | None:
+def _linear_program(payoffs: Floats) -> list[Floats]:
+    """Both sides' mixes, unchecked, or none if HiGHS gives up."""
     from scipy.optimize import linprog
 
     rows, columns = payoffs.shape
@@ -61,16 +73,8 @@ def _linear_program(payoffs: Floats) -> MatrixSolution | None:
         A_eq=np.append(np.ones(rows), 0.0)[None],
         b_eq=[1.0],
         bounds=[(0, None)] * rows + [(None, None)],
-        options=_TIGHT,
+        options={"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10},
     )
-    if not found.success:
-        return None
-    return certify(payoffs, swept(found.x[:rows]), swept(-found.ineqlin.marginals))
-
-
-def _fractions(payoffs: Floats) -> MatrixSolution:
-    exact = solve_exactly([[Fraction(payoff) for payoff in row] for row in payoffs.tolist()])
-    mixes = (swept(np.array(mix, dtype=float)) for mix in (exact.row_mix, exact.column_mix))
-    solution = certify(payoffs, *mixes)
-    assert solution, "rounding an exact answer moves the gap by less than the tolerance"
-    return solution
+    if not found.success or found.x is None:
+        return []
+    return [swept(found.x[:rows]), swept(-found.ineqlin.marginals)]

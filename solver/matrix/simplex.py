@@ -56,7 +56,7 @@ def solve_subgame(matrix: Floats, low: float, high: float, precise: bool, work: 
         labels[ROWS, row], labels[COLUMNS, column] = labels[COLUMNS, column], labels[ROWS, row]
 
     _read_mixes(table, work)
-    return low + (1.0 / table[height, width] - 1.0) * spread
+    return float(low + (1.0 / table[height, width] - 1.0) * spread)
 
 
 @compiled
