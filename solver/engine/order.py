@@ -6,7 +6,13 @@ import numpy as np
 
 from payoffs.contest import Bools, Contest, SizeupError
 from solver.engine.arrays import Indices, groups, per_contest
+from solver.engine.links import worths
 
+BOLD_STEPS = 4  # Newton's first steps often raise the residual on their way to the answer
+MOST_STEPS = 20_000
+
+_ERROR = 1e-11  # allowed on one board, for each unit of worth
+_ROUNDING = 2e-15
 _CERTAIN = 1 - 1e-12
 
 
@@ -56,6 +62,16 @@ def patience(contest: Contest) -> float:
     stays = _stays(contest)
     kinds = {row.tobytes(): row for row in stays}
     return max(_patience(contest, events) for events in kinds.values())
+
+
+def residual_allowed(contest: Contest) -> float:
+    """The most that a sweep may change a board's values, if their error is within bounds."""
+    scale = max(1.0, float(np.abs(worths(contest)).max()))
+    return scale * max(_ERROR / patience(contest), _ROUNDING)
+
+
+def too_near_a_stall() -> SizeupError:
+    return SizeupError("this contest is too near a stall to solve. Try --rule turns=30.")
 
 
 def _patience(contest: Contest, stays: Bools) -> float:

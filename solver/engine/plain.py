@@ -6,17 +6,22 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from payoffs.contest import Contest, Floats, Side, SizeupError
+from payoffs.contest import Contest, Floats, Side
 from solver.engine.arrays import Indices, batches, groups
-from solver.engine.links import links, matrices, worths
-from solver.engine.order import Stage, levels, patience, stages
+from solver.engine.links import links, matrices
+from solver.engine.order import (
+    BOLD_STEPS,
+    MOST_STEPS,
+    Stage,
+    levels,
+    patience,
+    residual_allowed,
+    stages,
+    too_near_a_stall,
+)
+from solver.matrix.certificate import EPSILON
 from solver.matrix.highs import solve_by_highs
 from solver.progress import progress
-
-_ERROR = 1e-11  # allowed on one board, for each unit of worth
-_ROUNDING = 2e-15
-_BOLD_STEPS = 4  # Newton's first steps often raise the residual on their way to the answer
-_MOST_STEPS = 20_000
 
 
 class Played(NamedTuple):
@@ -31,12 +36,6 @@ Player: TypeAlias = Callable[[int, Indices, Floats], Played]
 class Induction(NamedTuple):
     values: Floats
     gap: float
-
-
-def residual_allowed(contest: Contest) -> float:
-    """The largest change that a sweep may make to a board, if its error is to be within bounds."""
-    scale = max(1.0, float(np.abs(worths(contest)).max()))
-    return scale * max(_ERROR / patience(contest), _ROUNDING)
 
 
 def solve_plainly(contest: Contest) -> Induction:
@@ -57,7 +56,7 @@ def play_best(contest: Contest, phase: int, boards: Indices, payoffs: Floats) ->
     if sees is not None:
         return Played(cells, 0.0)
     gaps = ceilings[every, column] - floors[every, row]
-    for board in np.flatnonzero(gaps > _ROUNDING * np.abs(floors[every, row])):
+    for board in np.flatnonzero(gaps > EPSILON * np.abs(floors[every, row])):
         found = solve_by_highs(payoffs[board])
         cells[board], gaps[board] = np.outer(found.row_mix, found.column_mix), found.gap
     return Played(cells, float(gaps.max()))
@@ -125,12 +124,12 @@ def _iterate(
     anchor, newton, plain = np.zeros((3, len(boards), len(stage.phases)))
     lowest, stride = np.full(len(boards), np.inf), np.ones(len(boards))
     left, gap = np.arange(len(boards)), 0.0
-    for step in range(_MOST_STEPS):
+    for step in range(MOST_STEPS):
         here = np.ix_(boards[left], stage.phases)
         sweep = _sweep(contest, values, boards[left], stage, player)
         residual = np.abs(sweep.change).max(axis=1)
         helped = (residual <= lowest[left] * (1 - stride[left] / 4)) | (stride[left] < shortest)
-        helped |= step < _BOLD_STEPS
+        helped |= step < BOLD_STEPS
         moved, change = left[helped], sweep.change[helped]
         anchor[moved], plain[moved], lowest[moved] = values[here][helped], change, residual[helped]
         system = np.eye(len(stage.phases)) - sweep.stays[helped]
@@ -144,4 +143,4 @@ def _iterate(
         gap = max(gap, sweep.gap if settled.any() else 0.0)
         if not len(left := left[~settled]):
             return gap
-    raise SizeupError("this contest is too near a stall to solve. Try --rule turns=30.")
+    raise too_near_a_stall()

@@ -14,6 +14,7 @@ from solver.engine.picking import best, facing, surely, tie
 from solver.engine.plain import Played, induct
 from solver.engine.solving import Engine, Solved
 from solver.engine.strategy import Choices, Strategy, joint
+from solver.matrix.game import uses_kernels
 
 
 class Response(NamedTuple):
@@ -30,7 +31,12 @@ def best_response(
     Of equally good moves, it takes the safest by the values of `prefer`, if that is given.
     """
     against = against.within(contest)
-    values = _respond_plainly(contest, against)
+    if uses_kernels(engine):
+        from solver.engine.responding import respond_quickly
+
+        values = respond_quickly(contest, against)
+    else:
+        values = _respond_plainly(contest, against)
     strategy = _Responder(contest, against.side.other, against, values, prefer)
     return Response(values, float(values[contest.start]), strategy)
 

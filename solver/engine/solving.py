@@ -52,8 +52,12 @@ def solve_contest(
     contest: Contest, engine: Engine = "fast", *, threads: int | None = None
 ) -> Solved:
     """Solve every position. A large contest uses all cores, unless `threads` says otherwise."""
-    uses_kernels(engine)
-    values, gap = solve_plainly(contest)
+    if uses_kernels(engine):
+        from solver.engine.fast import solve_quickly
+
+        values, gap = solve_quickly(contest, threads)
+    else:
+        values, gap = solve_plainly(contest)
     return Solved(contest, values, gap, engine)
 
 
