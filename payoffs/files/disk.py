@@ -3,6 +3,7 @@
 import codecs
 import difflib
 import os
+import re
 import stat
 from contextlib import suppress
 from pathlib import Path
@@ -33,7 +34,9 @@ def read_text(path: AnyPath) -> str:
     """A file's text, with `\\n` line ends. Every error starts with the file's name."""
     with within(named(path)):
         text = _decode(_read_bytes(os.path.expanduser(path)))
-    return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    fenced = re.fullmatch(r"```\w*(\n.*\n)```\s*", text, re.DOTALL)  # as pasted from a page
+    return fenced[1] if fenced else text
 
 
 def _read_bytes(path: str) -> bytes:

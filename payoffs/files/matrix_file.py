@@ -1,0 +1,28 @@
+"""Any two-player matrix game from a file."""
+
+from pathlib import Path
+from typing import get_args
+
+from payoffs.errors import SizeupError, within
+from payoffs.files.csv_labels import Labels as Labels
+from payoffs.files.disk import AnyPath, named, read_text
+from payoffs.files.matrix_csv import parse_csv
+from payoffs.files.nfg import is_nfg, parse_nfg
+from payoffs.files.payoff_table import MatrixFile as MatrixFile
+from payoffs.spelling import look_up
+
+LABELS: dict[str, Labels] = {word: word for word in get_args(Labels)}
+
+
+def read_matrix(path: AnyPath, labels: str = "auto") -> MatrixFile:
+    """Read CSV or .nfg, told apart by content. `labels` says which edges of a CSV have names."""
+    layout = look_up(labels, LABELS, "--labels value")
+    text = read_text(path)
+    with within(named(path)):
+        # A spoiled heading should be reported as one, not as a bad table.
+        spoiled = Path(path).suffix.lower() == ".nfg" and "{" in text
+        if not (is_nfg(text) or spoiled):
+            return parse_csv(text, layout)
+        if layout != "auto":
+            raise SizeupError("--labels is for CSV; an .nfg file names its own moves.")
+        return parse_nfg(text)
