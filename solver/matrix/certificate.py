@@ -15,7 +15,7 @@ ROUNDING = 16 * EPSILON  # of the payoffs' size
 DUST = 1e-11  # a chance too small to be anything but rounding
 TILTS = (1e-4, 1e-7, 1e-10)  # weights for play against a random foe, tried until one costs nothing
 _TINY = 1e-290  # not far below this, floats start to lose digits
-_MOST_EXACT_CELLS = 2_500  # that fractions solve without a wait
+MOST_EXACT_CELLS = 2_500  # that fractions solve without a wait
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +33,18 @@ def allowed_gap(low: float, high: float) -> float:
     return max(TOLERANCE * (high - low), ROUNDING * max(-low, high, _TINY))
 
 
-def tie_slack(payoffs: Floats, solution: MatrixSolution) -> float:
+def slack_for(spread: float, size: float) -> float:
     """How far short of the value a move may fall and still tie, so that the gap still passes.
 
-    It stops growing with the range at 1, and counts the size only of the payoffs in play, lest one
-    dreadful move make all the others look alike.
+    It stops growing with the payoffs' `spread` at 1, and `size` is that of the payoffs in play,
+    lest one dreadful move make all the others look alike.
     """
-    size = _size_in_play(payoffs, solution.row_mix, solution.column_mix)
-    spread = float(payoffs.max() - payoffs.min())
     return max(TOLERANCE * min(spread, 1.0), ROUNDING * max(size, _TINY)) / 3
+
+
+def tie_slack(payoffs: Floats, solution: MatrixSolution) -> float:
+    size = _size_in_play(payoffs, solution.row_mix, solution.column_mix)
+    return slack_for(float(np.ptp(payoffs)), size)
 
 
 def certify(
@@ -68,7 +71,7 @@ def certify(
 
 def is_sharp(payoffs: Floats, solution: MatrixSolution) -> bool:
     """Whether to stop at a certified answer, which one dreadful move can make too easy to get."""
-    return solution.gap <= 3 * tie_slack(payoffs, solution) or payoffs.size > _MOST_EXACT_CELLS
+    return solution.gap <= 3 * tie_slack(payoffs, solution) or payoffs.size > MOST_EXACT_CELLS
 
 
 def swept(weights: Floats) -> Floats:

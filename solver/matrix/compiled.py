@@ -1,12 +1,12 @@
-"""`@compiled`, the one decorator for kernels, and the cache that lets them start at once.
+"""The decorators for kernels, and the cache that lets them start at once.
 
 A kernel releases the GIL and keeps IEEE arithmetic: dividing by zero gives inf or nan. It runs
 without numba's runtime, since counting references to arrays costs more than the sums on them. So
 it may index and slice arrays, and take NamedTuples of them, but it cannot allocate or return one:
 Python passes in the room to work in. Write `a[:] = b` and `a += b` as loops, which need no copy.
 
-Each new mix of argument types compiles again, and so does each constant passed as an argument:
-pass `np.int64(0)` rather than `0` to a large kernel.
+A `@compiled` kernel compiles again for each new mix of argument types, and for each constant that
+another kernel passes it. An `@inlined` one has only the first cost.
 """
 
 import hashlib
@@ -27,14 +27,29 @@ from numba.core.serialize import dumps
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
 
 def compiled(function: Kernel) -> Kernel:
     """Compile a function on its first call, and keep the machine code for later runs."""
-    kernel = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(
-        function
-    )
+    kernel = numba.njit(nogil=True, **_OPTIONS)(function)
     kernel._cache = _KernelCache(function)
     return cast(Kernel, kernel)
+
+
+def inlined(function: Kernel) -> Kernel:
+    """Compile a function into each kernel that calls it. Called from Python, it stays Python."""
+    return cast(Kernel, numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def direct(kernel: Kernel, *example: object) -> Kernel:
+    """A way into a kernel that skips the microsecond or two that numba takes to match up types.
+
+    Nothing is checked: every call must pass the very types of the `example` arguments.
+    """
+    if numba.config.DISABLE_JIT:
+        return kernel
+    return cast(Kernel, cast(Any, kernel).compile(tuple(map(numba.typeof, example))))
 
 
 @cache

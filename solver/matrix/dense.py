@@ -3,8 +3,8 @@
 import numpy as np
 
 from payoffs.contest import Floats
-from solver.matrix.compiled import compiled
-from solver.matrix.oracle import GROWN, SOLVED, begin, include, step
+from solver.matrix.compiled import compiled, inlined
+from solver.matrix.oracle import GROWN, SOLVED, STUCK, begin, include, step
 from solver.matrix.workspace import COLUMNS, ROWS, Workspace
 
 
@@ -14,29 +14,27 @@ def solve_dense(matrix: Floats, rows: int, columns: int, work: Workspace) -> boo
 
     False if none was found. Then go back to Python, for `highs.solve_by_highs`.
     """
-    row, column = safest_moves(matrix, rows, columns)
     begin(rows, columns, work)
-    include(ROWS, row, work)
-    include(COLUMNS, column, work)
+    _start_from_the_safest_moves(matrix, rows, columns, work)
     status = GROWN
-    while status == GROWN:
+    while status != SOLVED:
         status = step(matrix, rows, columns, work)
-    if status == SOLVED:
-        return True
-    for row in range(rows):
-        include(ROWS, row, work)
-    for column in range(columns):
-        include(COLUMNS, column, work)
-    return step(matrix, rows, columns, work) == SOLVED
+        if status == STUCK:
+            if work.counts[ROWS] == rows and work.counts[COLUMNS] == columns:
+                return False
+            for side in range(2):
+                for move in range(columns if side else rows):
+                    include(side, move, work)
+    return True
 
 
-@compiled
-def safest_moves(matrix: Floats, rows: int, columns: int) -> tuple[int, int]:
-    """The row and the column whose worst cases are best: a saddle point, if there is one.
+@inlined
+def _start_from_the_safest_moves(matrix: Floats, rows: int, columns: int, work: Workspace) -> None:
+    """The row and the column whose worst cases are best and, short of a saddle point, those cases.
 
     What refuted one move mostly refutes the next, so it is tried first and few cells are read.
     """
-    safest_row, floor, threat = 0, -np.inf, 0
+    safest_row, floor, threat, against_row = 0, -np.inf, 0, 0
     for i in range(rows):
         worst = matrix[i, threat]
         for j in range(columns):
@@ -45,8 +43,8 @@ def safest_moves(matrix: Floats, rows: int, columns: int) -> tuple[int, int]:
             if matrix[i, j] < worst:
                 worst, threat = matrix[i, j], j
         if worst > floor:
-            safest_row, floor = i, worst
-    safest_column, ceiling, threat = 0, np.inf, safest_row
+            safest_row, floor, against_row = i, worst, threat
+    safest_column, ceiling, threat, against_column = 0, np.inf, safest_row, 0
     for j in range(columns):
         worst = matrix[threat, j]
         for i in range(rows):
@@ -55,5 +53,9 @@ def safest_moves(matrix: Floats, rows: int, columns: int) -> tuple[int, int]:
             if matrix[i, j] > worst:
                 worst, threat = matrix[i, j], i
         if worst < ceiling:
-            safest_column, ceiling = j, worst
-    return safest_row, safest_column
+            safest_column, ceiling, against_column = j, worst, threat
+    include(ROWS, safest_row, work)
+    include(COLUMNS, safest_column, work)
+    if floor < ceiling:
+        include(ROWS, against_column, work)
+        include(COLUMNS, against_row, work)

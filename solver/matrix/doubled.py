@@ -1,11 +1,11 @@
 """Double-double arithmetic: a number is the sum of a float and a far smaller one, for 31 digits."""
 
-from solver.matrix.compiled import compiled
+from solver.matrix.compiled import inlined
 
 _SPLITTER = 2.0**27 + 1  # cuts a float into halves whose products are exact
 
 
-@compiled
+@inlined
 def add(a: float, a_low: float, b: float, b_low: float) -> tuple[float, float]:
     total = a + b
     from_b = total - a
@@ -14,7 +14,7 @@ def add(a: float, a_low: float, b: float, b_low: float) -> tuple[float, float]:
     return high, lost - (high - total)
 
 
-@compiled
+@inlined
 def multiply(a: float, a_low: float, b: float, b_low: float) -> tuple[float, float]:
     a_top = _SPLITTER * a - (_SPLITTER * a - a)
     b_top = _SPLITTER * b - (_SPLITTER * b - b)
@@ -26,7 +26,7 @@ def multiply(a: float, a_low: float, b: float, b_low: float) -> tuple[float, flo
     return high, lost - (high - product)
 
 
-@compiled
+@inlined
 def invert(a: float, a_low: float) -> tuple[float, float]:
     guess = 1.0 / a
     one, one_low = multiply(a, a_low, guess, 0.0)

@@ -1,5 +1,8 @@
 """Solve one zero-sum matrix. The rows want the payoff high, and the columns want it low."""
 
+from collections.abc import Callable
+from functools import cache
+from math import inf
 from typing import Any, get_args
 
 import numpy as np
@@ -8,21 +11,19 @@ from numpy.typing import ArrayLike
 from payoffs.contest import Floats, SizeupError
 from solver.matrix.certificate import Engine as Engine
 from solver.matrix.certificate import MatrixSolution as MatrixSolution
-from solver.matrix.certificate import certify, is_sharp, tie_slack
+from solver.matrix.certificate import certify, tie_slack
 from solver.matrix.highs import preferred_mix, solve_by_highs
 
 MOST_MOVES = 1_000
+_ENGINES = get_args(Engine)
 _LARGEST_PAYOFF = 1e300  # leaves room to add payoffs up
 
 
 def solve_matrix(payoffs: ArrayLike, *, engine: Engine = "fast") -> MatrixSolution:
     """The value and best play for both sides, certified, with ties broken by the tie rule."""
     matrix = checked(payoffs)
-    if uses_kernels(engine):
-        from solver.matrix.fast import solve_by_kernel
-
-        if (solution := solve_by_kernel(matrix)) and is_sharp(matrix, solution):
-            return solution
+    if uses_kernels(engine) and (solution := _kernel()(matrix)):
+        return solution
     plain = solve_by_highs(matrix)
     slack = tie_slack(matrix, plain)
     row_mix = preferred_mix(matrix, plain.value, slack, plain.row_mix)
@@ -38,7 +39,7 @@ def to_nashpy(payoffs: ArrayLike) -> Any:
 
 
 def uses_kernels(engine: Engine) -> bool:
-    if engine not in get_args(Engine):
+    if engine not in _ENGINES:
         raise SizeupError(f"unknown engine {engine!r}. Choose from fast or highs.")
     return engine == "fast"
 
@@ -47,7 +48,7 @@ def checked(payoffs: object, most_moves: float = MOST_MOVES) -> Floats:
     """A copy of the payoffs in the form that the solvers take, or the reason why there is none."""
     try:
         given = np.asarray(payoffs)
-        matrix = given.astype(float, "C", "safe" if np.iscomplexobj(given) else "unsafe")
+        matrix = given.astype(float, "C", "safe" if given.dtype.kind == "c" else "unsafe")
     except (TypeError, ValueError, OverflowError):
         raise SizeupError("a matrix needs a number in every cell, in rows of one length.") from None
     if matrix.ndim != 2 or not matrix.size:
@@ -57,10 +58,18 @@ def checked(payoffs: object, most_moves: float = MOST_MOVES) -> Floats:
             f"the matrix is {matrix.shape[0]:,} x {matrix.shape[1]:,}; "
             f"the limit is {most_moves:,} x {most_moves:,}."
         )
-    if not np.abs(matrix).max() <= _LARGEST_PAYOFF:
-        row, column = np.argwhere(~(np.abs(matrix) <= _LARGEST_PAYOFF))[0]
+    # A finite sum of squares clears every cell at once.
+    if not np.vdot(matrix, matrix) < inf and not (fit := np.abs(matrix) <= _LARGEST_PAYOFF).all():
+        row, column = np.argwhere(~fit)[0]
         raise SizeupError(
             f"row {row + 1}, column {column + 1}: a payoff must be a number from "
             f"{-_LARGEST_PAYOFF:g} to {_LARGEST_PAYOFF:g}, not {matrix[row, column]:g}."
         )
     return matrix
+
+
+@cache
+def _kernel() -> Callable[[Floats], MatrixSolution | None]:
+    from solver.matrix.fast import solve_by_kernel  # loads numba
+
+    return solve_by_kernel

@@ -24,8 +24,8 @@ import numpy as np
 from payoffs.contest import Floats
 from solver.matrix import certificate
 from solver.matrix.certificate import EPSILON
-from solver.matrix.compiled import compiled
-from solver.matrix.simplex import solve_subgame
+from solver.matrix.compiled import inlined
+from solver.matrix.simplex import AFRESH, CARRY_ON, PRECISELY, solve_subgame
 from solver.matrix.workspace import COLUMNS, GAP, ROWS, VALUE, Workspace
 
 SOLVED, GROWN, STUCK = range(3)
@@ -33,21 +33,21 @@ SOLVED, GROWN, STUCK = range(3)
 _LARGEST = 24  # moves a side; past this, one full tableau is quicker than many small ones
 _AIM = 1e-12  # of the range: well inside the certificate, so that ties can be told from the value
 
-allowed_gap = compiled(certificate.allowed_gap)
+_allowed_gap = inlined(certificate.allowed_gap)
 
 
-@compiled
+@inlined
 def begin(rows: int, columns: int, work: Workspace) -> None:
     """Start on a new matrix, with an empty sub-game."""
-    work.counts[ROWS] = work.counts[COLUMNS] = 0
+    work.counts[ROWS] = work.counts[COLUMNS] = work.built[ROWS] = 0
     for row in range(rows):
         work.mixes[ROWS, row] = 0.0
     for column in range(columns):
         work.mixes[COLUMNS, column] = 0.0
 
 
-@compiled
-def include(side: int | np.int64, move: int, work: Workspace) -> bool:
+@inlined
+def include(side: int, move: int, work: Workspace) -> bool:
     """Add a row or a column to the sub-game. False if it was there already."""
     count = work.counts[side]
     for k in range(count):
@@ -58,7 +58,7 @@ def include(side: int | np.int64, move: int, work: Workspace) -> bool:
     return True
 
 
-@compiled
+@inlined
 def step(matrix: Floats, rows: int, columns: int, work: Workspace) -> int:
     """Solve the sub-game and try its mixes against every move: SOLVED, GROWN or STUCK."""
     height, width = work.counts[ROWS], work.counts[COLUMNS]
@@ -69,13 +69,13 @@ def step(matrix: Floats, rows: int, columns: int, work: Workspace) -> int:
             payoff = matrix[work.moves[ROWS, i], work.moves[COLUMNS, j]]
             low = payoff if payoff < low else low
             high = payoff if payoff > high else high
-    allowed = allowed_gap(low, high)
+    allowed = _allowed_gap(low, high)
     aim = _AIM * (high - low) + EPSILON * abs(high)
     large = height > _LARGEST or width > _LARGEST
 
-    for attempt in range(2):
-        centre = solve_subgame(matrix, low, high, attempt > 0, work)
-        row, column = _best_replies(matrix, rows, columns, centre, work)
+    for how in range(AFRESH if large else CARRY_ON, PRECISELY + 1):
+        centre = solve_subgame(matrix, low, high, how, work)
+        row, column = best_replies(matrix, rows, columns, centre, work)
         row_gain, column_gain = work.scores[ROWS, row], work.scores[COLUMNS, column]
         gap = row_gain + column_gain
         work.result[VALUE] = centre + (row_gain - column_gain) / 2 + 0.0
@@ -91,8 +91,8 @@ def step(matrix: Floats, rows: int, columns: int, work: Workspace) -> int:
     return SOLVED if gap <= allowed else STUCK
 
 
-@compiled
-def _best_replies(
+@inlined
+def best_replies(
     matrix: Floats, rows: int, columns: int, centre: float, work: Workspace
 ) -> tuple[int, int]:
     """Score every move against the other side's mix, and return each side's first best.
@@ -119,7 +119,7 @@ def _best_replies(
     return _first_best(scores[ROWS], rows), _first_best(scores[COLUMNS], columns)
 
 
-@compiled
+@inlined
 def _first_best(scores: Floats, count: int) -> int:
     best, top = 0, scores[0]
     for move in range(count):

@@ -6,7 +6,7 @@ It follows `dominance._weakly_better`, and leaves to that whatever it cannot pro
 import numpy as np
 
 from payoffs.contest import Bools, Floats, Ints
-from solver.matrix.compiled import compiled
+from solver.matrix.compiled import compiled, inlined
 from solver.matrix.dense import solve_dense
 from solver.matrix.margins import TRADE_OFFS
 from solver.matrix.workspace import GAP, ROWS, VALUE, Workspace
@@ -33,7 +33,7 @@ def screen(
             unsure[place, k] = verdict == _UNSURE
 
 
-@compiled
+@inlined
 def _verdict(
     matrix: Floats,
     row: int,

@@ -1,134 +1,133 @@
 """The tie rule: of all the ways to play that are optimal, the one that a player would want.
 
 A single move comes before a mix. Among moves, or else mixes, the best against a foe who picks at
-random comes first, and then the earlier move. After `solve_dense`, or `oracle.step`:
+random comes first, and then the earlier move.
 
-    value = work.result[VALUE]
-    for side in range(2):
-        copy work.mixes[side] to chosen[side]        # both first: `break_ties` overwrites `work`
-    break_ties(matrix, rows, columns, ROWS, value, slack, chosen[ROWS], work)
-    break_ties(matrix, rows, columns, COLUMNS, value, slack, chosen[COLUMNS], work)
-
-Every cell of the matrix must be filled. `slack` is how far short of the value still counts as
-optimal: 1e-9 for a contest's scores. See `workspace` for the other arguments.
+Below `break_ties`, a side is judged on `own`, the matrix with its moves as rows, where its gain is
+`sign * (own[move, reply] - value)`.
 """
 
 import numpy as np
 
 from payoffs.contest import Floats
-from solver.matrix.certificate import ROUNDING, TILTS
-from solver.matrix.compiled import compiled
+from solver.matrix.certificate import EPSILON, TILTS
+from solver.matrix.compiled import inlined
 from solver.matrix.dense import solve_dense
-from solver.matrix.workspace import ROWS, Workspace
+from solver.matrix.workspace import COLUMNS, ROWS, VALUE, Workspace
 
 
-@compiled
+@inlined
 def break_ties(
-    matrix: Floats,
-    rows: int,
-    columns: int,
-    side: int | np.int64,
-    value: float,
-    slack: float,
-    mix: Floats,
-    work: Workspace,
+    matrix: Floats, rows: int, columns: int, slack: float, chosen: Floats, work: Workspace
 ) -> None:
-    """Replace a side's optimal `mix` with the one that the tie rule picks."""
-    own, other = (rows, columns) if side == ROWS else (columns, rows)
-    single = best_single(matrix, rows, columns, side, value, slack, work)
-    if single >= 0:
-        for move in range(own):
-            mix[move] = 1.0 if move == single else 0.0
-        return
-    # A small enough bonus for doing well against a random foe decides only among optimal mixes.
-    tilted = work.grids[2]
-    for tilt in TILTS:
-        for move in range(own):
-            bonus = tilt * _mean_gain(matrix, side, move, other, value)
-            for reply in range(other):
-                if side == ROWS:
-                    tilted[move, reply] = (matrix[move, reply] - value) + bonus
-                else:
-                    tilted[reply, move] = (matrix[reply, move] - value) - bonus
-        found = solve_dense(tilted, rows, columns, work)
-        if found and _shortfall(matrix, side, other, value, work) <= slack:
-            for move in range(own):
-                mix[move] = work.mixes[side, move]
-            break
-    _prefer_earlier_twins(matrix, side, own, other, value, mix)
+    """Given a solved `work`, write the tie rule's mixes into `chosen[side, move]`.
+
+    Every cell must be filled. `slack` is how far short of the value still counts as optimal.
+    `work` is overwritten.
+    """
+    value, used = work.result[VALUE], 0
+    for side in range(2):
+        for move in range(columns if side else rows):
+            # Until its side's turn, a move that loses to the foe's mix is marked with -1.
+            chance = work.mixes[side, move]
+            chosen[side, move] = chance if chance or work.scores[side, move] >= -slack else -1.0
+            used += (chance > 0) * (1 if side else -1)
+    for side in range(2):
+        own, sign, mix = matrix[:rows, :columns], 1.0, chosen[side]
+        if side == COLUMNS:
+            own, sign = own.T, -1.0
+        single = _best_single(own, sign, value, slack, work.scores[side])
+        unique = used == 0  # as many moves as the foe's mix has, and no other as good
+        for move in range(len(own)):
+            unique &= mix[move] != 0
+        if single < 0 and not unique:
+            _best_mix(own, side, sign, value, slack, mix, work)
+        for move in range(len(own)):
+            mix[move] = move == single if single >= 0 or mix[move] < 0 else mix[move]
 
 
-@compiled
-def best_single(
-    matrix: Floats,
-    rows: int,
-    columns: int,
-    side: int | np.int64,
-    value: float,
-    slack: float,
-    work: Workspace,
-) -> int:
-    """The tie rule's pick among a side's moves that are optimal alone, or -1 if it must mix."""
-    own, other = (rows, columns) if side == ROWS else (columns, rows)
-    means, top, threat = work.scores[side], -np.inf, 0
-    for move in range(own):
+@inlined
+def _best_single(own: Floats, sign: float, value: float, slack: float, means: Floats) -> int:
+    """The pick of the moves that are optimal alone, or -1 if the side must mix."""
+    moves, replies = own.shape
+    top, threat = -np.inf, 0
+    for move in range(moves):
         means[move] = -np.inf
-        if _gain(matrix, side, move, threat, value) < -slack:
+        if sign * (own[move, threat] - value) < -slack:
             continue
-        for reply in range(other):
-            if _gain(matrix, side, move, reply, value) < -slack:
+        for reply in range(replies):
+            if sign * (own[move, reply] - value) < -slack:
                 threat = reply
                 break
         else:
-            means[move] = _mean_gain(matrix, side, move, other, value)
+            means[move] = sign * _mean(own[move], value)
             top = means[move] if means[move] > top else top
-    for move in range(own):
+    for move in range(moves):
         if top - means[move] <= slack:
             return move
     return -1
 
 
-@compiled
-def _gain(matrix: Floats, side: int | np.int64, move: int, reply: int, value: float) -> float:
-    return float(matrix[move, reply] - value if side == ROWS else value - matrix[reply, move])
-
-
-@compiled
-def _mean_gain(matrix: Floats, side: int | np.int64, move: int, other: int, value: float) -> float:
-    total = 0.0
-    for reply in range(other):
-        total += _gain(matrix, side, move, reply, value)
-    return total / other
-
-
-@compiled
-def _shortfall(
-    matrix: Floats, side: int | np.int64, other: int, value: float, work: Workspace
-) -> float:
-    """How far below the value the best reply holds the side's mix in `work`."""
-    worst = 0.0
-    for reply in range(other):
-        total = 0.0
-        for k in range(work.counts[side]):
-            move = np.int64(work.moves[side, k])
-            total += work.mixes[side, move] * _gain(matrix, side, int(move), reply, value)
-        worst = total if total < worst else worst
-    return -worst
-
-
-@compiled
-def _prefer_earlier_twins(
-    matrix: Floats, side: int | np.int64, own: int, other: int, value: float, mix: Floats
+@inlined
+def _best_mix(
+    own: Floats, side: int, sign: float, value: float, slack: float, mix: Floats, work: Workspace
 ) -> None:
-    """Hand each move's chance to the first move whose payoffs differ from it only by rounding."""
-    noise = ROUNDING / 8 * abs(value)
-    for move in range(own):
-        for earlier in range(move if mix[move] > 0 else 0):
-            for reply in range(other):
-                gain = _gain(matrix, side, move, reply, value)
-                if abs(gain - _gain(matrix, side, earlier, reply, value)) > noise:
+    """A small enough bonus for doing well against a random foe decides only among optimal mixes."""
+    moves, replies = own.shape
+    _merge_twins(own, value, mix)
+    tilted = work.grids[2, :, :]
+    if side == COLUMNS:
+        tilted = tilted.T
+    for tilt in TILTS:
+        count = 0
+        for move in range(moves):
+            if mix[move] >= 0:
+                bonus = tilt * _mean(own[move], value)
+                for reply in range(replies):
+                    tilted[count, reply] = (own[move, reply] - value) + bonus
+                count += 1
+        rows, columns = (count, replies) if side == ROWS else (replies, count)
+        if not solve_dense(work.grids[2], rows, columns, work):
+            continue
+        found, gains = work.mixes[side], work.scores[1 - side]
+        for reply in range(replies):
+            gains[reply] = 0.0
+        place = count
+        for move in range(moves - 1, -1, -1):  # back to the moves' own places
+            place -= mix[move] >= 0
+            found[move] = found[place] if mix[move] >= 0 else 0.0
+            for reply in range(replies if found[move] else 0):
+                gains[reply] += found[move] * sign * (own[move, reply] - value)
+        for reply in range(replies):
+            if gains[reply] < -slack:
+                break
+        else:
+            for move in range(moves):
+                mix[move] = found[move]
+            return
+
+
+@inlined
+def _merge_twins(own: Floats, value: float, mix: Floats) -> None:
+    """Strike out each move whose payoffs differ only by rounding from an earlier one's."""
+    moves, replies = own.shape
+    noise = 2 * EPSILON * abs(value)
+    for move in range(moves):
+        for earlier in range(move if mix[move] >= 0 else 0):
+            if mix[earlier] < 0:
+                continue
+            for reply in range(replies):
+                if abs(own[move, reply] - own[earlier, reply]) > noise:
                     break
             else:
                 mix[earlier] += mix[move]
-                mix[move] = 0.0
+                mix[move] = -1.0
                 break
+
+
+@inlined
+def _mean(payoffs: Floats, value: float) -> float:
+    total = 0.0
+    for reply in range(len(payoffs)):
+        total += payoffs[reply] - value
+    return total / len(payoffs)

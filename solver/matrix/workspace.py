@@ -11,20 +11,22 @@ import numpy as np
 
 from payoffs.contest import Floats, Ints
 
-# Not plain ints, for each of which numba would compile a kernel again.
-ROWS, COLUMNS = np.arange(2, dtype=np.int64)
+ROWS, COLUMNS = range(2)
 VALUE, GAP = range(2)
+BASE, RATE = range(2)
 
 
 class Workspace(NamedTuple):
-    """The first four hold a kernel's answer; the rest are scratch."""
+    """The first five hold a kernel's answer; the rest are scratch."""
 
     result: Floats  # [VALUE] and [GAP]
     mixes: Floats  # [side, move]: its chance
     moves: Ints  # [side, :counts[side]]: the sub-game, in the order that it grew
     counts: Ints  # [side]
-    scores: Floats  # [side, move]: what it gains for its side against the other's mix
+    scores: Floats  # [side, move]: its gain over about the value, against the other's mix
     labels: Ints  # [side, place]: which variable each row and column of the tableau stands for
+    built: Ints  # [side]: how many of the sub-game's moves the tableau holds
+    scale: Floats  # the tableau holds 1 + (payoff - scale[BASE]) * scale[RATE]
     grids: Floats  # the tableau, its low-order digits, and the tie rule's tilted matrix
 
 
@@ -37,6 +39,8 @@ def workspace(rows: int, columns: int) -> Workspace:
         moves=np.zeros((2, longest), dtype=np.int32),
         counts=np.zeros(2, dtype=np.int32),
         scores=np.zeros((2, longest)),
-        labels=np.zeros((2, longest), dtype=np.int32),
+        labels=np.zeros((2, longest + 1), dtype=np.int32),
+        built=np.zeros(2, dtype=np.int32),
+        scale=np.zeros(2),
         grids=np.zeros((3, rows + 1, columns + 1)),
     )

@@ -5,7 +5,7 @@ import tempfile
 
 import pytest
 
-from solver.matrix.compiled import cache_folder
+from solver.matrix import compiled
 
 HEADER = "from solver.matrix.compiled import compiled\n"
 CALLEE = HEADER + "@compiled\ndef inner(x):\n    return x + {}\n"
@@ -45,7 +45,7 @@ def test_the_cache_is_used_until_it_is_damaged_or_a_callee_changes(start, tmp_pa
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
 def test_the_folder_falls_back(tmp_path, monkeypatch):
-    find = cache_folder.__wrapped__
+    find = compiled.cache_folder.__wrapped__
     (blocked := tmp_path / "a file").touch()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "user"))
@@ -54,13 +54,12 @@ def test_the_folder_falls_back(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(blocked))
     assert find() == tmp_path / "user" / "sizeup"
     monkeypatch.setenv("XDG_CACHE_HOME", str(blocked))
-    assert find() == (private := tmp_path / f"sizeup-{os.getuid()}")
+    private = tmp_path / f"sizeup-{os.getuid()}"
+    assert find() == private
     private.chmod(0o777)
     assert find() is None
 
 
 def test_kernels_run_with_nowhere_to_keep_them(monkeypatch):
-    from solver.matrix import compiled
-
     monkeypatch.setattr(compiled, "cache_folder", lambda: None)
     assert compiled.compiled(lambda x: x + 1)(1) == 2

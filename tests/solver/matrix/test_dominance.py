@@ -99,7 +99,6 @@ def test_awkward_stacks(awkward_games):
 def test_a_failed_solve_is_not_taken_for_undominated(monkeypatch):
     monkeypatch.setattr(fast, "solve_dense", lambda *_: False)
     monkeypatch.setattr(screening, "solve_dense", lambda *_: False)
-    monkeypatch.setattr(screening, "_verdict", screening._verdict.py_func)
     monkeypatch.setattr(screening, "screen", screening.screen.py_func)
     monkeypatch.setattr(module, "solve_by_highs", module.solve_by_fractions)
     assert dominance(ONLY_BY_A_MIX, 0).kind == "strict"

@@ -80,7 +80,7 @@ def test_tie_rule_for_both_sides(payoffs, mix, engine):
 
 
 def test_a_fair_game_is_worth_exactly_zero(engine):
-    for payoffs in ([[0, -1, 2], [1, 0, -3], [-2, 3, 0]], [[-0.0]]):
+    for payoffs in ([[0, -1, 2], [1, 0, -3], [-2, 3, 0]], [[-0.0]], [[0, 0], [7, -3], [-7, 3]]):
         assert repr(solve_matrix(payoffs, engine=engine).value) == "0.0"
 
 
@@ -114,7 +114,7 @@ def test_large_games(shape, engine):
     ids=["gives up", "is wrong"],
 )
 def test_fractions_answer_when_the_kernel_fails_and_highs(answer, monkeypatch):
-    monkeypatch.setattr(fast, "solve_dense", lambda *_: False)
+    monkeypatch.setattr(fast, "_entry", lambda: lambda *_: False)
     monkeypatch.setattr(scipy.optimize, "linprog", lambda *_, **__: answer)
     solution = solve_matrix([[3, -1], [-2, 1]])
     assert solution.value == pytest.approx(1 / 7)

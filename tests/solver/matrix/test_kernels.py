@@ -5,9 +5,9 @@ import pytest
 
 from solver.matrix import doubled
 from solver.matrix.certificate import certify
-from solver.matrix.dense import safest_moves, solve_dense
+from solver.matrix.dense import solve_dense
 from solver.matrix.oracle import GROWN, SOLVED, STUCK, begin, include, step
-from solver.matrix.simplex import solve_subgame
+from solver.matrix.simplex import PRECISELY, solve_subgame
 from solver.matrix.workspace import COLUMNS, ROWS, VALUE, workspace
 
 
@@ -70,14 +70,16 @@ def test_the_precise_tableau_solves_whole_awkward_games(awkward_games):
         for side, count in enumerate(payoffs.shape):
             for move in range(count):
                 include(side, move, work)
-        work.result[VALUE] = solve_subgame(payoffs, payoffs.min(), payoffs.max(), True, work)
+        work.result[VALUE] = solve_subgame(payoffs, payoffs.min(), payoffs.max(), PRECISELY, work)
         assert borne_out(payoffs, work)
 
 
-def test_safest_moves(tied_games):
+def test_a_saddle_point_is_found_at_once(tied_games):
+    work = workspace(6, 6)
     for payoffs in tied_games:
-        expected = payoffs.min(axis=1).argmax(), payoffs.max(axis=0).argmin()
-        assert safest_moves(payoffs, *payoffs.shape) == expected
+        assert solve_dense(payoffs, *payoffs.shape, work)
+        floor, ceiling = payoffs.min(axis=1).max(), payoffs.max(axis=0).min()
+        assert (work.counts.tolist() == [1, 1]) == (floor == ceiling == work.result[VALUE])
 
 
 def test_double_double_keeps_thirty_digits():
