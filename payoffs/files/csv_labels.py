@@ -55,6 +55,7 @@ def find_layout(lines: list[Line], labels: Labels) -> Layout:
         (down, side, layout._replace(rows=True)),
     ):
         if reading == "either":
+            labelled = Layout(True, True) if across == down else labelled
             fault = f"{quote(cells[0])} could be a label or a payoff"
             _refuse(lines[0] if cells is top else lines[1], fault, labelled, layout)
     return _unlabelled_edge(lines, layout, corner, top, side)

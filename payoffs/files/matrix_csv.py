@@ -14,6 +14,8 @@ from payoffs.files.numerals import Mark, as_float, decimal_marks, numeral, reads
 from payoffs.files.payoff_table import MOST_MOVES, TOO_MANY_MOVES, MatrixFile, payoff_table
 from payoffs.spelling import counted, fold, quote
 
+_OUR_CORNER = "you \\ foe"
+_TOTAL = re.compile(r"(total|sum)s?")
 _SUMMARY = re.compile(r"(?:(?:row|col|column|grand)-)?(total|sum|min|max|average|mean)(?:imum|s)?")
 _SUMMARIES: dict[str, Callable[[list[float]], float]] = {
     "total": sum,
@@ -37,7 +39,7 @@ def parse_csv(text: str, labels: Labels = "auto") -> MatrixFile:
     lines, separator, notes = find_table(text)
     lines = _with_corner(lines, labels)
     layout = find_layout(lines, labels)
-    body = _without_summaries(_body(lines, layout), notes)
+    body = _without_summaries(_body(lines, layout), lines[0].cells[0], notes)
     width = len(body.columns)
     _check_shape(body, lines[0])
     if layout.doubt:
@@ -53,7 +55,7 @@ def parse_csv(text: str, labels: Labels = "auto") -> MatrixFile:
         return f"line {body.lines[row].number}, column {column + 1 + layout.rows}"
 
     cells = [cell for line in body.lines for cell in line.cells]
-    if _holds_pairs(cells, separator, place):
+    if _holds_pairs(cells, separator, place, notes):
         mine, theirs = _pairs(cells, place)
         return payoff_table(body.rows, body.columns, mine, theirs, place, notes)
     numerals = _numerals(cells, separator, place, notes)
@@ -94,10 +96,12 @@ def _label(cell: str) -> str:
     return re.sub(r"^'(?=[-=+@]|[0-9]+/[0-9])", "", cell)
 
 
-def _without_summaries(body: _Body, notes: list[str]) -> _Body:
+def _without_summaries(body: _Body, corner: str, notes: list[str]) -> _Body:
     """Drop a last row or column that only sums up the others: it is nobody's move."""
     rows, columns, lines = body
-    foot, edge = (len(names) > 2 and _SUMMARY.fullmatch(fold(names[-1])) for names in body[:2])
+    # Under our own corner, Max or Min is a maneuver's name, and may well tie with the best.
+    summary = _TOTAL if corner == _OUR_CORNER else _SUMMARY
+    foot, edge = (len(names) > 2 and summary.fullmatch(fold(names[-1])) for names in body[:2])
     if not (foot or edge):
         return body
     height, width = len(rows) - bool(foot), len(columns) - bool(edge)
@@ -109,7 +113,7 @@ def _without_summaries(body: _Body, notes: list[str]) -> _Body:
         row[: len(read)] = read
 
     def sums_up(word: str, groups: list[list[float]]) -> bool:
-        """The slack allows for rounding. Where all is level, Max may be just a name."""
+        """The slack allows for rounding. Level figures prove nothing."""
         return any(len(set(group)) > 1 for group in groups) and all(
             abs(_SUMMARIES[word](group[:-1]) - group[-1]) <= 0.01 * max(map(abs, group))
             for group in groups
@@ -141,7 +145,9 @@ def _check_shape(body: _Body, first: Line) -> None:
             )
 
 
-def _holds_pairs(cells: list[str], separator: str, place: Callable[[int], str]) -> bool:
+def _holds_pairs(
+    cells: list[str], separator: str, place: Callable[[int], str], notes: list[str]
+) -> bool:
     """Whether the cells give both players' payoffs."""
     if not all("," in cell or ";" in cell for cell in cells):
         return False
@@ -149,12 +155,15 @@ def _holds_pairs(cells: list[str], separator: str, place: Callable[[int], str]) 
         return True
     if all(re.fullmatch(r"-?[0-9]{1,9},(?:[0-9]|10)", cell) for cell in cells):
         totals = {sum(map(int, cell.split(","))) for cell in cells}
-        idle_zero = separator == "," and any(cell.endswith(",0") for cell in cells)
-        if idle_zero or (len(totals) == 1 and len(cells) > 3 and len(set(cells)) > 1):
+        idle_zero = any(cell.endswith(",0") for cell in cells)
+        constant = len(totals) == 1 and len(cells) > 3 and len(set(cells)) > 1
+        if constant or (idle_zero and separator == ","):
             raise SizeupError(
                 f"{place(0)}: {quote(cells[0])} could be one decimal or both players' payoffs. "
                 f"Write every cell like {cells[0].replace(',', '.')} or like ({cells[0]})."
             )
+        if idle_zero:
+            notes.append(f"Read {quote(cells[0])} as one decimal. For a pair, write ({cells[0]}).")
     return False
 
 

@@ -71,6 +71,8 @@ def _undress(cell: str) -> re.Match[str] | None:
         cell = cell.replace("\u2044", "/").replace("\u2019", "'")
     cell = cell.strip().lstrip("'=").strip('"')  # how a spreadsheet is told to leave text alone
     if cell.startswith("(") and cell.endswith(")"):  # an accountant's minus
+        if re.fullmatch(r"\([0-9]+,[0-9]{1,2}\)", cell):
+            return None  # both players' payoffs
         cell = "-" + cell[1:-1].strip()
     return _DRESSED.fullmatch(cell)
 

@@ -182,6 +182,7 @@ def test_shapes_and_numbers(text, payoffs):
         ("1,2,3\n,5,6\n7,8,9", "line 2, column 1: the cell is empty"),
         ("x,y,z\n,5,6\n7,8,9", "line 2, column 1: the cell is empty"),
         ("you \\ foe,4/0,3/1", "labels, but no payoffs"),
+        ("46114,46084\n46143,0.5", "--labels both for labels"),
         ("nan,2\n3,4", "'nan' is not a number"),
         ("nan,inf\n3,4", "'nan' is not a number"),
         (",x,y\na,#DIV/0!,2\nb,3,4", "line 2, column 2"),
@@ -201,6 +202,7 @@ def test_shapes_and_numbers(text, payoffs):
         ('"3, 3","0, 5"\n"5, 0","1, 1"', "not zero-sum.*6 at line 1, column 1.*2 at line 2, col"),
         ('"3,3","0,5"\n"5,0","1,1"', "one decimal or both players'"),
         ("2,0;0,2\n0,2;1,1", "one decimal or both players'"),
+        ("(1,1),0\n0,(2,2)", "holds two payoffs"),
         ('"1, -1",2\n3,4', "holds two payoffs"),
     ],
     ids=lambda value: value[:30],
@@ -221,6 +223,7 @@ def test_what_was_skipped_or_assumed_is_said():
     assert parse_csv("Docks\n,x\na,1").notes == ("Skipped line 1: 'Docks'.",)
     assert "date" in parse_csv(",2-Apr\na,1").notes[0]
     assert "1234" in parse_csv("1.234;0,5").notes[0]
+    assert "one decimal" in parse_csv("3,3;0,5\n5,0;1,1").notes[0]
     assert "percent" in parse_csv("50%,50").notes[0]
     assert "--labels" in parse_csv("0,1\n5,6").notes[0]
     assert parse_csv(",x,y\na,1,2").notes == ()
@@ -243,7 +246,7 @@ def test_hard_games_read_back(game):
 
 def test_our_export_reads_back_exactly():
     names = ["6/0", "4/2", "=1+1", "-3", "@x", "a, b", 'the "kick"', "é;è", "7", "# 1", "Total"]
-    names += ["3/0+ht-only", "(1,2)", "a|b|c", "Note: he ducks and runs", "---", "x\\y"]
+    names += ["3/0+ht-only", "(1,2)", "a|b|c", "Note: he ducks and runs", "---", "Max", "x\\y"]
     dice = random.Random(1)
     for _ in range(500):
         rows, columns = (dice.sample(names, dice.randint(1, 5)) for _ in range(2))
