@@ -82,7 +82,7 @@ def _pairs(
         turn = contest.turns[phase]
         for part in batches(group, turn.cells.size):
             cells = joint(turn, you.choices(phase, boards[part]), foe.choices(phase, boards[part]))
-            at, row, column = where = np.nonzero(cells)
+            at, row, column = where = np.unravel_index(np.flatnonzero(cells > 0), cells.shape)
             moves = turn.rows[row], turn.columns[column]
             found.append(Pairs(part[at], *moves, turn.cells[row, column], cells[where]))
     return _joined(found)

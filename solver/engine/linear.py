@@ -5,10 +5,10 @@ Row `k` of a system is for the phase at place `k`: the coefficients, and then th
 
 from payoffs.contest import Floats
 from solver.engine.tables import PLACE, STAGE, Longs, Pool, Unsigned
-from solver.matrix.compiled import compiled
+from solver.matrix.compiled import compiled, inlined
 
 
-@compiled
+@inlined
 def clear(system: Floats, size: int) -> None:
     for row in range(size):
         for column in range(size + 1):
@@ -16,7 +16,7 @@ def clear(system: Floats, size: int) -> None:
         system[row, row] = 1.0
 
 
-@compiled
+@inlined
 def add_cell(
     equation: Floats,
     size: int,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from payoffs.contest import Contest, Floats
-from solver.engine.arrays import Indices, batches, per_contest, spans
+from solver.engine.arrays import Indices, batches, per_contest, spans, sums
 
 _DENSE = 1 << 16  # up to this size, one matrix product beats adding outcomes one by one
 
@@ -20,7 +20,8 @@ class Links:
         self.event: Indices = distinct // contest.phases
         self.phase: Indices = distinct % contest.phases
         self._link, self._chance = link.astype(np.int32), outcomes.chance[own]
-        self._counts = counts
+        self._counts, self._starts = counts, np.cumsum(counts) - counts
+        self._all = sums(link, self._chance, len(distinct))
         self._dense = None
         self.cost = len(own)  # numbers that one board needs in a working array
         if len(cells) * len(distinct) <= _DENSE:
@@ -34,14 +35,21 @@ class Links:
             return worths @ self._dense
         parts = worths.take(self._link, axis=1)
         parts *= self._chance
-        return np.add.reduceat(parts, np.cumsum(self._counts) - self._counts, axis=1)
+        return np.add.reduceat(parts, self._starts, axis=1)
 
     def spread(self, played: Floats) -> Floats:
         """From the chance of each cell [board, cell] to that of each link [board, link]."""
         if self._dense is not None:
             return played @ self._dense.T
-        parts = np.repeat(played, self._counts, axis=1) * self._chance
-        return np.array([np.bincount(self._link, row, len(self.event)) for row in parts])
+        # Play is mostly a few cells, on top of an even chance of them all.
+        even, links = played.min(axis=1, keepdims=True), len(self.event)
+        board, cell = np.divmod(np.flatnonzero(played > even), played.shape[1])
+        counts = self._counts[cell]
+        own = spans(self._starts[cell], counts)
+        places = np.repeat(board * links, counts) + self._link[own]
+        amounts = np.repeat(played[board, cell] - even[board, 0], counts) * self._chance[own]
+        uneven = sums(places, amounts, len(played) * links).reshape(-1, links)
+        return uneven + np.outer(even, self._all)
 
 
 def links(contest: Contest, phase: int) -> Links:
@@ -62,10 +70,9 @@ def worths(contest: Contest) -> Floats:
     return np.array([ending.worth for ending in contest.endings], dtype=float)
 
 
-def matrices(contest: Contest, values: Floats, phase: int, boards: Indices) -> Floats:
+def plain_matrices(contest: Contest, values: Floats, phase: int, boards: Indices) -> Floats:
     """[board, row, column]: YOU's payoffs in a phase, if positions are worth `values`."""
     own, last = links(contest, phase), contest.boards - 1
-    boards = np.asarray(boards)
     found = np.empty((len(boards), contest.turns[phase].cells.size))
     for part in batches(np.arange(len(boards)), own.cost):
         after = contest.after[boards[part]].take(own.event, axis=1)

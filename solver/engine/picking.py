@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from payoffs.contest import Contest, Floats, Side, Turn
+from payoffs.contest import Contest, Floats, Side
 from solver.engine.arrays import Indices, per_contest
 from solver.engine.order import levels, patience
 from solver.engine.strategy import Choices
@@ -42,19 +42,22 @@ def surely(moves: Indices, options: int) -> Floats:
     return mixes
 
 
-def perfect_play(turn: Turn, payoffs: Floats, tie: float, engine: Engine) -> tuple[Choices, ...]:
-    """Each side's best play on matrices [board, row, column]."""
-    own = [facing(side, payoffs) for side in Side]
-    worst = [matrices.min(axis=2) for matrices in own]
-    means = [matrices.mean(axis=2) for matrices in own]
-    counts = payoffs.shape[1:]
-    if (seer := turn.sees) is not None:
-        moves = best([worst[seer.other], means[seer.other]], tie)
-        replies = best([own[seer].transpose(0, 2, 1), means[seer][:, None, :]], tie)
-        sees = Choices(surely(replies[np.arange(len(moves)), moves], counts[seer]), replies)
-        leads = Choices.blind(surely(moves, counts[seer.other]), counts[seer])
-        return (leads, sees) if seer else (sees, leads)
+def play_in_turn(seer: Side, payoffs: Floats, tie: float) -> tuple[Choices, ...]:
+    """Each side's best play on matrices [board, row, column], when one sees the other's move."""
+    own = facing(seer.other, payoffs)
+    _, options, others = own.shape
+    moves = best([own.min(axis=2), own.mean(axis=2)], tie)
+    replies = best([-own, -own.mean(axis=1, keepdims=True)], tie)
+    sees = Choices(surely(replies[np.arange(len(moves)), moves], others), replies)
+    leads = Choices.blind(surely(moves, options), others)
+    return (leads, sees) if seer else (sees, leads)
 
+
+def play_at_once(payoffs: Floats, tie: float, engine: Engine) -> tuple[Choices, ...]:
+    """Each side's best play on matrices [board, row, column], when neither sees."""
+    worst = payoffs.min(axis=2), -payoffs.max(axis=1)
+    means = payoffs.mean(axis=2), -payoffs.mean(axis=1)
+    counts = payoffs.shape[1:]
     floor, ceiling = worst[Side.YOU].max(axis=1), -worst[Side.FOE].max(axis=1)
     value = (floor + ceiling) / 2
     mixes = [np.zeros(each.shape) for each in worst]

@@ -8,7 +8,7 @@ import numpy as np
 
 from payoffs.contest import Contest, Floats, Side
 from solver.engine.arrays import Indices, batches, groups
-from solver.engine.links import links, matrices
+from solver.engine.links import links, plain_matrices
 from solver.engine.order import (
     BOLD_STEPS,
     MOST_STEPS,
@@ -26,7 +26,7 @@ from solver.progress import progress
 
 class Played(NamedTuple):
     cells: Floats  # [board, row, column]: the chance that each is played
-    gap: float
+    gaps: Floats  # [board]
 
 
 Player: TypeAlias = Callable[[int, Indices, Floats], Played]
@@ -54,12 +54,12 @@ def play_best(contest: Contest, phase: int, boards: Indices, payoffs: Floats) ->
     cells = np.zeros(payoffs.shape)
     cells[every, row, column] = 1
     if sees is not None:
-        return Played(cells, 0.0)
+        return Played(cells, np.zeros(len(boards)))
     gaps = ceilings[every, column] - floors[every, row]
     for board in np.flatnonzero(gaps > EPSILON * np.abs(floors[every, row])):
         found = solve_by_highs(payoffs[board])
         cells[board], gaps[board] = np.outer(found.row_mix, found.column_mix), found.gap
-    return Played(cells, float(gaps.max()))
+    return Played(cells, gaps)
 
 
 def induct(contest: Contest, player: Player) -> Induction:
@@ -86,17 +86,17 @@ def settle(contest: Contest, values: Floats, boards: Indices, player: Player) ->
             gap = max(gap, _iterate(contest, values, boards, stage, player))
             continue
         phase = int(stage.phases[0])
-        payoffs = matrices(contest, values, phase, boards)
+        payoffs = plain_matrices(contest, values, phase, boards)
         played = player(phase, boards, payoffs)
         values[boards, phase] = (payoffs * played.cells).sum(axis=(1, 2))
-        gap = max(gap, played.gap)
+        gap = max(gap, float(played.gaps.max()))
     return gap
 
 
 class _Sweep(NamedTuple):
     change: Floats  # [board, phase]: the matrix's value, less the value assumed
     stays: Floats  # [board, phase, next phase]: the chance of staying on the board
-    gap: float
+    gaps: Floats  # [board]
 
 
 def _sweep(
@@ -104,16 +104,16 @@ def _sweep(
 ) -> _Sweep:
     change = -values[np.ix_(boards, stage.phases)]
     stays = np.zeros((len(boards), len(stage.phases), len(stage.phases)))
-    gap = 0.0
+    gaps = np.zeros(len(boards))
     for place, phase in enumerate(stage.phases.tolist()):
-        payoffs, own = matrices(contest, values, phase, boards), links(contest, phase)
+        payoffs, own = plain_matrices(contest, values, phase, boards), links(contest, phase)
         played = player(phase, boards, payoffs)
         change[:, place] += (payoffs * played.cells).sum(axis=(1, 2))
         chances = own.spread(played.cells.reshape(len(boards), -1))
         chances *= contest.after[boards].take(own.event, axis=1) == boards[:, None]
         stays[:, place] = chances @ (own.phase[:, None] == stage.phases)
-        gap = max(gap, played.gap)
-    return _Sweep(change, stays, gap)
+        gaps = np.maximum(gaps, played.gaps)
+    return _Sweep(change, stays, gaps)
 
 
 def _iterate(
@@ -136,11 +136,11 @@ def _iterate(
         newton[moved] = np.linalg.solve(system, change[:, :, None])[:, :, 0]
         stride[left] = np.where(helped, 1, stride[left] / 2)
 
-        settled = residual <= allowed + sweep.gap
+        settled = residual <= allowed + sweep.gaps
         reach = stride[left, None]
         onward = anchor[left] + np.where(reach < shortest, plain[left], reach * newton[left])
         values[here] = np.where(settled[:, None], values[here] + sweep.change, onward)
-        gap = max(gap, sweep.gap if settled.any() else 0.0)
+        gap = float(sweep.gaps[settled].max(initial=gap))
         if not len(left := left[~settled]):
             return gap
     raise too_near_a_stall()

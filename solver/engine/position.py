@@ -22,7 +22,7 @@ from solver.engine.tables import (
     Unsigned,
 )
 from solver.matrix.certificate import EPSILON
-from solver.matrix.compiled import compiled
+from solver.matrix.compiled import compiled, inlined
 from solver.matrix.oracle import GROWN, SOLVED, begin, include, step
 from solver.matrix.workspace import COLUMNS, ROWS, VALUE, Workspace
 
@@ -58,7 +58,7 @@ def remember_nothing(tables: Tables) -> Memory:
     )
 
 
-@compiled
+@inlined
 def _worth(cell: int, after: Unsigned, values: Floats, cells: Cells, clock: int) -> float:
     if cells.stamp[cell] == clock:
         return float(cells.worth[cell])
@@ -69,7 +69,7 @@ def _worth(cell: int, after: Unsigned, values: Floats, cells: Cells, clock: int)
     return total
 
 
-@compiled
+@inlined
 def in_turn(shape: Longs) -> bool:
     """Whether a phase needs no mixing: one side sees, or the other has no choice to hide."""
     return bool(shape[SEES] != NOBODY or shape[HEIGHT] == 1 or shape[WIDTH] == 1)

@@ -26,7 +26,7 @@ from solver.engine.tables import (
     blank_values,
     pack,
 )
-from solver.matrix.compiled import compiled
+from solver.matrix.compiled import compiled, inlined
 from solver.progress import progress
 
 
@@ -178,7 +178,7 @@ def _best_play(
     return sign * top + 0.0, count
 
 
-@compiled
+@inlined
 def _expected(cell: int, pool: Pool, after: Unsigned, values: Floats) -> float:
     total = 0.0
     for outcome in range(pool.starts[cell], pool.starts[cell + np.uint32(1)]):

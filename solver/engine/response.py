@@ -9,10 +9,9 @@ import numpy as np
 
 from payoffs.contest import Contest, Floats, Side
 from solver.engine.arrays import Indices, batches
-from solver.engine.links import matrices
 from solver.engine.picking import best, facing, surely, tie
 from solver.engine.plain import Played, induct
-from solver.engine.solving import Engine, Solved
+from solver.engine.solving import Engine, Solved, matrices
 from solver.engine.strategy import Choices, Strategy, joint
 from solver.matrix.game import uses_kernels
 
@@ -37,7 +36,7 @@ def best_response(
         values = respond_quickly(contest, against)
     else:
         values = _respond_plainly(contest, against)
-    strategy = _Responder(contest, against.side.other, against, values, prefer)
+    strategy = _Responder(contest, against.side.other, against, values, prefer, engine)
     return Response(values, float(values[contest.start]), strategy)
 
 
@@ -56,7 +55,9 @@ def _respond_plainly(contest: Contest, against: Strategy) -> Floats:
     def play(phase: int, boards: Indices, payoffs: Floats) -> Played:
         turn, his = contest.turns[phase], against.choices(phase, boards)
         own = _answer(turn.sees, side, his, facing(side, payoffs), None, 0.0)
-        return Played(joint(turn, his, own) if side else joint(turn, own, his), 0.0)
+        return Played(
+            joint(turn, his, own) if side else joint(turn, own, his), np.zeros(len(boards))
+        )
 
     return induct(contest, play).values
 
@@ -85,6 +86,7 @@ class _Responder(Strategy):
     against: Strategy
     values: Floats
     prefer: Solved | None
+    engine: Engine
 
     def choices(self, phase: int, boards: Indices) -> Choices:
         cells = self.contest.turns[phase].cells.size
@@ -92,7 +94,7 @@ class _Responder(Strategy):
 
     def _choices(self, phase: int, boards: Indices) -> Choices:
         def own(values: Floats) -> Floats:
-            return facing(self.side, matrices(self.contest, values, phase, boards))
+            return facing(self.side, matrices(self.contest, values, phase, boards, self.engine))
 
         return _answer(
             self.contest.turns[phase].sees,

@@ -9,8 +9,8 @@ import numpy as np
 
 from payoffs.contest import Contest, Floats, Position, Side
 from solver.engine.arrays import Indices, batches
-from solver.engine.links import matrices as matrices
-from solver.engine.picking import perfect_play, tie
+from solver.engine.links import plain_matrices
+from solver.engine.picking import play_at_once, play_in_turn, tie
 from solver.engine.plain import solve_plainly
 from solver.engine.strategy import Choices, Strategy
 from solver.matrix.game import Engine as Engine
@@ -37,7 +37,7 @@ class Solved:
 
     def matrices(self, phase: int, boards: Indices) -> Floats:
         """[board, row, column]: the matrices of one phase."""
-        return matrices(self.contest, self.values, phase, boards)
+        return matrices(self.contest, self.values, phase, boards, self.engine)
 
     def strategy(self, side: Side) -> Strategy:
         """Perfect play under the tie rule, worked out only for the positions asked about."""
@@ -61,6 +61,17 @@ def solve_contest(
     return Solved(contest, values, gap, engine)
 
 
+def matrices(
+    contest: Contest, values: Floats, phase: int, boards: Indices, engine: Engine = "highs"
+) -> Floats:
+    """[board, row, column]: YOU's payoffs in a phase, if positions are worth `values`."""
+    if not uses_kernels(engine):
+        return plain_matrices(contest, values, phase, np.asarray(boards))
+    from solver.engine.playing import quick_matrices
+
+    return quick_matrices(contest, values, phase, np.asarray(boards))
+
+
 class _PerfectPair:
     """Both sides' play comes from the same matrices, so the last answer is kept for the other."""
 
@@ -72,10 +83,18 @@ class _PerfectPair:
     def play(self, phase: int, boards: Indices) -> tuple[Choices, ...]:
         asked, last = (phase, np.asarray(boards, dtype=np.int64).tobytes()), self._last
         if last is None or last[0] != asked:
-            payoffs = matrices(self.contest, self._values, phase, boards)
-            play = perfect_play(self.contest.turns[phase], payoffs, self._tie, self._engine)
-            last = self._last = asked, play
+            last = self._last = asked, self._work_out(phase, boards)
         return last[1]
+
+    def _work_out(self, phase: int, boards: Indices) -> tuple[Choices, ...]:
+        payoffs = matrices(self.contest, self._values, phase, boards, self._engine)
+        if (seer := self.contest.turns[phase].sees) is None:
+            return play_at_once(payoffs, self._tie, self._engine)
+        if not uses_kernels(self._engine):
+            return play_in_turn(seer, payoffs, self._tie)
+        from solver.engine.playing import quick_play_in_turn
+
+        return quick_play_in_turn(seer, payoffs, self._tie)
 
 
 class _Perfect(Strategy):

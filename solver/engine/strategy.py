@@ -24,7 +24,7 @@ class Choices(NamedTuple):
 
     @classmethod
     def blind(cls, mixes: Floats, others: int) -> Choices:
-        return cls(mixes, np.full((len(mixes), others), BLIND))
+        return cls(mixes, np.full((len(mixes), others), BLIND, dtype=np.int64))
 
     @classmethod
     def joined(cls, parts: Sequence[Choices]) -> Choices:

@@ -69,7 +69,7 @@ def pack(contest: Contest) -> Tables:
             outcomes.event.astype(np.uint32),
             outcomes.phase.astype(np.uint32),
         ),
-        np.require(contest.after, np.int32, "CW").view(np.uint32),
+        np.require(contest.after, np.int32, ["C", "W"]).view(np.uint32),
         np.concatenate([turn.cells.ravel() for turn in turns], dtype=np.uint32, casting="unsafe"),
         phases,
         staged,
