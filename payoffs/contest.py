@@ -76,6 +76,9 @@ class Outcomes:
     event: Ints
     phase: Ints
 
+    def entries(self, cell: int) -> range:
+        return range(self.starts[cell], self.starts[cell + 1])
+
 
 @dataclass(frozen=True, eq=False)
 class Turn:

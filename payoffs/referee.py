@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, NoReturn, Protocol, TypeAlias
+from typing import NamedTuple, NoReturn, Protocol, TypeAlias, cast
 
 from payoffs.contest import Contest, Ending, Move, Position, Side, Size
 from payoffs.dice import Dice
@@ -55,6 +55,11 @@ class Played(NamedTuple):
     ending: Ending | None
     facts: tuple[Mapping[str, object], Mapping[str, object]]  # `modifier`, `hit`, `dealt`, ...
     sees: Side | None  # who has the look next
+
+    @property
+    def margin(self) -> int:
+        """What YOU dealt, less what he took."""
+        return cast(int, self.facts[0]["dealt"]) - cast(int, self.facts[1]["dealt"])
 
 
 class Referee(ABC):

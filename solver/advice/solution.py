@@ -1,0 +1,93 @@
+"""The library's face: solve a contest once, then ask about any position in it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from payoffs.contest import Contest, Floats, Move, Position, Side
+from solver.advice.advice import Advice, advise
+from solver.advice.counters import Counters, counters
+from solver.engine.odds import Odds, play_out
+from solver.engine.response import exploitability
+from solver.engine.solving import Engine, Solved, solve_contest
+from solver.matrix.game import to_nashpy
+
+
+class Chances(NamedTuple):
+    """How the contest ends for YOU when both play perfectly, and its expected length."""
+
+    win: float
+    draw: float
+    loss: float
+    turns: float
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """YOU's score for each pair of moves in one position, with perfect play after."""
+
+    rows: list[Move]
+    columns: list[Move]
+    payoffs: Floats
+
+    def to_nashpy(self) -> Any:
+        return to_nashpy(self.payoffs)
+
+
+class Solution:
+    """A solved contest.
+
+    Each question is about the start, or about the position that its keywords describe:
+    `solution.advice(damage=12, foe_damage=5, sees="you")`.
+    """
+
+    def __init__(self, solved: Solved) -> None:
+        self._solved = solved
+
+    def __repr__(self) -> str:
+        return f"<Solution with score {self.score:.6f}>"
+
+    @property
+    def score(self) -> float:
+        """YOU's chance of winning, plus a share of the chance of a draw."""
+        return self._solved.score
+
+    @property
+    def gap(self) -> float:
+        """The largest certificate gap of any matrix that was solved."""
+        return self._solved.gap
+
+    def advice(self, **position: int | str) -> Advice:
+        return advise(self._solved, self._find(position))
+
+    def odds(self, **position: int | str) -> Chances:
+        odds = perfect_odds(self._solved, self._find(position))
+        return Chances(odds.win, odds.draw, odds.loss, odds.turns)
+
+    def counters(self, **position: int | str) -> Counters:
+        return counters(self._solved, self._find(position))
+
+    def matrix(self, **position: int | str) -> Matrix:
+        return matrix_at(self._solved, self._find(position))
+
+    def exploitability(self) -> float:
+        """What two exact best responses to this play would gain, added."""
+        return exploitability(self._solved)
+
+    def _find(self, readings: dict[str, int | str]) -> Position:
+        return self._solved.contest.position(**readings)
+
+
+def solve(contest: Contest, *, engine: Engine = "fast") -> Solution:
+    """Solve every position of a contest. `engine="highs"` is the slow, plain reference."""
+    return Solution(solve_contest(contest, engine))
+
+
+def perfect_odds(solved: Solved, start: Position | None = None) -> Odds:
+    return play_out(solved.contest, solved.strategy(Side.YOU), solved.strategy(Side.FOE), start)
+
+
+def matrix_at(solved: Solved, position: Position) -> Matrix:
+    rows, columns = (solved.contest.options(side, position.phase) for side in Side)
+    return Matrix(rows, columns, solved.matrix(position))
