@@ -29,6 +29,11 @@ class Temperament(NamedTuple):
     note: str
 
 
+def starter() -> str:
+    """The commented campaign that `sizeup init` writes."""
+    return Path(__file__).with_name("starter.toml").read_text(encoding="utf-8")
+
+
 class Campaign:
     """Everything in the file is checked when it is opened, whichever contest is played."""
 

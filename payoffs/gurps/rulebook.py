@@ -13,6 +13,7 @@ from payoffs.gurps.fighter import LIMITS, SKILL_PER_LEVEL, Fighter
 from payoffs.gurps.maneuvers import HT_ONLY, Effect, Maneuver, NamedManeuver, Style
 from payoffs.gurps.referee import CONTESTS, TacticalReferee
 from payoffs.gurps.rules import WOUNDING, Rules
+from payoffs.gurps.temperaments import MEANINGS
 from payoffs.referee import Combatant, Referee
 from payoffs.rulebook import Fields, Listing, Rulebook
 from payoffs.settings import Settings, number
@@ -42,6 +43,7 @@ class TacticalRulebook(Rulebook):
     }
     worded = ("difficulty", "style", "belt")
     examples = "'hard 13', 'easy 16 st 12' or 'skill 14 tactical 8'"
+    temperaments = MEANINGS
     rules: Rules
 
     def __init__(self, campaign: Section) -> None:

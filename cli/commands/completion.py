@@ -1,0 +1,23 @@
+import click
+from click.shell_completion import BashComplete, FishComplete, ZshComplete
+
+from cli import options
+from cli.show.report import write
+
+_SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
+
+
+@click.command("completion", cls=options.Command)
+@click.argument("shell", type=options.Word(_SHELLS))
+def command(shell: str) -> None:
+    """Print the script that completes commands, options, fighters and rules.
+
+    Put the line for your shell in its start-up file:
+
+    \b
+      eval "$(sizeup completion bash)"
+      eval "$(sizeup completion zsh)"
+      sizeup completion fish | source
+    """
+    root = click.get_current_context().find_root().command
+    write(_SHELLS[shell](root, {}, "sizeup", "_SIZEUP_COMPLETE").source() + "\n")

@@ -1,0 +1,48 @@
+from dataclasses import replace
+
+import click
+
+from cli import options
+from cli.request import Request
+from cli.show.counters import counters_report, reply_report
+from payoffs.contest import Side
+from payoffs.errors import SizeupError
+from solver.advice.counters import counters
+
+
+@click.command("counter", cls=options.Command)
+@options.matchup
+@click.argument("seen", required=False)
+@options.all_option("Show every slip on its own line, or every answer to SEEN.")
+@options.rule_options
+@options.position_options
+@options.objective_option
+@options.solving_options
+@options.format_options()
+@options.with_request
+def command(request: Request, you: str, foe: str, seen: str | None, everything: bool) -> None:
+    """YOU has the look: what beats each slip, and what is the look worth?
+
+    Give SEEN, the maneuver that FOE shows, to get the answer to that one alone.
+
+    \b
+      sizeup counter louie masque
+      sizeup counter louie masque 5/1
+      sizeup counter "skill 2" "skill 3" Haymaker --contest traveller
+    """
+    bout = request.bout(you, foe)
+    referee = bout.referee
+    bout = replace(bout, state=referee.facing(referee.state(request.position)))
+    if "sees" in request.position and bout.state != referee.state(request.position):
+        raise SizeupError("counter is for when YOU has the look. Drop --sees, or use advise.")
+    if seen is None:
+        request.show(counters_report(bout, counters(bout.solved, bout.contest.start), everything))
+        return
+    move = referee.move(Side.FOE, seen)
+    referee.check(Side.FOE, move, bout.state)
+    if move not in bout.contest.options(Side.FOE, bout.contest.start.phase):
+        raise SizeupError(
+            f"--objective damage leaves out {move}: it counts only the maneuvers that spend"
+            " every point, and named ones."
+        )
+    request.show(reply_report(bout, counters(bout.solved, bout.contest.start), move, everything))

@@ -1,0 +1,24 @@
+import os
+
+import click
+
+from cli import options
+from cli.request import CAMPAIGN_FILE
+from cli.show.report import note
+from payoffs.files.campaign import starter
+from payoffs.files.disk import write_whole
+
+
+@click.command("init", cls=options.Command)
+@click.argument("file", default=CAMPAIGN_FILE, type=click.Path())
+def command(file: str) -> None:
+    """Write a commented campaign file to start from, never over an existing one.
+
+    \b
+      sizeup init
+      sizeup init dojo.toml
+    """
+    path = os.path.join(file, CAMPAIGN_FILE) if os.path.isdir(file) else file
+    write_whole(path, starter(), replace=False)
+    use = "" if os.path.normpath(path) == CAMPAIGN_FILE else f" --campaign {path}"
+    note(f"Wrote {path}. Edit it, or try: sizeup advise bruno thug{use}")

@@ -1,0 +1,29 @@
+import click
+
+from cli import options
+from cli.request import Request
+from cli.show.listings import listings_report
+from payoffs.listings import listings
+from payoffs.spelling import look_up
+
+
+@click.command("list", cls=options.Command)
+@click.argument("topic", required=False)
+@options.all_option("Show the long tables too.")
+@options.campaign_options
+@options.format_options()
+@options.with_request
+def command(request: Request, topic: str | None, everything: bool) -> None:
+    """Fighters, styles, and every rule with its value.
+
+    TOPIC picks one table, such as fighters, maneuvers, temperaments or rules.
+
+    \b
+      sizeup list
+      sizeup list maneuvers
+      sizeup list rules --contest boxing
+    """
+    found = listings(request.game)
+    if topic is not None:
+        found = [look_up(topic, {listing.key: listing for listing in found}, "topic")]
+    request.show(listings_report(found, everything))

@@ -1,0 +1,231 @@
+"""The options that commands share. They fill in one Request, which the command is passed."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+from cli.request import Request
+from cli.show.report import FORMATS
+from payoffs.errors import SizeupError
+from payoffs.files.campaign import CONTESTS
+from payoffs.spelling import look_up, whole
+from solver.progress import showing_progress
+
+F = TypeVar("F", bound=Callable[..., Any])
+P = ParamSpec("P")
+
+_POSITION = {
+    "damage": ("N", "Damage that YOU has taken, ST first."),
+    "foe-damage": ("N", "Damage that the foe has taken."),
+    "sees": ("you|foe|nobody", "Who has the look."),
+    "bank": ("N", "Points that YOU has banked."),
+    "foe-bank": ("N", "Points that the foe has banked."),
+    "turn": ("N", "The turn about to be played, from 1."),
+    "tally": ("N", "The evader's tally, YOU's lead in a tug, or YOU's total in a race."),
+    "foe-tally": ("N", "The foe's total."),
+    "round": ("N", "MegaTraveller: the round, from 1."),
+    "attacker": ("you|foe", "MegaTraveller: who is acting."),
+    "leader": ("you|foe", "MegaTraveller: who won this round's coin."),
+    "action": ("N", "MegaTraveller: which of his actions this is."),
+    "prone": ("you|foe|both", "MegaTraveller: who is down."),
+    "held": ("you|foe", "MegaTraveller: who is in a hold."),
+    "imbalance": ("N", "MegaTraveller: YOU's imbalance."),
+    "foe-imbalance": ("N", "MegaTraveller: the foe's imbalance."),
+}
+
+
+class Word(click.ParamType[str]):
+    """One of a few words, however it is spelled."""
+
+    name = "word"
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = {word: word for word in words}
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return "|".join(self.words)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return look_up(str(value), self.words, _called(param).removeprefix("--"))
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        return [CompletionItem(word) for word in self.words if word.startswith(incomplete)]
+
+
+class Number(click.ParamType[int]):
+    """A whole number within limits."""
+
+    name = "n"
+
+    def __init__(self, least: int, most: int) -> None:
+        self.limits = least, most
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        return whole(value, _called(param), *self.limits)
+
+
+class SharedOption(click.Option):
+    """An option that goes to the Request, and has its own heading in the help."""
+
+    def __init__(self, *args: Any, heading: str, **kwargs: Any) -> None:
+        super().__init__(*args, expose_value=False, **kwargs)
+        self.heading = heading
+
+
+class Command(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        headings: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for param in self.get_params(ctx):
+            if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
+                headings.setdefault(getattr(param, "heading", "Options"), []).append(record)
+        for heading, records in headings.items():
+            with formatter.section(heading):
+                formatter.write_dl(records, col_max=26)
+
+
+def with_request(body: Callable[Concatenate[Request, P], None]) -> Callable[P, None]:
+    """Pass the command its Request, and let its long work show progress."""
+
+    @functools.wraps(body)
+    def run(*args: P.args, **kwargs: P.kwargs) -> None:
+        with showing_progress():
+            body(click.get_current_context().ensure_object(Request), *args, **kwargs)
+
+    return run
+
+
+def fighter_argument(name: str, **settings: Any) -> Callable[[F], F]:
+    return click.argument(name, shell_complete=complete_fighter, **settings)
+
+
+def matchup(command: F) -> F:
+    """YOU and FOE."""
+    return fighter_argument("you")(fighter_argument("foe")(command))
+
+
+def campaign_options(command: F) -> F:
+    """The rules in force, without --role."""
+    option = functools.partial(_shared, "Rules")
+    return _all(
+        command,
+        option("--campaign", type=click.Path(), metavar="FILE", help="Default: ./sizeup.toml."),
+        option("--contest", type=Word(CONTESTS), help="What is played. Default: fight."),
+        option(
+            "--rule",
+            "rules",
+            multiple=True,
+            metavar="KEY=VALUE",
+            shell_complete=complete_rule,
+            help="Change a rule; repeat for more. See 'sizeup list rules'.",
+        ),
+    )
+
+
+def rule_options(command: F) -> F:
+    role = _shared(
+        "Rules", "--role", type=Word(["evader", "pursuer"]), help="YOU's part in a pursuit."
+    )
+    return campaign_options(role(command))
+
+
+def position_options(command: F) -> F:
+    def keep(ctx: click.Context, param: click.Parameter, value: object) -> None:
+        if value is not None:
+            ctx.ensure_object(Request).position[str(param.name)] = value
+
+    heading = "Position (default: the start)"
+    return _all(
+        command,
+        *(
+            _shared(heading, f"--{name}", metavar=metavar, help=text, callback=keep)
+            for name, (metavar, text) in _POSITION.items()
+        ),
+    )
+
+
+def objective_option(command: F) -> F:
+    text = "Play to win (the default), or for this turn's damage dealt less taken."
+    return _shared("Solving", "--objective", type=Word(["win", "damage"]), help=text)(command)
+
+
+def engine_option(command: F) -> F:
+    text = "The compiled engine (the default), or the slow, plain reference."
+    return _shared("Solving", "--engine", type=Word(["fast", "highs"]), help=text)(command)
+
+
+def solving_options(command: F) -> F:
+    """--engine and --no-limit."""
+    text = "Go on, however long it takes."
+    return engine_option(_shared("Solving", "--no-limit", is_flag=True, help=text)(command))
+
+
+def format_options(*more: str) -> Callable[[F], F]:
+    """--format with any formats of the command's own, --json and --output."""
+
+    def keep(ctx: click.Context, param: click.Parameter, value: object) -> None:
+        request, wanted = ctx.ensure_object(Request), "json" if value is True else value
+        if wanted and request.format not in (None, wanted):
+            raise SizeupError("--json and --format ask for different formats. Give one.")
+        request.format = str(wanted) if wanted else request.format
+
+    option = functools.partial(_shared, "Output")
+    return lambda command: _all(
+        command,
+        option("--format", type=Word([*FORMATS, *more]), callback=keep, help="Default: table."),
+        option("--json", is_flag=True, callback=keep, help="Short for --format json."),
+        option("-o", "--output", type=click.Path(), metavar="FILE", help="Write to a file."),
+    )
+
+
+def all_option(text: str) -> Callable[[F], F]:
+    return click.option("--all", "everything", is_flag=True, help=text)
+
+
+def seed_option(command: F) -> F:
+    text = "Fix the dice, so that a run can be repeated."
+    return click.option("--seed", type=Number(-(10**17), 10**17), help=text)(command)
+
+
+def complete_fighter(
+    ctx: click.Context, param: click.Parameter, incomplete: str
+) -> list[CompletionItem]:
+    try:
+        game = ctx.ensure_object(Request).game
+    except SizeupError:
+        return []
+    names = [n for n in game.campaign.fighters(game.contest) if n.startswith(incomplete.lower())]
+    return [CompletionItem(name) for name in names] or [CompletionItem(incomplete, type="file")]
+
+
+def complete_rule(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+    request = ctx.ensure_object(Request)
+    try:
+        game = Request(request.campaign, request.contest).game
+    except SizeupError:
+        return []
+    return [f"{key}=" for key in game.rules.written(game.contest) if key.startswith(incomplete)]
+
+
+def _shared(heading: str, *names: str, **settings: Any) -> Callable[[F], F]:
+    def keep(ctx: click.Context, param: click.Parameter, value: object) -> None:
+        if value is not None:
+            setattr(ctx.ensure_object(Request), str(param.name), value)
+
+    return click.option(*names, cls=SharedOption, heading=heading, **{"callback": keep, **settings})
+
+
+def _all(command: F, *options: Callable[[F], F]) -> F:
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _called(param: click.Parameter | None) -> str:
+    return max(param.opts, key=len) if param else "value"

@@ -1,0 +1,123 @@
+"""What the shared options of one command line ask for."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from cli.show.report import Report, note, render, write
+from payoffs.contest import Contest, Position, Side
+from payoffs.errors import SizeupError, within
+from payoffs.files.campaign import Campaign
+from payoffs.game import Game
+from payoffs.referee import Combatant, Referee, State
+from payoffs.spelling import fold, listing, quote
+from solver.engine.limits import check_size
+from solver.engine.solving import Engine, Solved, solve_contest
+
+CAMPAIGN_FILE = "sizeup.toml"
+CAMPAIGN_VARIABLE = "SIZEUP_CAMPAIGN"
+_SCOREBOARD = ("damage", "foe_damage", "turn", "round", "tally", "foe_tally")
+
+
+@dataclass(frozen=True)
+class Bout:
+    """Two fighters at a position, under the rules in force."""
+
+    game: Game
+    referee: Referee
+    state: State
+    one_turn: bool  # --objective damage
+    engine: Engine
+
+    @cached_property
+    def contest(self) -> Contest:
+        referee = self.referee
+        return referee.exchange(self.state) if self.one_turn else referee.contest(self.state)
+
+    @cached_property
+    def solved(self) -> Solved:
+        return solve_contest(self.contest, self.engine)
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.referee.fighters[Side.YOU].title, self.referee.fighters[Side.FOE].title
+
+    def state_at(self, position: Position) -> State:
+        return {**self.state, **self.contest.readings(position)}
+
+
+@dataclass
+class Request:
+    campaign: str | None = None
+    contest: str | None = None
+    rules: tuple[str, ...] = ()
+    role: str | None = None
+    position: dict[str, object] = field(default_factory=dict)
+    objective: str = "win"
+    engine: Engine = "fast"
+    no_limit: bool = False
+    format: str | None = None
+    output: str | None = None
+
+    @cached_property
+    def game(self) -> Game:
+        game = Game.of(
+            self._campaign(), contest=self.contest, rules=read_rules(self.rules), role=self.role
+        )
+        if idle := game.campaign.idle_rules(game.contest):
+            note(f"{game.campaign.file}: the {game.contest} contest has no {listing(idle)} rule.")
+        return game
+
+    def fighter(self, text: str) -> Combatant:
+        """Read a fighter, and tell the user how a sheet was read."""
+        written = self.game.written(text)
+        for line in written.notes:
+            note(line)
+        return self.game.rulebook.fighter(written.fields)
+
+    def bout(self, you: Combatant | str, foe: Combatant | str, solves: int = 1) -> Bout:
+        """Refuses one too large to solve that many times."""
+        yours, his = (self.fighter(who) if isinstance(who, str) else who for who in (you, foe))
+        referee, one_turn = self.game.referee(yours, his), self.objective == "damage"
+        state = referee.state(self.position)
+        if one_turn:
+            state = referee.leading(state)
+            if idle := [f"--{fold(key)}" for key in self.position if key in _SCOREBOARD]:
+                note(
+                    f"--objective damage is this turn alone: {listing(idle, 'and')} cannot matter."
+                )
+        if solves and not self.no_limit:
+            size = referee.size()
+            if one_turn:
+                size = size._replace(boards=1, phases=1, cells=size.cells // size.phases)
+            check_size(size, self.engine, solves, referee.shrink())
+        return Bout(self.game, referee, state, one_turn, self.engine)
+
+    def show(self, report: Report) -> None:
+        """Write a report in the format asked for."""
+        self.write(render(report, self.format or "table"))
+
+    def write(self, text: str) -> None:
+        write(text, self.output)
+
+    def _campaign(self) -> Campaign | None:
+        if self.campaign is not None:
+            return Campaign.load(self.campaign)
+        if path := os.environ.get(CAMPAIGN_VARIABLE):
+            with within(CAMPAIGN_VARIABLE):
+                return Campaign.load(path)
+        return Campaign.load(CAMPAIGN_FILE) if Path(CAMPAIGN_FILE).exists() else None
+
+
+def read_rules(pairs: tuple[str, ...], option: str = "--rule") -> dict[str, str]:
+    rules: dict[str, str] = {}
+    for pair in pairs:
+        key, equals, value = (part.strip() for part in pair.partition("="))
+        if not (key and equals and value):
+            raise SizeupError(f"{option} takes KEY=VALUE, such as draw=0.5, not {quote(pair)}.")
+        if rules.setdefault(fold(key), value) != value:
+            raise SizeupError(f"{option} gives {fold(key)} twice, with different values.")
+    return rules

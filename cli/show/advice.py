@@ -1,0 +1,148 @@
+"""The report of `advise`: the answer, the odds, the cause and the runners-up."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from cli.request import Bout
+from cli.show.phrases import (
+    RUNNERS_UP,
+    bout_data,
+    endings_of,
+    mix_data,
+    mix_text,
+    odds_text,
+    options_data,
+    options_table,
+    roll_text,
+    rules_line,
+    score_text,
+    side_data,
+)
+from cli.show.report import Block, Headline, Report, Sheet, Table
+from payoffs.contest import Side
+from payoffs.spelling import percent
+from solver.advice.advice import Advice, Way
+from solver.advice.counters import Counters
+from solver.engine.odds import Odds
+
+_MILESTONES = 6
+
+
+def advice_report(
+    bout: Bout,
+    advices: Mapping[Way, Advice],
+    replies: Mapping[Way, Counters],
+    odds: Odds,
+    over_by: Mapping[str, float],
+    everything: bool,
+) -> Report:
+    """`advices` has one entry, or one for each way that the coin can fall."""
+    referee = bout.referee
+    way, advice = next(iter(advices.items()))
+    likely = next(iter(advice.mix)), next(iter(advice.foe_mix))
+    blocks: list[Block] = []
+    for each, its_advice in advices.items():
+        blocks += answer(bout, each, its_advice, replies.get(each), len(advices) > 1)
+    blocks += ["", *_odds(bout, odds)]
+    if not bout.one_turn:
+        if bout.state != referee.state():
+            blocks.append(referee.describe(bout.state))
+        blocks += [
+            referee.cause(bout.state_at(way.position), likely),
+            *_over_by(over_by, everything),
+        ]
+    blocks += referee.remarks(bout.state)
+    others = [option for option in advice.options if option.maneuver not in advice.mix]
+    shown = RUNNERS_UP - 2 * (len(advices) > 1 or bool(over_by) or bool(replies))
+    blocks += [*options_table(bout, others, everything, shown), *rules_line(bout.game)]
+
+    you, foe = referee.fighters
+    options = options_data(referee, advice.options)
+    data = {
+        "score": bout.solved.score,
+        **{key: getattr(odds, key) for key in ("win", "draw", "loss", "turns")},
+        "gap": bout.solved.gap,
+        **bout_data(bout),
+        "you": {**you.facts, "mix": mix_data(advice.mix)},
+        "foe": {**foe.facts, "mix": mix_data(advice.foe_mix)},
+        "sees": side_data(advice.sees),
+        "options": options,
+        "endings": [{"result": e.result, "how": e.how, "chance": c} for e, c in endings_of(odds)],
+        "over_by": [{"end_of": label, "chance": chance} for label, chance in over_by.items()],
+        "situations": [_situation(bout, *pair, replies.get(pair[0])) for pair in advices.items()],
+    }
+    chances = [{"chance": advice.mix.get(option.maneuver, 0.0)} for option in advice.options]
+    sheet = Sheet.of([{**row, **chance} for row, chance in zip(options, chances, strict=True)])
+    return Report(blocks, sheet, data)
+
+
+def answer(
+    bout: Bout, way: Way, advice: Advice, counters: Counters | None, by_coin: bool
+) -> list[Block]:
+    """What to play in one position."""
+    referee, asked = bout.referee, bout.contest.turns[way.position.phase].asks
+    mine, his = mix_text(referee, Side.YOU, advice.mix), mix_text(referee, Side.FOE, advice.foe_mix)
+    lead = f"To choose a {asked[Side.YOU]}: " if by_coin else ""
+    if not asked[Side.YOU]:
+        return [Headline(f"You have no choice to make now: {mine}.")]
+    if counters is None:
+        verb = "mix" if len(advice.mix) > 1 else "play"
+        blocks: list[Block] = [Headline(f"{lead}{verb if lead else verb.title()} {mine}.")]
+        if len(advice.mix) > 1:
+            blocks.append(roll_text(advice.mix))
+        if asked[Side.FOE]:
+            expect = "Your foe sees it, and should answer" if advice.sees else "Your foe's best is"
+            blocks.append(f"{expect} {his}.")
+        return blocks
+    other = [str(reply.seen) for reply in counters.replies if reply.reply not in advice.mix]
+    rest = f"{len(other)} of the {len(counters.replies)} others call for another answer"
+    return [
+        Headline(f"{lead}{'play' if lead else 'Play'} {mine} if your foe shows his best, {his}."),
+        f"{rest}: see 'sizeup counter'." if other else "It is the answer to anything else, too.",
+    ]
+
+
+def _odds(bout: Bout, odds: Odds) -> list[Block]:
+    you, foe = bout.names
+    score = score_text(bout.solved.score, bout.one_turn)
+    if bout.one_turn:
+        return [f"{you} against {foe}: {score} {bout.referee.points} this turn, dealt less taken."]
+    draws = {ending.worth for ending in bout.contest.endings if ending.result == "draw"}
+    worth = f" (a draw counts {draws.pop():.0%})" if odds.draw and len(draws) == 1 else ""
+    return [
+        f"{you} against {foe}: score {score}{worth}.",
+        f"You {odds_text(odds)}.",
+        f"Expect {odds.turns:.1f} {bout.referee.unit}s.",
+    ]
+
+
+def _over_by(over_by: Mapping[str, float], everything: bool) -> list[Block]:
+    if len(over_by) < 2:
+        return []
+    last = list(over_by)[-1]
+    chances = {
+        label: percent(1 if label == last else chance, 0, exact=label == last or not chance)
+        for label, chance in over_by.items()
+    }
+    if everything:
+        return [Table(["By the end of", "It is over"], list(chances.items()), "lr")]
+    step = -(-len(chances) // _MILESTONES)
+    shown = list(chances.items())[::-step][::-1]
+    return [f"Over by {', '.join(f'{label}: {chance}' for label, chance in shown)}."]
+
+
+def _situation(
+    bout: Bout, way: Way, advice: Advice, counters: Counters | None
+) -> dict[str, object]:
+    replies = counters.replies if counters else ()
+    return {
+        "chance": way.chance,
+        "choose": bout.contest.turns[way.position.phase].asks[Side.YOU] or None,
+        "score": advice.score,
+        "mix": mix_data(advice.mix),
+        "foe_mix": mix_data(advice.foe_mix),
+        "replies": [
+            {"seen": str(r.seen), "reply": str(r.reply), "score": r.score} for r in replies
+        ],
+    }

@@ -1,0 +1,68 @@
+"""The report of `matrix`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from cli.request import Bout
+from cli.show.phrases import bout_data, mix_data, rules_line, score_text, side_data
+from cli.show.report import Block, Headline, Report, Sheet, Table, grid
+from payoffs.contest import Move, Side
+from payoffs.files.nfg import nfg_text
+from solver.advice.advice import Advice, Mix
+from solver.advice.solution import Matrix
+
+CORNER = "you \\ foe"
+_MOST = {Side.YOU: 14, Side.FOE: 7}  # that fit one screen
+
+
+def matrix_report(bout: Bout, matrix: Matrix, advice: Advice, everything: bool) -> Report:
+    rows, columns = [str(m) for m in matrix.rows], [str(m) for m in matrix.columns]
+    down = _shown(bout, Side.YOU, matrix.rows, advice.mix, everything)
+    across = _shown(bout, Side.FOE, matrix.columns, advice.foe_mix, everything)
+    heads = [CORNER, *(columns[c] + "*" * (matrix.columns[c] in advice.foe_mix) for c in across)]
+    body = [
+        [
+            bout.referee.label(Side.YOU, matrix.rows[r]) + "*" * (matrix.rows[r] in advice.mix),
+            *(score_text(matrix.payoffs[r, c], bout.one_turn) for c in across),
+        ]
+        for r in down
+    ]
+    you, foe = bout.names
+    what = f"{bout.referee.points} dealt less taken" if bout.one_turn else "score"
+    blocks: list[Block] = [
+        Headline(f"{you} against {foe}: {what} {score_text(advice.score, bout.one_turn)}."),
+        *grid(Table(heads, body)),
+        "* Best play." + ("" if bout.one_turn else " Each cell assumes best play afterwards."),
+    ]
+    if (len(down), len(across)) != matrix.payoffs.shape:
+        blocks.append(f"--all shows all {len(rows)} rows and {len(columns)} columns.")
+    payoffs = matrix.payoffs.tolist()
+    data = {
+        "rows": rows,
+        "columns": columns,
+        "payoffs": payoffs,
+        "score": advice.score,
+        "sees": side_data(advice.sees),
+        "mix": mix_data(advice.mix),
+        "foe_mix": mix_data(advice.foe_mix),
+        **bout_data(bout),
+    }
+    labelled = [[label, *row] for label, row in zip(rows, payoffs, strict=True)]
+    return Report([*blocks, *rules_line(bout.game)], Sheet([CORNER, *columns], labelled), data)
+
+
+def matrix_nfg(bout: Bout, matrix: Matrix) -> str:
+    rows, columns = [str(m) for m in matrix.rows], [str(m) for m in matrix.columns]
+    return nfg_text(" against ".join(bout.names), bout.names, rows, columns, matrix.payoffs)
+
+
+def _shown(bout: Bout, side: Side, moves: Sequence[Move], best: Mix, everything: bool) -> list[int]:
+    """Best play comes first, then what spends every point, then what has a name."""
+    referee = bout.referee
+
+    def rank(n: int) -> tuple[bool, bool, bool]:
+        move = moves[n]
+        return move not in best, referee.holds_back(side, move), not referee.name(side, move)
+
+    return sorted(sorted(range(len(moves)), key=rank)[: None if everything else _MOST[side]])

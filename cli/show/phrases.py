@@ -1,0 +1,129 @@
+"""The words and figures that many reports share."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from cli.show.report import Block, Table
+from payoffs.contest import Ending, Move, Side
+from payoffs.game import Game
+from payoffs.referee import Referee
+from payoffs.spelling import listing, percent
+from solver.advice.advice import Mix, Option
+from solver.advice.rolling import rolling
+from solver.engine.odds import Odds
+
+if TYPE_CHECKING:
+    from cli.request import Bout
+
+RUNNERS_UP = 5
+_VERBS = {"win": "win", "draw": "draw", "loss": "lose"}
+
+
+def score_text(score: float, one_turn: bool = False) -> str:
+    return f"{round(score, 2) + 0.0:+.2f}" if one_turn else percent(score)
+
+
+def amount(difference: float, one_turn: bool = False) -> str:
+    """A cost or a gain, which is often far smaller than a score."""
+    if difference <= 0:
+        return "nothing"
+    if one_turn:
+        return f"{difference:.2f}" if difference >= 0.005 else "<0.01"
+    return percent(difference, 1 if difference >= 0.01 else 2)
+
+
+def mix_text(referee: Referee, side: Side, mix: Mix) -> str:
+    """`6/0 Full Resurfacing`, or `0/0 (62%) or 6/0 (38%)`."""
+    if len(mix) == 1:
+        return referee.label(side, next(iter(mix)))
+    return listing(f"{referee.label(side, move)} ({percent(c, 0)})" for move, c in mix.items())
+
+
+def roll_text(mix: Mix) -> str:
+    rolled = rolling(mix)
+    if len(rolled.counts) == 1:
+        return f"The others are too rare to roll for: {next(iter(mix))} will do."
+    die = "a d6" if rolled.die == "d6" else "two d6s as tens and ones"
+    return f"Roll {die}: {', '.join(f'{move} on {on}' for move, on in rolled.ranges.items())}."
+
+
+def odds_text(odds: Odds) -> str:
+    """`win 93.1% (knock-out), draw 6.9% (double knock-out), lose <0.1% (knock-out)`."""
+    parts = []
+    for result, chance in (("win", odds.win), ("draw", odds.draw), ("loss", odds.loss)):
+        hows = {e.how: c for e, c in endings_of(odds) if e.result == result and e.how}
+        detail = ", ".join(
+            f"{how} {percent(c)}" if len(hows) > 1 else how for how, c in hows.items()
+        )
+        parts.append(f"{_VERBS[result]} {percent(chance, exact=True)}{detail and f' ({detail})'}")
+    return ", ".join(parts)
+
+
+def endings_of(odds: Odds) -> list[tuple[Ending, float]]:
+    """The endings that can happen, the likeliest first."""
+    chances: dict[Ending, float] = {}
+    for ending, chance in zip(odds.contest.endings, odds.endings.tolist(), strict=True):
+        chances[ending] = chances.get(ending, 0.0) + chance
+    return sorted(((e, c) for e, c in chances.items() if c), key=lambda pair: -pair[1])
+
+
+def options_table(
+    bout: Bout, options: Sequence[Option], everything: bool, shown: int = RUNNERS_UP
+) -> list[Block]:
+    """The moves that were not recommended, with what each costs."""
+
+    def cost(option: Option) -> str:
+        if option.risky:
+            loss = amount(option.score - option.if_expected, bout.one_turn)
+            return f"{loss} if your foe expects it"
+        return amount(option.cost, bout.one_turn) if option.cost else "nothing: a tie"
+
+    if not options:
+        return []
+    rows = [
+        [bout.referee.label(Side.YOU, o.maneuver), score_text(o.score, bout.one_turn), cost(o)]
+        for o in (options if everything else options[:shown])
+    ]
+    if len(options) > len(rows):
+        rows.append([f"{len(options) - len(rows)} more with --all", "", ""])
+    return [Table(["Instead", "Score", "Costs"], rows, "lr")]
+
+
+def rules_line(game: Game) -> list[Block]:
+    """The last line of a report: what differs from the defaults, if anything does."""
+    changes = [f"{key}={value}" for key, value in game.differences.items()]
+    changes = [f"contest={game.contest}"] * (game.contest != "fight") + changes
+    changes += [f"role={game.role}"] if game.role else []
+    return [f"Rules: {', '.join(changes)}"] if changes else []
+
+
+def mix_data(mix: Mix) -> list[dict[str, object]]:
+    return [{"maneuver": str(move), "chance": chance} for move, chance in mix.items()]
+
+
+def name_data(referee: Referee, side: Side, move: Move) -> str | None:
+    return referee.name(side, move) or None
+
+
+def side_data(side: Side | None) -> str | None:
+    return None if side is None else side.name.lower()
+
+
+def options_data(referee: Referee, options: Sequence[Option]) -> list[dict[str, object]]:
+    return [
+        {"maneuver": str(o.maneuver), "name": name_data(referee, Side.YOU, o.maneuver)}
+        | {key: getattr(o, key) for key in ("score", "cost", "if_expected", "risky")}
+        for o in options
+    ]
+
+
+def game_data(game: Game) -> dict[str, object]:
+    return {"contest": game.contest, "rules": game.differences}
+
+
+def bout_data(bout: Bout) -> dict[str, object]:
+    """The JSON keys that every report on two fighters ends with."""
+    you, foe = bout.referee.fighters
+    return {"you": you.facts, "foe": foe.facts, **game_data(bout.game)}

@@ -1,0 +1,26 @@
+"""All that a game holds by name, as tables."""
+
+from payoffs.game import Game
+from payoffs.rulebook import Listing
+
+
+def listings(game: Game) -> list[Listing]:
+    campaign, book = game.campaign, game.rulebook
+    fighters = [
+        {"key": key, "name": fighter.title, "fighter": fighter.text, "note": campaign.note(key)}
+        for key, fields in campaign.fighters(game.contest).items()
+        for fighter in [book.fighter(fields)]
+    ]
+    own = {name: t.note or ", ".join(t.maneuvers) for name, t in campaign.temperaments.items()}
+    temperaments = {**book.temperaments, **own}
+    known = game.rules.known()
+    rules = [
+        {"rule": key, "value": value, "meaning": known[key].meaning}
+        for key, value in game.rules.written(game.contest).items()
+    ]
+    return [
+        Listing("fighters", fighters),
+        *book.listings(),
+        Listing("temperaments", [{"name": n, "meaning": m} for n, m in temperaments.items()]),
+        Listing("rules", rules),
+    ]

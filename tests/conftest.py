@@ -1,0 +1,49 @@
+import json
+import shlex
+from typing import NamedTuple
+
+import pytest
+
+from cli.main import run
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+class Sizeup:
+    """Runs command lines in this process. Each is one string, or a list of arguments."""
+
+    def __init__(self, capsys):
+        self._capsys = capsys
+
+    def run(self, line):
+        self._capsys.readouterr()
+        status = run(shlex.split(line) if isinstance(line, str) else [str(arg) for arg in line])
+        return Result(status, *self._capsys.readouterr())
+
+    def text(self, line):
+        result = self.run(line)
+        assert result.status == 0, result.err
+        return result.out
+
+    def json(self, line):
+        return json.loads(
+            self.text(f"{line} --json" if isinstance(line, str) else [*line, "--json"])
+        )
+
+    def error(self, line):
+        """The message of a command that must be refused."""
+        result = self.run(line)
+        assert (result.status, result.out) == (2, "")
+        return result.err
+
+
+@pytest.fixture
+def sizeup(capsys, tmp_path, monkeypatch):
+    """The command, in an empty folder with no campaign."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("SIZEUP_CAMPAIGN", raising=False)
+    return Sizeup(capsys)
