@@ -1,0 +1,63 @@
+"""Keep a fighter to the moves that suit a temperament."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+
+from payoffs.contest import Contest, Move, Side
+from payoffs.errors import SizeupError, within
+from payoffs.game import Game
+from payoffs.referee import TEMPERAMENTS, Referee
+from payoffs.spelling import fold, listing, look_up, quote
+
+
+def temperaments(game: Game) -> Mapping[str, str]:
+    """Each temperament with its meaning. A campaign's own replaces a standard one of its name."""
+    found = {name: game.rulebook.temperaments.get(name, "") for name in TEMPERAMENTS}
+    for name, own in game.campaign.temperaments.items():
+        found[fold(name)] = own.note or f"keeps to {listing(own.maneuvers, 'and')}"
+    return found
+
+
+def temperament_named(game: Game, name: str) -> str:
+    """A temperament's name as `temperaments` spells it."""
+    return look_up(name, {known: known for known in temperaments(game)}, "temperament")
+
+
+def tempered(game: Game, referee: Referee, contest: Contest, side: Side, name: str) -> Contest:
+    """The contest with one side kept to a temperament, except where no move of his suits it."""
+    name = temperament_named(game, name)
+    with within(f"temperament {quote(name)}"):
+        suits = _suits(game, referee, contest, side, name)
+        phases = (phase for phase, turn in enumerate(contest.turns) if turn.asks[side])
+        if not any(suits(move, phase) for phase in phases for move in contest.options(side, phase)):
+            raise SizeupError(f"{referee.fighters[side].title} has no move that suits it.")
+    return contest.narrowed(side, suits)
+
+
+def _suits(
+    game: Game, referee: Referee, contest: Contest, side: Side, name: str
+) -> Callable[[Move, int], bool]:
+    for known, own in game.campaign.temperaments.items():
+        if fold(known) == name:
+            liked = {m for text in own.maneuvers for m in _matches(referee, contest, side, text)}
+            return lambda move, _: move in liked
+    states = [contest.readings(contest.start._replace(phase=n)) for n in range(contest.phases)]
+    return lambda move, phase: referee.suits(name, side, move, states[phase])
+
+
+def _matches(referee: Referee, contest: Contest, side: Side, text: str) -> list[Move]:
+    """A move that is spelled well but out of his reach matches nothing, and is no mistake."""
+    if "*" not in text:
+        named = [n.move for n in referee.named(side) if fold(n.name) == fold(text)]
+        return named or [referee.move(side, text)]
+    try:
+        written = str(referee.move(side, text.replace("*", "0")))
+    except SizeupError as error:
+        raise SizeupError(f"{quote(text)}, where * is any number: {error}") from None
+    given = iter(re.findall(r"\*|\d+", text))
+    pattern = re.sub(
+        r"\d+", lambda number: r"\d+" if next(given, "") == "*" else number[0], re.escape(written)
+    )
+    return [move for move in contest.moves[side] if re.fullmatch(pattern, str(move))]
