@@ -1,5 +1,6 @@
 """Rules in, a Contest out. This package builds payoffs and solves nothing."""
 
+from payoffs.builder import Choice, build_contest
 from payoffs.contest import Contest, Ending, Side
 from payoffs.errors import SizeupError
 from payoffs.files.campaign import Campaign
@@ -11,6 +12,7 @@ from payoffs.gurps.rules import Rules
 
 __all__ = [
     "Campaign",
+    "Choice",
     "Contest",
     "Effect",
     "Ending",
@@ -20,5 +22,6 @@ __all__ = [
     "Rules",
     "Side",
     "SizeupError",
+    "build_contest",
     "fight",
 ]

@@ -16,9 +16,10 @@ from payoffs.gurps.rulebook import TacticalRulebook
 from payoffs.rulebook import Fields, Rulebook
 from payoffs.settings import Settings, number, one_of, refuse_rule
 from payoffs.spelling import fold, look_up, plain
+from payoffs.traveller.rulebook import TravellerRulebook
 
 FORMAT = 1
-RULEBOOKS: tuple[type[Rulebook], ...] = (TacticalRulebook,)
+RULEBOOKS: tuple[type[Rulebook], ...] = (TacticalRulebook, TravellerRulebook)
 CONTESTS = {contest: book for book in RULEBOOKS for contest in book.contests}
 
 

@@ -1,0 +1,1 @@
+"""MegaTraveller blows and defences, as a duel of two fighters."""

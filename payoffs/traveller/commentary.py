@@ -1,0 +1,144 @@
+"""A duel in words, for the referee at the table."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from payoffs.contest import Side
+from payoffs.referee import Played, State
+from payoffs.spelling import counted, listing, percent
+from payoffs.traveller.manoeuvres import STAND_UP, Manoeuvre
+from payoffs.traveller.phases import Phase
+from payoffs.traveller.resolution import Duel
+
+_DAMAGE = ("damage", "foe_damage")
+
+
+def describe(duel: Duel, state: State) -> str:
+    phase, parts = Phase.of(state), []
+    if state["round"] <= duel.rules.rounds:
+        clock = f"Round {state['round']} of {duel.rules.rounds}"
+        if (actor := phase.actor) is None:
+            parts.append(f"{clock}, before the coin.")
+        else:
+            order = "leading" if phase.attacker == phase.leader else "going second"
+            action = f"action {phase.action} of {duel.rules.actions}"
+            parts.append(f"{clock}: {duel.fighters[actor].title}, {order}, takes {action}.")
+    for side in Side:
+        notes = [f"{state[_DAMAGE[side]]} damage (out at {duel.out_at[side]})"]
+        notes += ["prone"] * phase.is_prone(side) + ["held"] * phase.is_held(side)
+        notes += [f"imbalance {phase.imbalance_of(side)}"] * bool(phase.imbalance_of(side))
+        parts.append(f"{duel.fighters[side].title}: {', '.join(notes)}.")
+    return " ".join(parts)
+
+
+def cause(duel: Duel, state: State) -> str:
+    yours, his = (_harmless(duel, side) for side in Side)
+    if yours and his:
+        return f"Nobody can be hurt, so it is a draw: {yours}, and {his}."
+    if yours or his:
+        return f"You cannot {'win' if yours else 'lose'}: {yours or his}."
+    left = [duel.out_at[side] - state[_DAMAGE[side]] for side in Side]
+    you, foe = (_best_average(duel, side) for side in Side)
+    return (
+        f"You need {left[1]} more damage and average {you:.1f} a blow;"
+        f" your foe needs {left[0]} and averages {foe:.1f}."
+    )
+
+
+def _harmless(duel: Duel, side: Side) -> str:
+    """Why he can do no damage, said to YOU; empty if he can."""
+    blows = [move for move in duel.open[side] if move.attacks and (move.dv or move.points)]
+    if any(duel.damage(blow, 6 * blow.dv, duel.armor_share(side, blow)) for blow in blows):
+        return ""
+    armor, pen = duel.fighters[side.other].armor, max((blow.pen for blow in blows), default=0)
+    whose = ("your", "your foe's")
+    return f"{whose[side.other]} armor {armor} stops all {whose[side]} blows (Pen {pen} at best)"
+
+
+def _best_average(duel: Duel, side: Side) -> float:
+    """Of his best blow at a steady foe, against the defence that lets least through."""
+    defences = duel.of_kind(side.other, "defence")
+    return max(
+        min(duel.average(Phase(), side, blow.name, defence.name) for defence in defences)
+        for blow in duel.blows(side, at_prone=False)
+    )
+
+
+def remarks(duel: Duel, state: State) -> list[str]:
+    def chance(side: Side) -> str:
+        return percent(duel.chance(duel.footing_dm(side)), 0, exact=True)
+
+    phase, lines = Phase.of(state), []
+    for side, subject in zip(Side, ("You are", "Your foe is"), strict=True):
+        if phase.is_held(side):
+            lines.append(f"{subject} held: each action goes on escaping.")
+        if phase.is_prone(side):
+            lines.append(f"{subject} prone: each try at standing works {chance(side)} of the time.")
+    caught = f"Caught in melee, you manage any other action {chance(Side.YOU)} of the time"
+    return [*lines, f"{caught}, your foe {chance(Side.FOE)}."]
+
+
+def tell(duel: Duel, state: State, moves: tuple[str, str], played: Played) -> list[str]:
+    phase, names = Phase.of(state), [fighter.title for fighter in duel.fighters]
+    if (side := phase.actor) is None:
+        leader = Phase.of(played.state).actor or Side.YOU
+        roll = played.facts[0]["roll"]
+        return [f"The coin (1d6) shows {roll}: {names[leader]} leads round {state['round']}."]
+    own, other, move = played.facts[side], played.facts[side.other], duel.manoeuvre(moves[side])
+    if move.attacks:
+        lines = _blow(duel, phase, side, moves, played)
+    else:
+        tries = "tries to stand" if move.name == STAND_UP else f"tries {move.name}"
+        success = "gets up" if move.name == STAND_UP else "is free"
+        lines = [f"{names[side]} {tries}: {_task(own)} and {success if own['hit'] else 'fails'}."]
+    for victim, facts in ((side, own), (side.other, other)):
+        if facts["footing_roll"] is not None:
+            footing = {"modifier": duel.footing_dm(victim), "roll": facts["footing_roll"]}
+            result = "falls" if facts["felled"] else "stays up"
+            lines.append(f"{names[victim]} fights for footing: {_task(footing)} and {result}.")
+        if facts["seized"]:
+            lines.append(f"{names[victim]} is held.")
+    gains = [
+        f"{names[s]} +{played.facts[s]['imbalance']}" for s in Side if played.facts[s]["imbalance"]
+    ]
+    if not played.state["attacker"]:
+        lines += [] if played.ending else [f"Round {state['round']} ends, and imbalance clears."]
+    elif gains:
+        lines.append(f"Imbalance: {listing(gains, 'and')}.")
+    return lines
+
+
+def _blow(
+    duel: Duel, phase: Phase, side: Side, moves: tuple[str, str], played: Played
+) -> list[str]:
+    own, other = played.facts[side], played.facts[side.other]
+    blow, defence = duel.manoeuvre(moves[side]), duel.manoeuvre(moves[side.other])
+    attacker, defender = duel.fighters[side].title, duel.fighters[side.other].title
+    location = blow.location(phase.is_prone(side.other))
+    aimed = blow.name if location == "*" else f"{blow.name} ({location})"
+    result = f"hits by {own['margin']}" if own["hit"] else "misses"
+    lines = [f"{attacker} tries {aimed}: {_task(own)} and {result}."]
+    if own["hit"]:
+        result = "succeeds" if other["defended"] else "fails"
+        lines.append(f"{defender} tries {defence.name}: {_task(other)} and {result}.")
+        if blow.dv or blow.points:
+            armor, passed = duel.armor_share(side, blow), defence.share if other["defended"] else 1
+            working = _working(blow, own["damage_roll"], {"armor": armor, defence.name: passed})
+            total = played.state[_DAMAGE[side.other]]
+            lines.append(f"{working}: {defender} takes {own['dealt']} ({total} in all).")
+    return lines
+
+
+def _working(blow: Manoeuvre, rolled: object, shares: Mapping[str, float]) -> str:
+    if stops := [what for what, share in shares.items() if not share]:
+        return f"The {stops[0]} stops it all"
+    parts = [f"{blow.dv}d6 rolls {rolled}"] * bool(blow.dv)
+    parts += [counted(blow.points, "point")] * bool(blow.points)
+    cuts = "".join(f", x {share:.3g} for the {what}" for what, share in shares.items() if share < 1)
+    return f"Damage {' plus '.join(parts)}{cuts}"
+
+
+def _task(facts: Mapping[str, object]) -> str:
+    dm = facts["modifier"]
+    return f"DM {f'{dm:+}' if dm else 0}, rolls {facts['roll']}"

@@ -1,0 +1,135 @@
+"""Blows, grapples, defences and escapes, and how a campaign writes them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from payoffs.errors import SizeupError
+from payoffs.files.sections import Section, words
+from payoffs.settings import Reader
+from payoffs.spelling import fold, look_up, quote, share, yes
+from payoffs.traveller.rules import AMOUNT, DICE, MODIFIER, PEN, TravellerRules
+
+# A move, to the solver, is a manoeuvre's name or one of these, which leave nothing to choose.
+STAND_UP, WAIT, COIN = FILLERS = ("Stand Up", "Wait", "Coin")
+PISTOL = "pistol"
+NEVER = "--"
+
+
+class Manoeuvre(NamedTuple):
+    name: str
+    kind: str  # blow, grapple, defence or escape
+    df: int = 0
+    bonus: int = 0  # Atk, Def or Esc
+    bal: int = 0  # imbalance to its user: Bal or DBal
+    abal: int = 0  # imbalance to the attacker, from a defence
+    pen: int = 0
+    dv: int = 0
+    points: int = 0  # of damage, added to the dice
+    share: float = 0.0  # of the damage, that gets past a defence which succeeds
+    stand: str = "Normal"  # where it lands on a standing fighter, or NEVER
+    prone: str = "Normal"
+    knockdown: bool = False  # these three befall the other fighter, when it works
+    imbalance: int = 0
+    hold: bool = False
+    needs: str = ""  # a pistol, or the name of a weapon
+    common: bool = False  # everyone knows it, whatever his art
+    note: str = ""
+    ruled: tuple[tuple[str, str], ...] = ()  # each field that a rule sets, with that rule
+
+    @property
+    def attacks(self) -> bool:
+        return self.kind in ("blow", "grapple")
+
+    def location(self, prone: bool) -> str:
+        return self.prone if prone else self.stand
+
+    def under(self, rules: TravellerRules) -> Manoeuvre:
+        values: dict[str, Any] = {field: rules.value(rule) for field, rule in self.ruled}
+        return self._replace(**values)
+
+
+class _Column(NamedTuple):
+    field: str
+    read: Reader[object]
+    rules: tuple[str, ...] = ()  # that it may name in place of a number
+
+
+def _location(value: object, key: str) -> str:
+    said = words(value, key)
+    if fold(said) in ("-", "no", "false", "never", "none"):
+        return NEVER
+    return "Normal" if fold(said) in ("yes", "true") else said
+
+
+_ALL = {
+    "df": _Column("df", MODIFIER),
+    "knockdown": _Column("knockdown", yes),
+    "imbalance": _Column("imbalance", AMOUNT, ("feint-imbalance",)),
+    "hold": _Column("hold", yes),
+    "needs": _Column("needs", words),
+    "common": _Column("common", yes),
+    "note": _Column("note", words),
+}
+_ATTACK = {
+    "pen": _Column("pen", PEN, ("pistol-pen",)),
+    "dv": _Column("dv", DICE, ("pistol-dv",)),
+    "points": _Column("points", AMOUNT, ("slap-damage",)),
+    "atk": _Column("bonus", MODIFIER, ("feint-atk", "gutshot-atk")),
+    "bal": _Column("bal", AMOUNT),
+    "stand": _Column("stand", _location),
+    "prone": _Column("prone", _location),
+}
+_DEFENCE = {
+    "def": _Column("bonus", MODIFIER),
+    "dbal": _Column("bal", AMOUNT),
+    "abal": _Column("abal", AMOUNT),
+    "share": _Column("share", share, ("block-share", "catch-share", "push-share", "parry-share")),
+}
+_ESCAPE = {"esc": _Column("bonus", MODIFIER), "bal": _Column("bal", AMOUNT)}
+COLUMNS = {"blow": _ATTACK, "grapple": _ATTACK, "defence": _DEFENCE, "escape": _ESCAPE}
+TABLES = {
+    "blows": "blow",
+    "weapons": "blow",
+    "grapples": "grapple",
+    "defences": "defence",
+    "escapes": "escape",
+}
+
+
+def read_manoeuvres(sources: Iterable[Section], weapons: Mapping[str, str]) -> dict[str, Manoeuvre]:
+    """Every manoeuvre by name. A later source changes only the columns that it gives."""
+    found: dict[str, Manoeuvre] = {}
+    for source in sources:
+        for table, kind in TABLES.items():
+            for name, section in source.section(table).sections():
+                blank = Manoeuvre(name, kind, needs=name if table == "weapons" else "")
+                base = found.get(fold(name), blank)
+                with section.at():
+                    if fold(name) in map(fold, FILLERS) or base.kind != kind:
+                        raise SizeupError(f"another move is called {quote(name)}. Rename this one.")
+                found[fold(name)] = _read(base, section, weapons)
+    return {manoeuvre.name: manoeuvre for manoeuvre in found.values()}
+
+
+def _read(base: Manoeuvre, section: Section, weapons: Mapping[str, str]) -> Manoeuvre:
+    columns = COLUMNS[base.kind] | _ALL
+    section.allow(columns)
+    values: dict[str, Any] = {}
+    ruled = dict(base.ruled)
+    for key, value in section.values.items():
+        column = columns[fold(key)]
+        ruled.pop(column.field, None)
+        if fold(str(value)) in column.rules:
+            ruled[column.field] = fold(str(value))
+        else:
+            values[column.field] = section.get(fold(key), column.read)
+    if "needs" in values:
+        with section.at("needs"):
+            values["needs"] = look_up(values["needs"], {PISTOL: PISTOL, **weapons}, "weapon")
+    manoeuvre = base._replace(**values, ruled=tuple(ruled.items()))
+    if manoeuvre.stand == manoeuvre.prone == NEVER:
+        with section.at():
+            raise SizeupError(f"stand and prone are both {NEVER}, so it could never be thrown.")
+    return manoeuvre

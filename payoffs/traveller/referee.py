@@ -1,0 +1,207 @@
+"""The referee of a MegaTraveller duel."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from payoffs.contest import Contest, Move, Position, Side, Size
+from payoffs.dice import Dice, Roll
+from payoffs.errors import SizeupError
+from payoffs.referee import Named, Played, Referee, State
+from payoffs.spelling import fold, listing, look_up
+from payoffs.traveller import commentary, temperaments
+from payoffs.traveller.fighter import Traveller
+from payoffs.traveller.manoeuvres import COIN, FILLERS, WAIT, Manoeuvre
+from payoffs.traveller.phases import Phase, advance, who
+from payoffs.traveller.positions import read_state
+from payoffs.traveller.resolution import Duel, Rolled
+from payoffs.traveller.rules import TravellerRules
+from payoffs.traveller.tables import Tables
+
+_NOTHING: Mapping[str, object] = {
+    "modifier": 0,
+    "roll": None,
+    "hit": False,
+    "margin": None,
+    "defended": False,
+    "damage_roll": None,
+    "dealt": 0,
+    "footing_roll": None,
+    "felled": False,
+    "seized": False,
+    "imbalance": 0,
+}
+
+
+class TravellerReferee(Referee):
+    fighters: tuple[Traveller, Traveller]
+    unit = "round"
+
+    def __init__(
+        self,
+        you: Traveller,
+        foe: Traveller,
+        rules: TravellerRules,
+        manoeuvres: Mapping[str, Manoeuvre],
+    ) -> None:
+        self.fighters, self.rules = (you, foe), rules
+        self.duel = Duel(self.fighters, rules, manoeuvres)
+        self._tables = Tables(self.duel)
+
+    def state(self, asked: Mapping[str, object] | None = None) -> State:
+        return read_state(asked or {}, self.duel)
+
+    def size(self) -> Size:
+        return self._tables.size()
+
+    def shrink(self) -> str:
+        tips = {
+            "allow fewer rounds": True,
+            "allow fewer actions": self.rules.actions > TravellerRules.actions,
+            "lower Str, Dex and End": True,
+            "drop the holds": self.duel.holds,
+        }
+        return listing(tip for tip, helps in tips.items() if helps)
+
+    def contest(self, at: State | None = None) -> Contest:
+        return self._tables.contest(at or self.state())
+
+    def exchange(self, at: State) -> Contest:
+        phase = Phase.of(self.leading(at))
+        return self._tables.exchange(phase, phase.actor or Side.YOU)
+
+    def locate(self, contest: Contest, state: State) -> Position:
+        return self._tables.locate(contest, state)
+
+    def leading(self, state: State) -> State:
+        return _settled(state, Side.YOU)
+
+    def facing(self, state: State) -> State:
+        if self.rules.blows == "secret":
+            raise SizeupError("with blows=secret nobody ever sees a blow to counter.")
+        phase = Phase.of(state := _settled(state, Side.FOE))
+        if phase.actor is Side.YOU:
+            raise SizeupError("you are the attacker here, so there is no blow to counter.")
+        if not phase.can_attack(Side.FOE):
+            plight = "held" if phase.is_held(Side.FOE) else "prone"
+            raise SizeupError(f"your foe is {plight}, so he throws no blow to counter.")
+        return state
+
+    def staged(self, state: State, moves: tuple[Move, Move]) -> State:
+        for side in Side:
+            move = str(moves[side])
+            if move not in (WAIT, COIN) and self.duel.manoeuvre(move).kind != "defence":
+                return _settled(state, side)
+        return state if COIN in moves else _settled(state, Side.YOU)
+
+    def move(self, side: Side, text: str) -> Move:
+        """A name, or the start of only one: `push`."""
+        names = [*self.duel.manoeuvres, *FILLERS]
+        begun = [name for name in names if fold(name).startswith(f"{fold(text)}-")]
+        if len(begun) == 1 and fold(text) not in map(fold, names):
+            return begun[0]
+        return look_up(text, {name: name for name in names}, "move")
+
+    def objection(self, side: Side, move: Move, state: State) -> str:
+        phase = Phase.of(state)
+        options = self._options(side, phase)
+        if move in options:
+            return ""
+        known = self.duel.manoeuvres.get(str(move))
+        if known and (lack := self.fighters[side].lacks(known)):
+            return f"it {lack}"
+        if phase.actor is None:
+            return "the coin has not yet said who attacks"
+        if not phase.can_attack(phase.actor):
+            plight = "held" if phase.is_held(phase.actor) else "prone"
+            whose = "he" if side is phase.actor else "the attacker"
+            return f"{whose} is {plight}, which leaves only {listing(options)}"
+        if side is not phase.actor:
+            return f"he is defending, with {listing(options)}"
+        if known and known.attacks:
+            posture = "prone" if phase.is_prone(side.other) else "standing"
+            return f"it cannot be thrown at a {posture} fighter"
+        return f"he is attacking, with a blow such as {options[0]}"
+
+    def _options(self, side: Side, phase: Phase) -> list[str]:
+        choice = self._tables.choice(phase)
+        return [str(move) for move in (choice.foe if side else choice.you)]
+
+    def named(self, side: Side) -> tuple[Named, ...]:
+        moves = (m for m in self.duel.manoeuvres.values() if m.kind != "escape" or self.duel.holds)
+        return tuple(Named(move.name, move.name, self.fighters[side].lacks(move)) for move in moves)
+
+    def name(self, side: Side, move: Move) -> str:
+        return str(move) if move in self.duel.manoeuvres else ""
+
+    def temperaments(self) -> Mapping[str, str]:
+        return temperaments.MEANINGS
+
+    def suits(self, temperament: str, side: Side, move: Move, state: State) -> bool:
+        phase = Phase.of(state)
+        if move in FILLERS or move not in (names := self._options(side, phase)):
+            return move in FILLERS
+        options = [self.duel.manoeuvre(name) for name in names]
+        steady = phase.can_attack(side.other) and not phase.imbalance_of(side.other)
+        return temperaments.suits(temperament, self.duel.manoeuvre(str(move)), options, steady)
+
+    def play(self, state: State, moves: tuple[Move, Move], dice: Dice) -> Played:
+        phase = Phase.of(state)
+        if (side := phase.actor) is None:
+            roll = dice(Roll(Side.YOU, 1, "for the lead"))
+            after = _settled(state, self.duel.leader(roll))
+            tossed = {**_NOTHING, "roll": roll}, _NOTHING
+            return Played(after, None, tossed, self._tables.choice(Phase.of(after)).sees)
+        rolled = self.duel.roll(phase, side, str(moves[side]), str(moves[1 - side]), dice)
+        change, damage = rolled.result
+        later = advance(phase, change, self.rules.actions)
+        board = {
+            "round": state["round"] + (later.actor is None),
+            "damage": state["damage"] + (damage if side else 0),
+            "foe_damage": state["foe_damage"] + (0 if side else damage),
+        }
+        ending = self._tables.scoreboard.ending(**board)
+        if ending and ending.result != "draw":  # it is over in the round of the blow
+            board["round"] = state["round"]
+        facts = _facts(rolled, Side.YOU, side), _facts(rolled, Side.FOE, side)
+        sees = None if ending else self._tables.choice(later).sees
+        return Played(board | later._asdict(), ending, facts, sees)
+
+    def tell(self, state: State, moves: tuple[Move, Move], played: Played) -> list[str]:
+        return commentary.tell(self.duel, state, (str(moves[0]), str(moves[1])), played)
+
+    def describe(self, state: State) -> str:
+        return commentary.describe(self.duel, state)
+
+    def cause(self, state: State, moves: tuple[Move, Move]) -> str:
+        return commentary.cause(self.duel, state)
+
+    def remarks(self, state: State) -> list[str]:
+        return commentary.remarks(self.duel, state)
+
+    def milestones(self, state: State) -> Mapping[str, int]:
+        rounds = range(state["round"], self.rules.rounds + 1)
+        return {f"round {number}": away for away, number in enumerate(rounds, 1)}
+
+
+def _settled(state: State, leader: Side) -> State:
+    """The state once the coin has fallen for a side, unless it has fallen already."""
+    return state if state["attacker"] else {**state, **Phase.of(state).led_by(leader)._asdict()}
+
+
+def _facts(rolled: Rolled, side: Side, actor: Side) -> dict[str, object]:
+    change, damage = rolled.result
+    tested = actor if rolled.stopped else actor.other  # whose footing the action tried
+    facts = {
+        **_NOTHING,
+        "footing_roll": rolled.footing_roll if side is tested else None,
+        "felled": change.felled == who(side),
+        "seized": change.seized == who(side),
+        "imbalance": change[side],
+    }
+    if side is actor:
+        facts |= {"modifier": rolled.modifier, "roll": rolled.roll, "margin": rolled.margin}
+        hit = rolled.margin is not None
+        return facts | {"hit": hit, "damage_roll": rolled.damage_roll, "dealt": damage}
+    defence = {"modifier": rolled.defence_modifier, "roll": rolled.defence_roll}
+    return facts | defence | {"defended": rolled.stopped}

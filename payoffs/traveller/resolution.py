@@ -1,0 +1,260 @@
+"""One action, resolved. Each step of the rule is written once, here.
+
+An action's `odds` weigh every roll through those steps for the tables; its `roll` takes the dice
+through the same steps for play.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from payoffs.contest import Side
+from payoffs.dice import Dice, Roll, ways
+from payoffs.traveller.fighter import Traveller
+from payoffs.traveller.manoeuvres import NEVER, STAND_UP, Manoeuvre
+from payoffs.traveller.phases import NOBODY, Change, Phase, who
+from payoffs.traveller.rules import TravellerRules
+
+_DUST = 1e-9  # a share such as 1/3 is not exact, and three thirds must not round down to 0
+_RISING = Manoeuvre(STAND_UP, "escape", common=True)
+
+
+class Result(NamedTuple):
+    """One way for an action to turn out."""
+
+    change: Change
+    damage: int = 0
+
+
+class Rolled(NamedTuple):
+    """An action taken with dice. A roll that was not called for is None."""
+
+    result: Result
+    modifier: int
+    roll: int
+    margin: int | None  # None if it failed
+    defence_modifier: int = 0
+    defence_roll: int | None = None
+    stopped: bool = False
+    damage_roll: int | None = None
+    footing_roll: int | None = None
+
+
+Odds = Mapping[Result, float]
+
+
+class Duel:
+    """Two fighters, the rules and the manoeuvres. `side` is whoever is acting or rolling."""
+
+    def __init__(
+        self,
+        fighters: tuple[Traveller, Traveller],
+        rules: TravellerRules,
+        manoeuvres: Mapping[str, Manoeuvre],
+    ) -> None:
+        self.fighters, self.rules = fighters, rules
+        self.manoeuvres = {name: move.under(rules) for name, move in manoeuvres.items()}
+        self.open = [[m for m in self.manoeuvres.values() if not f.lacks(m)] for f in fighters]
+        self.holds = any(move.hold for move in manoeuvres.values())
+        bodies = (fighter.strength + fighter.dex + fighter.end for fighter in fighters)
+        self.out_at = [max(1, math.ceil(body * rules.out_at - _DUST)) for body in bodies]
+        self._chances: dict[int, float] = {}
+        self._odds: dict[object, Odds] = {}
+
+    # What may be played
+
+    def blows(self, side: Side, at_prone: bool) -> list[Manoeuvre]:
+        return [m for m in self.open[side] if m.attacks and m.location(at_prone) != NEVER]
+
+    def of_kind(self, side: Side, kind: str) -> list[Manoeuvre]:
+        return [move for move in self.open[side] if move.kind == kind]
+
+    def manoeuvre(self, name: str) -> Manoeuvre:
+        return _RISING if name == STAND_UP else self.manoeuvres[name]
+
+    # The coin, and the 2D task
+
+    def leader(self, roll: int) -> Side:
+        return Side.YOU if roll >= self.rules.lead_on else Side.FOE
+
+    def limited(self, dm: int) -> int:
+        return max(-self.rules.dm_limit, min(self.rules.dm_limit, dm))
+
+    def margin(self, roll: int, dm: int) -> int | None:
+        """By how much a roll succeeds; None if it fails."""
+        margin = roll + dm - self.rules.target
+        return margin if margin >= 0 and roll > self.rules.fumble else None
+
+    def chance(self, dm: int) -> float:
+        if dm not in self._chances:
+            good = sum(n for roll, n in ways(2).items() if self.margin(roll, dm) is not None)
+            self._chances[dm] = good / 36
+        return self._chances[dm]
+
+    # The modifiers
+
+    def _training(self, side: Side, move: Manoeuvre) -> int:
+        return -move.df - (0 if self.fighters[side].knows(move) else self.rules.untrained_penalty)
+
+    def _agility(self, side: int) -> int:
+        return self.fighters[side].skill + self.fighters[side].dex // self.rules.stat_step
+
+    def aim(self, side: Side, blow: Manoeuvre, phase: Phase) -> int:
+        """The DM to hit, before its limit."""
+        rules, own, other = self.rules, self.fighters[side], 1 - side
+        skill = own.skill + own.strength // rules.stat_step + self._training(side, blow)
+        posture = rules.prone_bonus * phase.is_prone(other) + rules.held_bonus * phase.is_held(
+            other
+        )
+        guard = self.fighters[other].skill + rules.to_hit_penalty
+        return skill - guard + posture + phase.imbalance_of(other)
+
+    def defence_dm(self, side: Side, defence: Manoeuvre, blow: Manoeuvre, margin: int) -> int:
+        skill = self._agility(side) + defence.bonus + self._training(side, defence)
+        return self.limited(skill - blow.bonus - margin)
+
+    def footing_dm(self, side: Side, move: Manoeuvre = _RISING) -> int:
+        """To keep his feet, get up, act while caught in melee, or escape with a move."""
+        edge = self._agility(side) - self._agility(1 - side)
+        return self.limited(edge + move.bonus + self._training(side, move))
+
+    # What comes of it
+
+    def armor_share(self, side: Side, blow: Manoeuvre) -> float:
+        armor = self.fighters[1 - side].armor
+        if blow.pen >= self.rules.full_pen * armor:
+            return 1.0
+        return self.rules.low_pen_share if blow.pen >= armor else 0.0
+
+    def share(self, side: Side, blow: Manoeuvre, defence: Manoeuvre, stopped: bool) -> float:
+        return self.armor_share(side, blow) * (defence.share if stopped else 1.0)
+
+    @staticmethod
+    def damage(blow: Manoeuvre, rolled: int, share: float) -> int:
+        return int((rolled + blow.points) * share + _DUST)
+
+    @staticmethod
+    def _spent(side: Side, own: int, others: int = 0) -> Change:
+        return Change(others, own) if side else Change(own, others)
+
+    def _defended(self, side: Side, blow: Manoeuvre, defence: Manoeuvre) -> Change:
+        return self._spent(side, blow.bal + defence.abal, defence.bal)
+
+    def _recovered(self, side: Side, move: Manoeuvre) -> Change:
+        spent = self._spent(side, move.bal)
+        return spent._replace(risen=who(side)) if move is _RISING else spent._replace(freed=True)
+
+    @staticmethod
+    def _topples(move: Manoeuvre, victim: Side, phase: Phase) -> bool:
+        return move.knockdown and not phase.is_prone(victim)
+
+    @staticmethod
+    def _inflict(change: Change, move: Manoeuvre, victim: Side, falls: bool) -> Change:
+        """Add the effects of a manoeuvre that has worked."""
+        return change._replace(
+            imbalance=change.imbalance + (0 if victim else move.imbalance),
+            foe_imbalance=change.foe_imbalance + (move.imbalance if victim else 0),
+            felled=who(victim) if falls else NOBODY,
+            seized=who(victim) if move.hold else NOBODY,
+        )
+
+    # With dice
+
+    def roll(self, phase: Phase, side: Side, own: str, other: str, dice: Dice) -> Rolled:
+        """`own` is the move of the side whose action it is, and `other` the answer to it."""
+        move = self.manoeuvre(own)
+        if move.attacks:
+            return self._roll_blow(phase, side, move, self.manoeuvres[other], dice)
+        dm = self.footing_dm(side, move)
+        roll = dice(Roll(side, 2, "to stand" if move is _RISING else "to escape"))
+        if (margin := self.margin(roll, dm)) is None:
+            return Rolled(Result(self._spent(side, move.bal)), dm, roll, None)
+        footing, falls = self._roll_footing(phase, move, side.other, dice)
+        change = self._inflict(self._recovered(side, move), move, side.other, falls)
+        return Rolled(Result(change), dm, roll, margin, footing_roll=footing)
+
+    def _roll_blow(
+        self, phase: Phase, side: Side, blow: Manoeuvre, defence: Manoeuvre, dice: Dice
+    ) -> Rolled:
+        dm, defender = self.limited(self.aim(side, blow, phase)), side.other
+        roll = dice(Roll(side, 2, "to hit"))
+        margin = self.margin(roll, dm)
+        defence_dm = self.defence_dm(defender, defence, blow, margin or 0)
+        if margin is None:
+            return Rolled(Result(self._spent(side, blow.bal)), dm, roll, None, defence_dm)
+        defence_roll = dice(Roll(defender, 2, "to defend"))
+        stopped = self.margin(defence_roll, defence_dm) is not None
+        share = self.share(side, blow, defence, stopped)
+        thrown = dice(Roll(side, blow.dv, "for damage")) if share and blow.dv else None
+        winner, victim = (defence, side) if stopped else (blow, defender)
+        footing, falls = self._roll_footing(phase, winner, victim, dice)
+        change = self._inflict(self._defended(side, blow, defence), winner, victim, falls)
+        result = Result(change, self.damage(blow, thrown or 0, share))
+        return Rolled(result, dm, roll, margin, defence_dm, defence_roll, stopped, thrown, footing)
+
+    def _roll_footing(
+        self, phase: Phase, move: Manoeuvre, victim: Side, dice: Dice
+    ) -> tuple[int | None, bool]:
+        if not self._topples(move, victim, phase):
+            return None, False
+        roll = dice(Roll(victim, 2, "for footing"))
+        return roll, self.margin(roll, self.footing_dm(victim)) is None
+
+    # Over all the dice
+
+    def odds(self, phase: Phase, side: Side, own: str, other: str) -> Odds:
+        """The chance of every result that `roll` can give."""
+        move = self.manoeuvre(own)
+        dm = self.limited(self.aim(side, move, phase)) if move.attacks else 0
+        key = side, own, other, dm, phase.prone
+        if key not in self._odds:
+            if move.attacks:
+                odds = self._blow_odds(phase, side, move, self.manoeuvres[other], dm)
+            else:
+                odds = self._recovery_odds(phase, side, move)
+            self._odds[key] = {result: chance for result, chance in odds.items() if chance}
+        return self._odds[key]
+
+    def _recovery_odds(self, phase: Phase, side: Side, move: Manoeuvre) -> Odds:
+        works = self.chance(self.footing_dm(side, move))
+        effects = self._effect_odds(phase, self._recovered(side, move), move, side.other)
+        odds = {Result(change): works * chance for change, chance in effects.items()}
+        return odds | {Result(self._spent(side, move.bal)): 1 - works}
+
+    def _blow_odds(
+        self, phase: Phase, side: Side, blow: Manoeuvre, defence: Manoeuvre, dm: int
+    ) -> Odds:
+        odds: defaultdict[Result, float] = defaultdict(float)
+        odds[Result(self._spent(side, blow.bal))] = 1 - self.chance(dm)
+        defender, stops, lands = side.other, 0.0, 0.0
+        for roll, count in ways(2).items():
+            if (margin := self.margin(roll, dm)) is not None:
+                defends = self.chance(self.defence_dm(defender, defence, blow, margin))
+                stops, lands = stops + count / 36 * defends, lands + count / 36 * (1 - defends)
+        for stopped, weight in ((True, stops), (False, lands)):
+            share = self.share(side, blow, defence, stopped)
+            winner, victim = (defence, side) if stopped else (blow, defender)
+            effects = self._effect_odds(phase, self._defended(side, blow, defence), winner, victim)
+            for change, chance in effects.items():
+                each = weight * chance / 6**blow.dv
+                for thrown, count in ways(blow.dv).items():
+                    odds[Result(change, self.damage(blow, thrown, share))] += each * count
+        return odds
+
+    def _effect_odds(
+        self, phase: Phase, change: Change, move: Manoeuvre, victim: Side
+    ) -> dict[Change, float]:
+        if not self._topples(move, victim, phase):
+            return {self._inflict(change, move, victim, False): 1.0}
+        stands = self.chance(self.footing_dm(victim))
+        return {
+            self._inflict(change, move, victim, False): stands,
+            self._inflict(change, move, victim, True): 1 - stands,
+        }
+
+    def average(self, phase: Phase, side: Side, blow: str, defence: str) -> float:
+        """The damage that a blow does on average, misses included."""
+        return sum(r.damage * chance for r, chance in self.odds(phase, side, blow, defence).items())

@@ -1,0 +1,182 @@
+"""The MegaTraveller rules, with a campaign's arts, weapons and moves."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, TypeVar, cast
+
+from payoffs.errors import SizeupError
+from payoffs.files.fighter_text import leading_name, split
+from payoffs.files.sections import Section, bundled_with, word_list, words
+from payoffs.referee import Combatant, Referee
+from payoffs.rulebook import Fields, Listing, Rulebook
+from payoffs.settings import Settings
+from payoffs.spelling import fold, look_up, quote, yes
+from payoffs.traveller.fighter import FIELDS, LIMITS, UNTRAINED, Art, Traveller
+from payoffs.traveller.manoeuvres import COLUMNS, NEVER, PISTOL, TABLES, Manoeuvre, read_manoeuvres
+from payoffs.traveller.rules import CONTEST, TravellerRules
+
+T = TypeVar("T")
+
+_UPP = re.compile(r"[0-9A-F]{6}", re.IGNORECASE)
+_BODY = ("str", "dex", "end")  # the first three digits of a UPP
+_ANY, _BARE = "any", "none"  # for art and weapon: as if none were named
+
+
+class TravellerRulebook(Rulebook):
+    contests = (CONTEST,)
+    sections = ("arts", *TABLES)
+    stats: ClassVar[Mapping[str, str]] = {
+        **{stat: stat for stat in (*LIMITS, "upp", "art", "weapon", PISTOL)},
+        **dict(zip(("strength", "dexterity", "endurance"), _BODY, strict=True)),
+    }
+    worded = ("upp", "art", "weapon")
+    switches = (PISTOL,)
+    examples = "'skill 3', 'skill 2 str 9 armor 1' or '978777 skill 3'"
+    rules: TravellerRules
+
+    def __init__(self, campaign: Section) -> None:
+        bundled = bundled_with(__file__)
+        self.rules = TravellerRules()
+        self.bundled = dict(bundled.section("fighters").sections())
+        self.weapons = {name: name for name, _ in self._nameable(campaign, "weapons")}
+        self.manoeuvres = read_manoeuvres((bundled, campaign), self.weapons)
+        self.arts = {UNTRAINED.name: UNTRAINED}
+        for name, section in self._nameable(campaign, "arts", short="moves"):
+            self.arts[name] = self._art(name, section)
+        with campaign.at():
+            self._check_basics()
+
+    def _nameable(
+        self, campaign: Section, table: str, short: str | None = None
+    ) -> Iterator[tuple[str, Section]]:
+        """The entries of a table, whose names must be fit for fighter text."""
+        for name, section in campaign.section(table).sections(short):
+            parts = split(name)
+            clashes = [part for part in parts[1:] if fold(part) in self.stats]
+            if clashes or not parts or fold(name) in (_ANY, _BARE, PISTOL):
+                with section.at():
+                    word = quote(clashes[0] if clashes else name)
+                    raise SizeupError(f"{word} means something else in fighter text. Rename it.")
+            yield name, section
+
+    def _art(self, name: str, section: Section) -> Art:
+        def moves(value: object, key: str) -> tuple[str, ...]:
+            return tuple(look_up(m, self.manoeuvres, "move").name for m in word_list(value, key))
+
+        section.allow(["moves", "note"])
+        return Art(name, section.get("moves", moves), section.get("note", words, ""))
+
+    def _check_basics(self) -> None:
+        """A campaign may change the bundled moves, but must leave an unarmed fighter something."""
+        bare = [move for move in self.manoeuvres.values() if not move.needs]
+        wanted = {
+            "blow at a standing fighter": any(m.attacks and m.stand != NEVER for m in bare),
+            "blow at a prone fighter": any(m.attacks and m.prone != NEVER for m in bare),
+            **{kind: any(m.kind == kind for m in bare) for kind in ("defence", "escape")},
+        }
+        for what, found in wanted.items():
+            if not found:
+                raise SizeupError(f"an unarmed fighter is left with no {what}.")
+
+    def shorthand(self, words: Sequence[str]) -> tuple[Fields, int] | None:
+        """A UPP, or an art with its skill: `Brawling-2` names no art."""
+        for used in range(1, min(len(words), 4) + 1):  # `split` cuts 9A8777 after its letter
+            if _UPP.fullmatch(upp := "".join(words[:used])):
+                return {"upp": upp}, used
+            if not words[used - 1][-1].isalpha():
+                break
+        arts: dict[str, Fields] = {"brawling": {}, **{name: {"art": name} for name in self.arts}}
+        if (found := leading_name(words, arts)) is None or found[1] == len(words):
+            return None
+        fields, used = found
+        if words[used].lstrip("+-")[:1].isdigit():
+            return {**fields, "skill": words[used]}, used + 1
+        return found if fold(words[used]) == "skill" else None
+
+    def override(self, fields: Fields, changes: Fields) -> Fields:
+        if "upp" not in changes:
+            return {**fields, **changes}
+        upp = words(changes["upp"], "upp").replace(" ", "")
+        if not _UPP.fullmatch(upp):
+            raise SizeupError(f"a UPP is six digits, 0-9 or A-F, such as 9A8777, not {quote(upp)}.")
+        body = {stat: int(digit, 16) for stat, digit in zip(_BODY, upp, strict=False)}
+        return {**fields, **body, **{key: changes[key] for key in changes if key != "upp"}}
+
+    def fighter(self, fields: Fields) -> Traveller:
+        if "skill" not in fields:
+            raise SizeupError(f"a fighter needs a skill, as in {self.examples}.")
+        given: dict[str, Any] = {FIELDS.get(key, key): value for key, value in fields.items()}
+        if "art" in given:
+            given["art"] = _find(given["art"], {**self.arts, _ANY: None}, "art")
+        if "weapon" in given:
+            weapon = _find(given["weapon"], {**self.weapons, PISTOL: PISTOL, _BARE: ""}, "weapon")
+            given |= {"weapon": "", PISTOL: True} if weapon == PISTOL else {"weapon": weapon}
+        given[PISTOL] = yes(given.get(PISTOL, False), PISTOL)
+        return Traveller(**given)
+
+    def referee(
+        self, you: Combatant, foe: Combatant, rules: Settings, contest: str, role: str | None
+    ) -> Referee:
+        from payoffs.traveller.referee import TravellerReferee  # every command loads the rulebook
+
+        if role is not None:
+            raise SizeupError(f"a role applies only to a pursuit, and the contest is {contest}.")
+        fighters = cast(Traveller, you), cast(Traveller, foe)
+        return TravellerReferee(*fighters, cast(TravellerRules, rules), self.manoeuvres)
+
+    def rivals(
+        self, fighter: Combatant, style: str | None, contest: str
+    ) -> Iterator[Sequence[str]]:
+        own, art = cast(Traveller, fighter), _find(style, self.arts, "art") if style else None
+        skills = range(max(0, own.skill - 6), min(LIMITS["skill"][1], own.skill + 8) + 1)
+        usual = Traveller(skill=0, art=art)
+        twin = replace(usual, strength=own.strength, dex=own.dex, end=own.end, armor=own.armor)
+        builds = [usual, twin, *(replace(usual, end=end) for end in (9, 5, 11, 3))]
+        builds += [replace(usual, strength=10), replace(usual, dex=10), replace(usual, armor=1)]
+        for build in dict.fromkeys(builds):
+            yield [replace(build, skill=skill).text for skill in skills]
+
+    def nudges(self, fighter: Combatant, contest: str) -> Mapping[str, str]:
+        own, nudged = cast(Traveller, fighter), {}
+        for stat, (least, most) in LIMITS.items():
+            for value in (own.stat(stat) - 1, own.stat(stat) + 1):
+                if least <= value <= most:
+                    change: dict[str, Any] = {FIELDS[stat]: value}
+                    nudged[f"{stat} {value}"] = replace(own, **change).text
+        return nudged
+
+    def listings(self) -> list[Listing]:
+        moves = [move.under(self.rules) for move in self.manoeuvres.values()]
+        arts = [
+            {"name": art.name, "moves": ", ".join(art.moves), "note": art.note}
+            for art in self.arts.values()
+        ]
+        return [
+            *(Listing(f"{kind}s", [_row(m) for m in moves if m.kind == kind]) for kind in COLUMNS),
+            Listing("arts", arts),
+        ]
+
+
+def _find(value: object, known: Mapping[str, T], what: str) -> T:
+    """Look up a name that may have been through `split`, which drops its punctuation."""
+    said = words(value, what)
+    cut = {fold(" ".join(split(name))): name for name in known}
+    return look_up(cut.get(fold(said), said), known, what)
+
+
+def _row(move: Manoeuvre) -> dict[str, object]:
+    special = {
+        f"damage {move.points}": move.points,
+        "knockdown": move.knockdown,
+        f"imbalance {move.imbalance}": move.imbalance,
+        "hold": move.hold,
+        f"needs {move.needs}": move.needs,
+    }
+    columns = {
+        key: getattr(move, c.field) for key, c in COLUMNS[move.kind].items() if key != "points"
+    }
+    effects = ", ".join(word for word, applies in special.items() if applies)
+    return {"name": move.name, "df": move.df, **columns, "special": effects, "note": move.note}
