@@ -25,12 +25,11 @@ from payoffs.contest import Floats
 from solver.matrix import certificate
 from solver.matrix.certificate import EPSILON
 from solver.matrix.compiled import inlined
-from solver.matrix.simplex import AFRESH, CARRY_ON, PRECISELY, solve_subgame
+from solver.matrix.simplex import AFRESH, CARRY_ON, LARGE, PRECISELY, solve_subgame
 from solver.matrix.workspace import COLUMNS, GAP, ROWS, VALUE, Workspace
 
 SOLVED, GROWN, STUCK = range(3)
 
-_LARGEST = 24  # moves a side; past this, one full tableau is quicker than many small ones
 _AIM = 1e-12  # of the range: well inside the certificate, so that ties can be told from the value
 
 _allowed_gap = inlined(certificate.allowed_gap)
@@ -71,7 +70,7 @@ def step(matrix: Floats, rows: int, columns: int, work: Workspace) -> int:
             high = payoff if payoff > high else high
     allowed = _allowed_gap(low, high)
     aim = _AIM * (high - low) + EPSILON * abs(high)
-    large = height > _LARGEST or width > _LARGEST
+    large = height > LARGE or width > LARGE
 
     for how in range(AFRESH if large else CARRY_ON, PRECISELY + 1):
         centre = solve_subgame(matrix, low, high, how, work)

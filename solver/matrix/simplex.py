@@ -3,12 +3,13 @@
 from payoffs.contest import Floats
 from solver.matrix.certificate import DUST
 from solver.matrix.compiled import inlined
-from solver.matrix.tableau import add_column, add_row, optimise
+from solver.matrix.tableau import add_column, add_row, nudge, optimise
 from solver.matrix.workspace import BASE, COLUMNS, RATE, ROWS, Workspace
 
 # How to solve it: carry on from the last tableau, start afresh, or start afresh in double-double.
 CARRY_ON, AFRESH, PRECISELY = range(3)
 
+LARGE = 24  # moves a side; past this, one tableau of the whole game is quicker than growing one
 _HEADROOM = 16  # a tableau is scaled to carry on until the sub-game's range grows half this much
 
 
@@ -30,7 +31,9 @@ def solve_subgame(matrix: Floats, low: float, high: float, how: int, work: Works
                 work.grids[1, i, j] = 0.0
 
     base, rate = scale[BASE], scale[RATE]
-    for side in range(2):
+    large = work.counts[ROWS] > LARGE and work.counts[COLUMNS] > LARGE
+    for stage in range(3 if large else 2):  # the rows again, to mend what the nudge let slip
+        side = stage % 2
         for k in range(built[side], work.counts[side]):
             move, height, width = work.moves[side, k], built[ROWS] + 1, built[COLUMNS] + 1
             if side == ROWS:
@@ -39,7 +42,10 @@ def solve_subgame(matrix: Floats, low: float, high: float, how: int, work: Works
                 add_column(table, labels, height, width, matrix[:, move], base, rate)
             labels[side, k + 1] = ~move if side == ROWS else move
             built[side] = k + 1
-        optimise(work.grids, labels, built[ROWS] + 1, built[COLUMNS] + 1, side, how == PRECISELY)
+        height, width = built[ROWS] + 1, built[COLUMNS] + 1
+        if large and stage:
+            nudge(table, labels, height, width, 1.0 if stage == 1 else -1.0)
+        optimise(height, width, side, large, how == PRECISELY, work)
     _read_mixes(table, work)
     return float(base + (1.0 / table[0, 0] - 1.0) / rate)
 

@@ -10,10 +10,11 @@ import numpy as np
 from payoffs.contest import Floats, Ints
 from solver.matrix.compiled import inlined
 from solver.matrix.doubled import add, invert, multiply
-from solver.matrix.workspace import COLUMNS, ROWS
+from solver.matrix.workspace import COLUMNS, ROWS, Workspace
 
 _NOISE = 4e-15
-_PIVOTS_PER_PLACE = 30  # any more, and it is going round in circles
+_LARGE_NOISE = 2e-12  # after thousands of pivots
+_PIVOTS_PER_PLACE = 10  # any more, and it is going round in circles
 
 
 @inlined
@@ -49,24 +50,45 @@ def add_column(
 
 
 @inlined
+def nudge(table: Floats, labels: Ints, height: int, width: int, sign: float) -> None:
+    """Raise each row's limit of 1 by a different hair, or with a `sign` of -1 put it back.
+
+    Without this, a large tableau with ties can pivot for ever on one spot.
+    """
+    for i in range(height):
+        total = _hair(labels[ROWS, i]) if i else 0.0
+        for j in range(1, width):
+            total += table[i, j] * _hair(labels[COLUMNS, j])
+        table[i, 0] += sign * total
+
+
+@inlined
+def _hair(label: int) -> float:
+    return 1e-9 * (1 + label * label % 2003 / 2003) if label < 0 else 0.0
+
+
+@inlined
 def optimise(
-    grids: Floats, labels: Ints, height: int, width: int, side: int, precise: bool
+    height: int, width: int, side: int, large: bool, precise: bool, work: Workspace
 ) -> None:
     """Pivot until a side's new moves are taken in.
 
     The columns' take the primal simplex. The rows' take the dual, which is the same turned over.
     """
-    table, lows = grids[0], grids[1]
+    table, lows, labels = work.grids[0], work.grids[1], work.labels
+    noise = _LARGE_NOISE if large and not precise else _NOISE
     turned, sign = table[:, :], 1.0
     places, moves = height, width
     if side == ROWS:
         turned, sign, places, moves = table.T, -1.0, width, height
     for _ in range(_PIVOTS_PER_PLACE * (height + width)):
-        entering, steepest = 0, -_NOISE
+        entering, steepest = 0, -noise
         for move in range(1, moves):
             if turned[0, move] < steepest:
                 entering, steepest = move, turned[0, move]
-        leaving = entering and _first_to_bind(turned, places, entering, sign)
+        if entering and large and side == COLUMNS:
+            entering = _steepest_edge(table, height, width, noise, work.scores[COLUMNS])
+        leaving = entering and _first_to_bind(turned, places, entering, sign, noise)
         if not leaving:
             return
         if turned[leaving, 0] < 0:
@@ -80,15 +102,31 @@ def optimise(
 
 
 @inlined
-def _first_to_bind(turned: Floats, places: int, entering: int, sign: float) -> int:
+def _steepest_edge(table: Floats, height: int, width: int, noise: float, squares: Floats) -> int:
+    """The column that gains most for the distance moved, which takes far fewer pivots."""
+    for j in range(width - 1):
+        squares[j] = 1.0
+    for i in range(height):
+        for j in range(width - 1):
+            squares[j] += table[i, j + 1] * table[i, j + 1]
+    entering, steepest = 0, 0.0
+    for j in range(1, width):
+        slope = table[0, j] * table[0, j] / squares[j - 1]
+        if table[0, j] < -noise and slope > steepest:
+            entering, steepest = j, slope
+    return entering
+
+
+@inlined
+def _first_to_bind(turned: Floats, places: int, entering: int, sign: float, noise: float) -> int:
     """Harris's ratio test: of the places that bind first, give or take noise, the largest pivot."""
     limit = np.inf
     for place in range(1, places):
         pivot = sign * turned[place, entering]
         room = turned[place, 0] + _NOISE if turned[place, 0] > 0 else _NOISE
-        ratio = room / pivot if pivot > _NOISE else np.inf
+        ratio = room / pivot if pivot > noise else np.inf
         limit = ratio if ratio < limit else limit
-    leaving, largest = 0, _NOISE
+    leaving, largest = 0, noise
     for place in range(1, places):
         pivot = sign * turned[place, entering]
         if (pivot > largest) & (turned[place, 0] <= limit * pivot):

@@ -57,6 +57,13 @@ def test_a_large_support_goes_to_the_full_tableau():
     assert work.result[VALUE] == pytest.approx(1 / 40)
 
 
+def test_a_large_tableau_full_of_ties_does_not_stall():
+    payoffs = np.random.default_rng(0).integers(0, 2, size=(450, 450)).astype(float)
+    work = workspace(450, 450)
+    assert solve_dense(payoffs, 450, 450, work)
+    assert borne_out(payoffs, work)
+
+
 def test_hard_games_need_no_fallback(hard_game):
     payoffs = np.array(hard_game["payoffs"], dtype=float)
     work = workspace(*payoffs.shape)

@@ -1,0 +1,104 @@
+"""One mixed matrix, against SciPy, Nashpy and QuantEcon: one call from Python for each."""
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+from quantecon.optimize import minmax
+from scipy.optimize import linprog
+
+from benchmarks.ratio import Ratio
+from payoffs import Fighter, Rules, fight
+from payoffs.contest import Floats
+from solver.engine.solving import solve_contest
+from solver.matrix.certificate import allowed_gap, certify
+from solver.matrix.compiled import direct
+from solver.matrix.dense import solve_dense
+from solver.matrix.fast import optimal_mixes, solve_by_kernel
+from solver.matrix.game import solve_matrix, to_nashpy
+from solver.matrix.workspace import workspace
+
+FIGHTS = (
+    Rules(bank="next-turn"),
+    Rules(attack_accuracy=0),
+    Rules(defense_absorbs=1),
+    Rules(bank="next-turn", attack_accuracy=0),
+    Rules(bank="next-turn", defense_absorbs=1),
+)
+MOST_FROM_A_FIGHT = 300
+ROUNDS = 30  # for the quick solvers, taken in turn so that a busy moment falls on all alike
+
+
+def measure() -> list[Ratio]:
+    games = [matrix for rules in FIGHTS for matrix in mixed_matrices(rules)]
+    work = workspace(*np.max([matrix.shape for matrix in games], axis=0))
+    entry = direct(solve_dense, games[0], 1, 1, work)
+    quick = (lambda m: entry(m, *m.shape, work), solve_matrix, lambda m: minmax(m))
+    rounds = [[microseconds(solve, games) for solve in quick] for _ in range(ROUNDS)]
+    kernel, public, quantecon = np.min(rounds, axis=0).tolist()
+    scipy = microseconds(by_linprog, games)
+    nashpy = microseconds(lambda matrix: to_nashpy(matrix).linear_program(), games)
+
+    def against(peer: str, theirs: float, least: int) -> Ratio:
+        detail = (
+            f"the kernel {kernel:.1f} us, {peer} {theirs:,.1f} us; solve_matrix, which adds input "
+            f"checks and the tie rule, {public:.1f} us ({theirs / public:,.1f}x)"
+        )
+        ratio = theirs / kernel
+        return Ratio(f"one matrix, against {peer}", ratio, f">= {least}", ratio >= least, detail)
+
+    return [
+        certified(games),
+        against("linprog", scipy, 200),
+        against("Nashpy", nashpy, 200),
+        against("QuantEcon", quantecon, 1),
+    ]
+
+
+def mixed_matrices(rules: Rules) -> list[Floats]:
+    """An even sample of the positions, in Masque against Louie, that have no saddle point."""
+    solved = solve_contest(fight(Fighter.parse("hard 13"), Fighter.parse("easy 16"), rules))
+    boards = np.arange(solved.contest.boards)
+    found = [
+        matrix.copy()
+        for phase, turn in enumerate(solved.contest.turns)
+        if turn.sees is None
+        for matrix in solved.matrices(phase, boards)
+        if matrix.max(0).min() - matrix.min(1).max() > allowed_gap(matrix.min(), matrix.max())
+    ]
+    count = min(len(found), MOST_FROM_A_FIGHT)
+    return [found[k * len(found) // count] for k in range(count)]
+
+
+def certified(games: list[Floats]) -> Ratio:
+    """The share of answers, before and after the tie rule, that pass a check made outside them."""
+    passed = sum(
+        all(
+            answer and certify(matrix, answer.row_mix, answer.column_mix)
+            for answer in (optimal_mixes(matrix), solve_by_kernel(matrix))
+        )
+        for matrix in games
+    )
+    detail = f"{passed:,} of {len(games):,} mixed matrices, without falling back to HiGHS"
+    met = passed == len(games) >= 1_000
+    return Ratio("one matrix, share certified", passed / len(games), "1, of 1,000+", met, detail)
+
+
+def by_linprog(matrix: Floats) -> object:
+    rows, columns = matrix.shape
+    return linprog(
+        np.append(np.zeros(rows), -1.0),
+        A_ub=np.column_stack([-matrix.T, np.ones(columns)]),
+        b_ub=np.zeros(columns),
+        A_eq=[[1.0] * rows + [0.0]],
+        b_eq=[1.0],
+        bounds=[(0, None)] * rows + [(None, None)],
+    )
+
+
+def microseconds(solve: Callable[[Floats], object], games: list[Floats]) -> float:
+    solve(games[0])
+    start = time.process_time()
+    for matrix in games:
+        solve(matrix)
+    return (time.process_time() - start) / len(games) * 1e6
