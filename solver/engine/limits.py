@@ -7,6 +7,7 @@ from solver.matrix.certificate import Engine
 
 _MOST_SECONDS = 300
 _MOST_BYTES = 2 * 2**30
+_LIBRARIES = 150e6  # bytes
 
 
 class Estimate(NamedTuple):
@@ -22,9 +23,11 @@ def estimate(size: Size, engine: Engine = "fast") -> Estimate:
     if engine == "fast":
         seconds += 1e-7 * lines
     else:
-        seconds += 1e-3 * positions + 1e-7 * size.boards * size.cells
-    tables = 16 * size.boards * size.events + 24 * size.cells + 100 * size.outcomes
-    return Estimate(seconds, 150e6 + 16 * positions + tables + 80 * size.phases**2)
+        # The larger a table, up to a point, the likelier it is to need the LP.
+        seconds += size.boards * (2e-6 * min(size.cells, 500 * size.phases) + 5e-8 * size.cells)
+    per_cell = 12 if engine == "fast" else 60
+    tables = 16 * size.boards * size.events + per_cell * size.cells + 100 * size.outcomes
+    return Estimate(seconds, _LIBRARIES + 40 * positions + tables + 80 * size.phases**2)
 
 
 def check_size(size: Size, engine: Engine = "fast", solves: int = 1, shrink: str = "") -> None:

@@ -5,8 +5,6 @@ import numpy as np
 from payoffs.contest import Contest, Floats
 from solver.engine.arrays import Indices, batches, per_contest, spans, sums
 
-_DENSE = 1 << 16  # up to this size, one matrix product beats adding outcomes one by one
-
 
 class Links:
     """One phase's distinct (event, next phase) pairs, and each cell's chances of them."""
@@ -22,25 +20,16 @@ class Links:
         self._link, self._chance = link.astype(np.int32), outcomes.chance[own]
         self._counts, self._starts = counts, np.cumsum(counts) - counts
         self._all = sums(link, self._chance, len(distinct))
-        self._dense = None
         self.cost = len(own)  # numbers that one board needs in a working array
-        if len(cells) * len(distinct) <= _DENSE:
-            self._dense = np.zeros((len(distinct), len(cells)))
-            np.add.at(self._dense, (link, np.repeat(np.arange(len(cells)), counts)), self._chance)
-            self.cost = len(cells) + len(distinct)
 
     def expect(self, worths: Floats) -> Floats:
         """From the worth of each link [board, link] to that of each cell [board, cell]."""
-        if self._dense is not None:
-            return worths @ self._dense
         parts = worths.take(self._link, axis=1)
         parts *= self._chance
         return np.add.reduceat(parts, self._starts, axis=1)
 
     def spread(self, played: Floats) -> Floats:
         """From the chance of each cell [board, cell] to that of each link [board, link]."""
-        if self._dense is not None:
-            return played @ self._dense.T
         # Play is mostly a few cells, on top of an even chance of them all.
         even, links = played.min(axis=1, keepdims=True), len(self.event)
         board, cell = np.divmod(np.flatnonzero(played > even), played.shape[1])
@@ -48,8 +37,9 @@ class Links:
         own = spans(self._starts[cell], counts)
         places = np.repeat(board * links, counts) + self._link[own]
         amounts = np.repeat(played[board, cell] - even[board, 0], counts) * self._chance[own]
-        uneven = sums(places, amounts, len(played) * links).reshape(-1, links)
-        return uneven + np.outer(even, self._all)
+        chances: Floats = sums(places, amounts, len(played) * links).reshape(-1, links)
+        chances += even * self._all
+        return chances
 
 
 def links(contest: Contest, phase: int) -> Links:

@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from payoffs.contest import Contest, Floats, Position, Side
-from solver.engine.arrays import Indices, batches, groups, sums
+from solver.engine.arrays import Indices, groups, sums
 from solver.engine.chain import Chain, follow
+from solver.engine.lingering import Stays, visits_from
 from solver.engine.links import worths
-from solver.engine.order import levels, patience, stages
+from solver.engine.order import levels, patience
 from solver.engine.strategy import Strategy
 
 _DUST = 1e-18
@@ -101,17 +102,13 @@ def play_out(contest: Contest, you: Strategy, foe: Strategy, start: Position | N
     chain = follow(contest, you, foe, start or contest.start)
     count = len(chain.boards)
     flow = np.eye(1, count + len(contest.endings))[0]
-    loops = any(stage.loops for stage in stages(contest))
     for here in groups(-levels(contest)[chain.boards]):
         steps, source = chain.steps(here)
         target, chance = chain.target[steps], chain.chance[steps]
         place = here.searchsorted(target)
         stays = here.take(place, mode="clip") == target
-        inner = _Steps(source[stays], place[stays], chance[stays])
-        if loops:
-            visits = _circling(flow[here], inner, chain.boards[here])
-        else:
-            visits = _passing(flow[here], inner)
+        inner = Stays(source[stays], place[stays], chance[stays])
+        visits = visits_from(contest, flow[here], inner, chain.boards[here])
         np.add.at(flow, target, visits[source] * chance)
         flow[here] = visits
     return Odds(contest, flow[count:], flow[:count], chain)
@@ -120,39 +117,3 @@ def play_out(contest: Contest, you: Strategy, foe: Strategy, start: Position | N
 def _onward(chain: Chain, here: Indices, arrivals: Floats, size: int) -> Floats:
     steps, source = chain.steps(here)
     return sums(chain.target[steps], arrivals[here][source] * chain.chance[steps], size)
-
-
-class _Steps(NamedTuple):
-    """The steps that stay on their board, among the positions of one level."""
-
-    source: Indices
-    target: Indices
-    chance: Floats
-
-
-def _passing(arrivals: Floats, steps: _Steps) -> Floats:
-    """Visits, where no phase comes round again on the same board."""
-    visits = np.zeros(len(arrivals))
-    while arrivals.any():
-        visits += arrivals
-        arrivals = sums(steps.target, arrivals[steps.source] * steps.chance, len(visits))
-    return visits
-
-
-def _circling(arrivals: Floats, steps: _Steps, boards: Indices) -> Floats:
-    """Visits, from one small linear system for each board."""
-    order = np.argsort(boards, kind="stable")
-    first = boards[order].searchsorted(boards)  # a board's first place, in sorted order
-    slot = np.argsort(order) - first
-    system = np.cumsum(np.bincount(first) > 0)[first] - 1
-    size = int(slot.max()) + 1
-    visits = np.zeros((int(system.max()) + 1, size, 1))
-    visits[system, slot, 0] = arrivals
-    entry = (system[steps.source] * size + slot[steps.target]) * size + slot[steps.source]
-    for part in batches(np.arange(len(visits)), size * size):
-        low, span = int(part[0]) * size * size, len(part) * size * size
-        own = (entry >= low) & (entry < low + span)
-        stays = sums(entry[own] - low, steps.chance[own], span).reshape(-1, size, size)
-        visits[part] = np.linalg.solve(np.eye(size) - stays, visits[part])
-    found: Floats = visits[system, slot, 0]
-    return found.clip(0)

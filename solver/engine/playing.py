@@ -13,8 +13,6 @@ from solver.matrix.workspace import COLUMNS
 
 def quick_matrices(contest: Contest, values: Floats, phase: int, boards: Indices) -> Floats:
     tables, cells = pack(contest), contest.turns[phase].cells
-    if values.shape != (contest.boards, contest.phases):  # a kernel checks no index
-        raise ValueError("these values are for another contest.")
     found = np.empty((len(boards), *cells.shape))
     _fill(
         found,

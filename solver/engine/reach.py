@@ -1,9 +1,12 @@
 """Which positions can come up, and how often, when play is not perfect."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from payoffs.contest import Bools, Contest, Floats, Position
-from solver.engine.arrays import batches, sums
+from solver.engine.arrays import Indices, batches
+from solver.engine.lingering import Stays, visits_from
 from solver.engine.links import links
 from solver.engine.odds import play_out
 from solver.engine.order import patience
@@ -14,12 +17,11 @@ from solver.progress import progress
 def reachable(contest: Contest, start: Position | None = None) -> Bools:
     """[board, phase]: whether any legal play leads there, by default from the contest's start."""
     start, phases = start or contest.start, contest.phases
-    leads = np.zeros((phases, contest.after.shape[1], phases), dtype=bool)
-    for phase in range(phases):
-        own = links(contest, phase)
-        leads[phase, own.event, own.phase] = True
-    event, onward = np.nonzero(leads.any(axis=0))
-    uses = np.ascontiguousarray(leads[:, event, onward])  # [phase, link]
+    every = _every_link(contest)
+    distinct, link = np.unique(every.event * phases + every.target, return_inverse=True)
+    event, onward = np.divmod(distinct, phases)
+    uses = np.zeros((phases, len(distinct)), dtype=bool)
+    uses[every.source, link] = True
     seen = np.zeros((contest.boards + len(contest.endings), phases), dtype=bool)
     seen[start] = True
     for board in range(start.board, contest.boards):
@@ -47,28 +49,40 @@ def likelihood(
         return visits[: contest.boards]
     patience(contest)  # refuses a contest that could stall
     you, foe = you.within(contest), foe.within(contest)
-    every = [links(contest, phase) for phase in range(phases)]
-    event = np.concatenate([own.event for own in every])
-    source = np.repeat(np.arange(phases), [len(own.event) for own in every])
-    target = np.concatenate([own.phase for own in every])
+    source, event, target = _every_link(contest)
     possible = reachable(contest, start)
     live = np.flatnonzero(possible.any(axis=1))
+    cost = max(len(event) // 4, *(turn.cells.size for turn in contest.turns))
     visits[start] = 1
     with progress("Weighing positions", len(live)) as advance:
-        for boards in batches(live, max(len(event), *(own.cost for own in every)) // 4 + 1):
+        for boards in batches(live, cost):
             chances = np.zeros((len(boards), len(event)))
             for phase in np.flatnonzero(possible[boards].any(axis=0)).tolist():
                 choices = you.choices(phase, boards), foe.choices(phase, boards)
                 cells = joint(contest.turns[phase], *choices, slip).reshape(len(boards), -1)
                 own = slice(*source.searchsorted([phase, phase + 1]))
-                chances[:, own] = every[phase].spread(cells)
+                chances[:, own] = links(contest, phase).spread(cells)
             for board, chance in zip(boards, chances, strict=True):
                 after = contest.after[board].take(event)
-                stays = np.flatnonzero(after == board)
-                inner = sums(target[stays] * phases + source[stays], chance[stays], phases**2)
-                system = np.eye(phases) - inner.reshape(phases, phases)
-                here = np.linalg.solve(system, visits[board]).clip(0) * possible[board]
+                stays = np.flatnonzero((after == board) & (chance > 0))
+                inner = Stays(source[stays], target[stays], chance[stays])
+                here = visits_from(contest, visits[board], inner, np.full(phases, board))
                 np.add.at(visits.reshape(-1), after * phases + target, here[source] * chance)
                 visits[board] = here
             advance(len(boards))
     return np.where(possible, visits[: contest.boards].clip(np.finfo(float).tiny), 0)
+
+
+class _AllLinks(NamedTuple):
+    source: Indices  # a phase, rising
+    event: Indices
+    target: Indices
+
+
+def _every_link(contest: Contest) -> _AllLinks:
+    every = [links(contest, phase) for phase in range(contest.phases)]
+    return _AllLinks(
+        np.repeat(np.arange(contest.phases), [len(own.event) for own in every]),
+        np.concatenate([own.event for own in every]),
+        np.concatenate([own.phase for own in every]),
+    )

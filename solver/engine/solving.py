@@ -65,6 +65,8 @@ def matrices(
     contest: Contest, values: Floats, phase: int, boards: Indices, engine: Engine = "highs"
 ) -> Floats:
     """[board, row, column]: YOU's payoffs in a phase, if positions are worth `values`."""
+    if values.shape != (contest.boards, contest.phases):
+        raise ValueError("these values are for another contest.")
     if not uses_kernels(engine):
         return plain_matrices(contest, values, phase, np.asarray(boards))
     from solver.engine.playing import quick_matrices

@@ -101,6 +101,8 @@ class _Widened(Strategy):
     """He answers blindly a move that his own contest did not have."""
 
     def __init__(self, narrow: Strategy, contest: Contest) -> None:
+        if not _fits(narrow.contest, contest):
+            raise ValueError("this strategy is for another contest.")
         self._narrow, self.contest, self.side = narrow, contest, narrow.side
 
     def choices(self, phase: int, boards: Indices) -> Choices:
@@ -117,3 +119,11 @@ class _Widened(Strategy):
         widened.mixes[:, own] = found.mixes
         widened.replies[:, others] = np.where(found.replies == BLIND, BLIND, own[found.replies])
         return widened
+
+
+def _fits(narrow: Contest, wide: Contest) -> bool:
+    return (narrow.boards, narrow.phases) == (wide.boards, wide.phases) and all(
+        set(part.options(side).tolist()) <= set(whole.options(side).tolist())
+        for part, whole in zip(narrow.turns, wide.turns, strict=True)
+        for side in Side
+    )

@@ -1,0 +1,28 @@
+import pytest
+
+from payoffs.contest import Size, SizeupError
+from solver.engine.limits import check_size, estimate
+
+DEFAULT = Size(boards=361, phases=3, events=48, cells=1_260, outcomes=1_680)
+LARGE = Size(boards=14_000, phases=74, events=780, cells=1_298_292, outcomes=204_336)
+
+
+def test_the_large_case_passes_only_on_the_compiled_engine():
+    check_size(LARGE, "fast")
+    assert estimate(LARGE, "fast").bytes < 2**30
+    with pytest.raises(SizeupError, match=r"1,036,000 positions would take about \d+ (min|hours)"):
+        check_size(LARGE, "highs")
+
+
+def test_a_refusal_gives_the_estimate_and_the_ways_out():
+    with pytest.raises(SizeupError) as refusal:
+        check_size(LARGE._replace(boards=14_000_000), "fast", shrink="lower ST and HT")
+    assert "GiB of memory" in str(refusal.value)
+    assert str(refusal.value).endswith("Lower ST and HT, or go on with --no-limit.")
+
+
+def test_many_solves_add_up_in_time_but_not_in_memory():
+    check_size(DEFAULT, "fast", solves=1_000)
+    with pytest.raises(SizeupError, match="solved 10,000,000 times") as refusal:
+        check_size(DEFAULT, "fast", solves=10_000_000)
+    assert "GiB" not in str(refusal.value)
