@@ -41,8 +41,8 @@ def cause(duel: Duel, state: State) -> str:
     left = [duel.out_at[side] - state[_DAMAGE[side]] for side in Side]
     you, foe = (_best_average(duel, side) for side in Side)
     return (
-        f"You need {left[1]} more damage and average {you:.1f} a blow;"
-        f" your foe needs {left[0]} and averages {foe:.1f}."
+        f"You need {left[1]} damage, at best {you:.1f} a blow on average;"
+        f" your foe needs {left[0]}, at {foe:.1f}."
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
 from typing import NamedTuple
 
 from payoffs.contest import Side
@@ -30,7 +31,7 @@ class Phase(NamedTuple):
 
     @staticmethod
     def of(state: State) -> Phase:
-        return Phase._make([state[key] for key in Phase._fields])
+        return Phase._make(_READINGS(state))
 
     @property
     def actor(self) -> Side | None:
@@ -50,6 +51,9 @@ class Phase(NamedTuple):
 
     def led_by(self, side: Side) -> Phase:
         return self._replace(attacker=who(side), leader=who(side))
+
+
+_READINGS = itemgetter(*Phase._fields)
 
 
 class Change(NamedTuple):

@@ -8,7 +8,7 @@ from payoffs.contest import Contest, Move, Position, Side, Size
 from payoffs.dice import Dice, Roll
 from payoffs.errors import SizeupError
 from payoffs.referee import Named, Played, Referee, State
-from payoffs.spelling import fold, listing, look_up
+from payoffs.spelling import counted, fold, listing, look_up
 from payoffs.traveller import commentary, temperaments
 from payoffs.traveller.fighter import Traveller
 from payoffs.traveller.manoeuvres import COIN, FILLERS, WAIT, Manoeuvre
@@ -84,7 +84,7 @@ class TravellerReferee(Referee):
             raise SizeupError("you are the attacker here, so there is no blow to counter.")
         if not phase.can_attack(Side.FOE):
             plight = "held" if phase.is_held(Side.FOE) else "prone"
-            raise SizeupError(f"your foe is {plight}, so he throws no blow to counter.")
+            raise SizeupError(f"your foe is {plight}, so there is no blow to counter.")
         return state
 
     def staged(self, state: State, moves: tuple[Move, Move]) -> State:
@@ -114,14 +114,13 @@ class TravellerReferee(Referee):
             return "the coin has not yet said who attacks"
         if not phase.can_attack(phase.actor):
             plight = "held" if phase.is_held(phase.actor) else "prone"
-            whose = "he" if side is phase.actor else "the attacker"
-            return f"{whose} is {plight}, which leaves only {listing(options)}"
+            return f"the attacker is {plight}, which leaves only {listing(options)}"
         if side is not phase.actor:
-            return f"he is defending, with {listing(options)}"
+            return f"the defender picks {listing(options)}"
         if known and known.attacks:
             posture = "prone" if phase.is_prone(side.other) else "standing"
             return f"it cannot be thrown at a {posture} fighter"
-        return f"he is attacking, with a blow such as {options[0]}"
+        return f"the attacker picks a blow, such as {options[0]}"
 
     def _options(self, side: Side, phase: Phase) -> list[str]:
         choice = self._tables.choice(phase)
@@ -180,7 +179,9 @@ class TravellerReferee(Referee):
         return commentary.remarks(self.duel, state)
 
     def milestones(self, state: State) -> Mapping[str, int]:
-        rounds = range(state["round"], self.rules.rounds + 1)
+        phase, rounds = Phase.of(state), range(state["round"], self.rules.rounds + 1)
+        if phase.action > 1 or phase.attacker != phase.leader:  # whole rounds end mid-round too
+            return {counted(away, "more round"): away for away in range(1, len(rounds) + 1)}
         return {f"round {number}": away for away, number in enumerate(rounds, 1)}
 
 

@@ -97,15 +97,17 @@ class TravellerRulebook(Rulebook):
         return found if fold(words[used]) == "skill" else None
 
     def override(self, fields: Fields, changes: Fields) -> Fields:
-        if "upp" not in changes:
-            return {**fields, **changes}
-        upp = words(changes["upp"], "upp").replace(" ", "")
+        """A UPP stands for Str, Dex and End. A faulty one is left for `fighter` to refuse."""
+        upp = "".join(str(changes.get("upp")).split())
         if not _UPP.fullmatch(upp):
-            raise SizeupError(f"a UPP is six digits, 0-9 or A-F, such as 9A8777, not {quote(upp)}.")
+            return {**fields, **changes}
         body = {stat: int(digit, 16) for stat, digit in zip(_BODY, upp, strict=False)}
         return {**fields, **body, **{key: changes[key] for key in changes if key != "upp"}}
 
     def fighter(self, fields: Fields) -> Traveller:
+        if "upp" in fields:
+            upp = quote(fields["upp"])
+            raise SizeupError(f"a UPP is six digits, 0-9 or A-F, such as 9A8777, not {upp}.")
         if "skill" not in fields:
             raise SizeupError(f"a fighter needs a skill, as in {self.examples}.")
         given: dict[str, Any] = {FIELDS.get(key, key): value for key, value in fields.items()}
@@ -175,8 +177,11 @@ def _row(move: Manoeuvre) -> dict[str, object]:
         "hold": move.hold,
         f"needs {move.needs}": move.needs,
     }
-    columns = {
-        key: getattr(move, c.field) for key, c in COLUMNS[move.kind].items() if key != "points"
+    figures = {
+        key: getattr(move, column.field)
+        for key, column in COLUMNS[move.kind].items()
+        if key != "points"
     }
+    note = move.note or ("by default" if move.ruled else "")  # a rule may change the figures
     effects = ", ".join(word for word, applies in special.items() if applies)
-    return {"name": move.name, "df": move.df, **columns, "special": effects, "note": move.note}
+    return {"name": move.name, "df": move.df, **figures, "special": effects, "note": note}
