@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ from cli.show.report import Report, note, render, write
 from payoffs.contest import Contest, Position, Side
 from payoffs.errors import SizeupError, within
 from payoffs.files.campaign import Campaign
+from payoffs.files.folders import Gathered, gather
 from payoffs.game import Game
 from payoffs.referee import Combatant, Referee, State
 from payoffs.spelling import fold, listing, quote
@@ -77,6 +79,16 @@ class Request:
         for line in written.notes:
             note(line)
         return self.game.rulebook.fighter(written.fields)
+
+    def gather(self, texts: Iterable[str]) -> Gathered:
+        """Read fighters and folders, and tell the user what was skipped."""
+        gathered = gather(self.game, texts)
+        for line in (
+            *gathered.notes,
+            *(f"Skipped {file}: {why}" for file, why in gathered.skipped),
+        ):
+            note(line)
+        return gathered
 
     def bout(self, you: Combatant | str, foe: Combatant | str, solves: int = 1) -> Bout:
         """Refuses one too large to solve that many times."""

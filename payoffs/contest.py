@@ -148,6 +148,17 @@ class Contest:
             for key, gauge in self.gauges.items()
         }
 
+    def describe(self, position: Position) -> str:
+        """A position by how it differs from the start: `at your damage 18, foe's damage 12`."""
+        start = self.readings(self.start)
+        changes = [
+            f"{self.gauges[key].label}{': ' if self.gauges[key].words else ' '}"
+            f"{self.gauges[key].show(reading)}"
+            for key, reading in self.readings(position).items()
+            if reading != start[key]
+        ]
+        return f"at {', '.join(changes) or 'the start'}"
+
     def position(self, **readings: int | str) -> Position:
         """The position with these readings. Gauges left out stand as near the start as they can."""
         keys = {key: key for key in self.gauges}

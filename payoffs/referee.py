@@ -133,6 +133,10 @@ class Referee(ABC):
         name = self.name(side, move)
         return str(move) if name in ("", str(move)) else f"{move} {name}"
 
+    def unrestricted(self, side: Side) -> Referee:
+        """The same bout with a fighter free to leave his style, if the rules keep him to it."""
+        return self
+
     def holds_back(self, side: Side, move: Move) -> bool:
         """Whether a move bids for the look."""
         return False

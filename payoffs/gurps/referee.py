@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -67,25 +67,26 @@ class TacticalReferee(Referee):
             useful = (replace(e, ht_only=False) for e in rules.effects if e.extra_damage)
             rules = replace(rules, effects=tuple(useful))
         self.fighters, self.rules, self.kind = (you, foe), rules, contest
-        self.sides = (Repertoire(you, rules), Repertoire(foe, rules))
-        self.scoreboard = self._scoreboard(look_up(role or "evader", ROLES, "role"))
+        self._evader = look_up(role or "evader", ROLES, "role")
+        self._arrange((Repertoire(you, rules), Repertoire(foe, rules)))
+
+    def _arrange(self, sides: tuple[Repertoire, Repertoire]) -> None:
+        self.sides = sides
+        self.scoreboard = self._scoreboard()
         self.points = self.scoreboard.points
+        self._tables = Tables(sides, self.scoreboard)
         self._attempts: dict[tuple[Move, Move], tuple[_Attempt, ...]] = {}
         self._steps: dict[object, tuple[State, int, Strikes]] = {}
 
-    def _scoreboard(self, evader: Side) -> Scoreboard:
+    def _scoreboard(self) -> Scoreboard:
         names = (self.fighters[0].title, self.fighters[1].title)
         if self.kind == "pursuit":
-            return Pursuit(self.rules, names, evader)
+            return Pursuit(self.rules, names, self._evader)
         if self.kind in SCORING:
             return (Tug if self.kind == "tug" else Race)(self.rules, names)
         aims = [any(m.effect and s.effects[m.effect].ht_only for m in s.moves) for s in self.sides]
         board = Fight if self.kind == "fight" else Boxing
         return board(self.rules, self.fighters, apart=(aims[1], aims[0]))
-
-    @cached_property
-    def _tables(self) -> Tables:
-        return Tables(self.sides, self.scoreboard)
 
     def state(self, asked: Mapping[str, object] | None = None) -> State:
         return read_state(asked or {}, self.kind, self.scoreboard, self.sides)
@@ -127,6 +128,14 @@ class TacticalReferee(Referee):
 
     def name(self, side: Side, move: Move) -> str:
         return self.sides[side].names.get(cast(Maneuver, move), "")
+
+    def unrestricted(self, side: Side) -> Referee:
+        if not self.sides[side].only_named:
+            return self
+        free, sides = copy(self), list(self.sides)
+        sides[side] = Repertoire(self.fighters[side], replace(self.rules, repertoire="any"))
+        free._arrange((sides[0], sides[1]))
+        return free
 
     def holds_back(self, side: Side, move: Move) -> bool:
         known = self.sides[side]

@@ -140,6 +140,11 @@ class TacticalRulebook(Rulebook):
             stats = body.text.removeprefix("skill 1 tactical 0")
             for art in chosen:
                 yield [f"{art} {skill}{stats}" for skill in skills]
+        # With a bought level, skill moves only the chance to hit, which fills in the cliffs.
+        for level in (own.tactical + more for more in (0, 1, -1, 2, -2, 4)):
+            if LIMITS["rank"][0] <= level <= LIMITS["rank"][1]:
+                art = chosen[0] if style else "skill"
+                yield [f"{art} {skill} tactical {level}" for skill in skills]
 
     def nudges(self, fighter: Combatant, contest: str) -> Mapping[str, str]:
         own, nudged = cast(Fighter, fighter), {}

@@ -1,0 +1,53 @@
+import click
+
+from cli import options
+from cli.request import Request
+from cli.show.verdicts import review_report
+from payoffs.contest import Side
+from payoffs.errors import SizeupError
+from payoffs.spelling import share
+from solver.advice.verdicts.judging import THRESHOLD
+from solver.studies.styles import Question, review_style
+
+_SWEEPS = 40  # going through every matrix several times costs about this many solves
+
+
+@click.command("dominated", cls=options.Command)
+@options.fighter_argument("you")
+@options.fighter_argument("foes", metavar="FOE...", nargs=-1, required=True)
+@options.all_option("Judge every pair, not just the named maneuvers, each on its own line.")
+@click.option(
+    "--threshold",
+    metavar="SCORE",
+    default=str(THRESHOLD),
+    help=f"What a maneuver must be worth somewhere to be kept. Default: {THRESHOLD}.",
+)
+@options.rule_options
+@options.position_options
+@options.objective_option
+@options.solving_options
+@options.format_options()
+@options.with_request
+def command(
+    request: Request, you: str, foes: tuple[str, ...], everything: bool, threshold: str
+) -> None:
+    """Which of YOU's maneuvers to use, which to save for a moment, and which to forget.
+
+    Each is judged in this position and over the whole fight. With several foes, or a folder of
+    them, it gets the kindest verdict that any gives.
+
+    \b
+      sizeup dominated louie masque
+      sizeup dominated masque louie anvil "hard 14" --rule attack-accuracy=0
+      sizeup dominated "skill 2" "skill 2 armor 1" --contest traveller
+    """
+    if not (least := share(threshold, "--threshold")):
+        raise SizeupError("--threshold must be above 0, or every maneuver would reach it.")
+    fighter, gathered = request.fighter(you), request.gather(foes).fighters
+    named = len(request.game.referee(fighter, gathered[0]).named(Side.YOU))
+    solves = len(gathered) * (_SWEEPS + named)
+    bouts = [request.bout(fighter, foe, solves) for foe in gathered]
+    questions = [
+        Question(b.referee, b.state, b.one_turn, everything, least, b.engine) for b in bouts
+    ]
+    request.show(review_report(bouts, review_style(questions), everything))

@@ -1,0 +1,61 @@
+"""Character points: what a skill and a bought rank cost, and what a budget can buy."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from payoffs.gurps.fighter import LIMITS, SKILL_PER_LEVEL, Fighter, tactical_level
+from payoffs.gurps.rules import Rules
+
+ARTS = tuple(SKILL_PER_LEVEL)
+RANKS = ("replace", "add", "off")  # what a bought rank does to the level that skill gives
+USUAL_DX = 12
+
+_COSTS = {3: (0.5, 1.0, 2.0, 4.0, 8.0, 16.0), 4: (1.0, 2.0, 4.0, 8.0)}  # the last step repeats
+_EASY_STARTS = {3: -1, 4: 0}  # against DX; each harder art starts one lower
+EDITIONS = tuple(_COSTS)
+
+
+class Build(NamedTuple):
+    """A fighter, and what was paid for him."""
+
+    fighter: Fighter
+    skill_points: float
+    rank_points: int
+
+    @property
+    def points(self) -> float:
+        return self.skill_points + self.rank_points
+
+
+def lowest_skill(rules: Rules, art: str, dx: int) -> int:
+    return dx + _EASY_STARTS[rules.edition] - ARTS.index(art)
+
+
+def skill_cost(rules: Rules, art: str, dx: int, skill: int) -> float:
+    """A skill below the lowest that is sold costs nothing."""
+    costs, step = rules.skill_costs or _COSTS[rules.edition], skill - lowest_skill(rules, art, dx)
+    if step < len(costs):
+        return costs[step] if step >= 0 else 0.0
+    return costs[-1] + (step - len(costs) + 1) * (costs[-1] - costs[-2])
+
+
+def skills_within(rules: Rules, art: str, dx: int, points: float) -> list[int]:
+    """Every skill that the points can buy, rising."""
+    least, most = LIMITS["skill"]
+    sold = range(max(least, lowest_skill(rules, art, dx)), most + 1)
+    return [skill for skill in sold if skill_cost(rules, art, dx, skill) <= points]
+
+
+def builds(rules: Rules, art: str, dx: int, points: float, ranks: str) -> list[Build]:
+    """Each skill within reach, alone and with all the rank that the rest of the points buy."""
+    found, top = [], LIMITS["rank"][1]
+    for skill in skills_within(rules, art, dx, points):
+        cost, earned = skill_cost(rules, art, dx, skill), tactical_level(art, skill)
+        found.append(Build(Fighter(skill=skill, difficulty=art), cost, 0))
+        free = earned if ranks == "add" else 0
+        bought = int((points - cost) // rules.rank_cost) if rules.rank_cost else top
+        if ranks != "off" and (level := min(top, free + bought)) > earned:
+            ranked = Fighter(skill=skill, difficulty=art, rank=level)
+            found.append(Build(ranked, cost, (level - free) * rules.rank_cost))
+    return found

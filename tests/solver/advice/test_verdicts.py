@@ -1,0 +1,89 @@
+"""Verdicts against their definitions, worked out the slow way."""
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+
+from payoffs import Game, Maneuver, Side
+from payoffs.contest import Position
+from solver.advice.verdicts.judging import judge
+from solver.engine.reach import reachable
+from solver.engine.solving import solve_contest
+from solver.matrix.game import solve_matrix
+
+SMALL = [
+    ("hard 8 st 3 ht 3", "easy 12 st 3 ht 4", {}),
+    ("hard 8 st 3 ht 3", "easy 12 st 3 ht 4", {"attack-accuracy": 0}),
+    ("hard 9 st 4 ht 2", "average 9 st 3 ht 3", {"defense-absorbs": 1}),
+    ("average 12 st 3 ht 3", "hard 7 st 2 ht 3", {"sizing-up": "off", "defense-weight": 2}),
+    ("skill 9 tactical 2 st 3 ht 2", "skill 8 tactical 2 st 2 ht 3", {"bank": "next-turn"}),
+]
+
+
+def judged(you, foe, rules):
+    solved = solve_contest(Game.of(rules=rules).tables(you, foe))
+    return solved, judge(solved, solved.contest.moves[Side.YOU])
+
+
+def matrices_with(solved, move):
+    """Each reachable position where a move can be played, with its rows by move."""
+    for place in map(Position._make, np.argwhere(reachable(solved.contest))):
+        options = solved.contest.options(Side.YOU, place.phase)
+        if move in options:
+            yield place, dict(zip(options, solved.matrix(place), strict=True))
+
+
+def cost_of_going_without(solved, place, rows, moves):
+    left = np.array([row for move, row in rows.items() if move not in moves])
+    sees = solved.contest.turns[place.phase].sees
+    in_turn = left.max(axis=0).min() if sees is Side.YOU else left.min(axis=1).max()
+    return solved.values[place] - (solve_matrix(left).value if sees is None else in_turn)
+
+
+@pytest.mark.parametrize("case", SMALL)
+def test_every_verdict_meets_its_definition(case):
+    solved, verdicts = judged(*case)
+    for move, verdict in verdicts.items():
+        found = list(matrices_with(solved, move))
+        rivals = [m for m in found[0][1] if all(m in rows for _, rows in found)]
+        edges = np.array([np.concatenate([r[m] - r[move] for _, r in found]) for m in rivals])
+        if verdict.kind == "dominated":
+            gains = sum(chance * edges[rivals.index(m)] for m, chance in verdict.instead.items())
+            assert gains.min() >= -1e-11
+            assert gains.max() > 1e-9
+            continue
+        zeros, ones = np.zeros(edges.shape[1]), np.ones((1, len(rivals)))
+        best = linprog(-edges.sum(axis=1), -1e4 * edges.T, zeros, ones, [1])
+        assert -best.fun < 1e-6
+        costs = {
+            place: cost_of_going_without(solved, place, rows, [move, *verdict.twins])
+            for place, rows in found
+        }
+        needed = "situational" if max(costs.values()) >= 0.001 else "redundant"
+        assert verdict.kind == ("core" if verdict.use >= 0.1 else needed)
+        if verdict.kind == "situational":
+            assert costs[solved.contest.position(**verdict.when)] == pytest.approx(verdict.worth)
+
+
+def test_those_cases_meet_every_kind_of_verdict():
+    kinds = {verdict.kind for case in SMALL for verdict in judged(*case)[1].values()}
+    assert kinds == {"core", "situational", "redundant", "dominated"}
+
+
+def test_the_combat_cringe_is_for_a_special_moment():
+    solved, verdicts = judged("louie", "masque", {})
+    assert verdicts[Maneuver(0, 4)].kind == "situational"
+    assert verdicts[Maneuver(3, 1)].kind == "core"
+    assert sum(verdict.use for verdict in verdicts.values()) == pytest.approx(1)
+    last_point = solved.contest.position(damage=18, foe_damage=18)
+    played = solved.strategy(Side.YOU).mix(last_point).argmax()
+    assert solved.contest.options(Side.YOU, last_point.phase)[played] == Maneuver(0, 4)
+
+
+def test_twins_are_judged_as_one():
+    """With no worth in defense or in the look, only the attack tells maneuvers apart."""
+    _, verdicts = judged("hard 6 st 3", "hard 6 st 3", {"sizing-up": "off", "defense-weight": 0})
+    assert verdicts[Maneuver(2, 1)].twins == (Maneuver(2, 0),)
+    assert (
+        verdicts[Maneuver(2, 0)].instead == verdicts[Maneuver(2, 1)].instead == {Maneuver(3, 0): 1}
+    )
