@@ -8,11 +8,11 @@ from cli.request import Bout
 from cli.show.phrases import bout_data, mix_data, rules_line, score_text, side_data
 from cli.show.report import Block, Headline, Report, Sheet, Table, grid
 from payoffs.contest import Move, Side
+from payoffs.files.matrix_csv import CORNER
 from payoffs.files.nfg import nfg_text
 from solver.advice.advice import Advice, Mix
 from solver.advice.solution import Matrix
 
-CORNER = "you \\ foe"
 _MOST = {Side.YOU: 14, Side.FOE: 7}  # that fit one screen
 
 

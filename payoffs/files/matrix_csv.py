@@ -14,7 +14,7 @@ from payoffs.files.numerals import Mark, as_float, decimal_marks, numeral, reads
 from payoffs.files.payoff_table import MOST_MOVES, TOO_MANY_MOVES, MatrixFile, payoff_table
 from payoffs.spelling import counted, fold, quote
 
-_OUR_CORNER = "you \\ foe"
+CORNER = "you \\ foe"
 _TOTAL = re.compile(r"(total|sum)s?")
 _SUMMARY = re.compile(r"(?:(?:row|col|column|grand)-)?(total|sum|min|max|average|mean)(?:imum|s)?")
 _SUMMARIES: dict[str, Callable[[list[float]], float]] = {
@@ -100,7 +100,7 @@ def _without_summaries(body: _Body, corner: str, notes: list[str]) -> _Body:
     """Drop a last row or column that only sums up the others: it is nobody's move."""
     rows, columns, lines = body
     # Under our own corner, Max or Min is a maneuver's name, and may well tie with the best.
-    summary = _TOTAL if corner == _OUR_CORNER else _SUMMARY
+    summary = _TOTAL if corner == CORNER else _SUMMARY
     foot, edge = (len(names) > 2 and summary.fullmatch(fold(names[-1])) for names in body[:2])
     if not (foot or edge):
         return body

@@ -1,0 +1,102 @@
+import contextlib
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from payoffs import Campaign, Fighter, Game, Side, SizeupError
+
+WORDS = (
+    "hard easy average skill tactical level st ht armour weapon belt red zamboni masque louie"
+    " style art p/h 0 1 13 40 41 -3 1e9 , = - _ ( ) \u2212 \u0663 x.gcs \x00 \u00e9"
+).split(" ")
+SOUP = st.lists(st.sampled_from([*WORDS, " ", " ", " "]), max_size=12).map("".join)
+FUZZ = settings(max_examples=400, derandomize=True, deadline=None, database=None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hard 13 st 12",
+        "Hard-13, ST=12",
+        "P/H 13 ST: 12",
+        "  HARD13 st12 ",
+        "st 12 hard skill 13",
+        "DX/H 13 (ST 12)",
+        "hard\u201313\u00a0st_12",
+        "skill 13 difficulty hard st 12",
+    ],
+)
+def test_ways_to_write_one_fighter(text):
+    assert Fighter.parse(text) == Fighter(difficulty="hard", skill=13, st=12)
+
+
+@pytest.mark.parametrize(
+    ("text", "summary"),
+    [
+        ("LOUIE st 13", "Normjitsu 16, tactical level 4, ST 13, HT 10"),
+        ("Hong Kong Louie skill 20", "Normjitsu 20, tactical level 5, ST 10, HT 10"),
+        ("anvil zamboni 15", "Zamboni 15, tactical level 7, ST 10, HT 10"),
+        ("skill 14 belt red", "skill 14, tactical level 3 (red belt), ST 10, HT 10"),
+        ("skill 14 tactical level 8", "skill 14, tactical level 8 (black belt), ST 10, HT 10"),
+        ("easy 9 weapon -1 armour 2", "easy 9, tactical level 2, ST 10, HT 10, weapon -1, armor 2"),
+    ],
+)
+def test_names_and_overrides(text, summary):
+    assert Fighter.parse(text).summary == summary
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("masqe", "Did you mean 'masque'"),
+        ("hrad 13", "Did you mean 'hard'"),
+        ("hard 13 armr 2", "Did you mean 'armor'"),
+        ("hard", "needs a skill"),
+        ("hard 41", "skill must be a whole number from 1 to 40"),
+        ("hard 13.5", "skill must be a whole number"),
+        ("hard 13 st 201", "ST must be a whole number from 1 to 200"),
+        ("hard 13 st -3", "ST must be"),
+        ("skill 14 tactical 21", "tactical level must be"),
+        ("skill 14", "needs a difficulty or a tactical level"),
+        ("hard 13 st 12 st 11", "st is given twice"),
+        ("hard 13 st", "needs a value"),
+        ("louie 18", "say what '18' is"),
+        ("", "a fighter is a name or text"),
+    ],
+)
+def test_mistakes_are_named(text, message):
+    with pytest.raises(SizeupError, match=message):
+        Fighter.parse(text)
+
+
+def test_the_longest_name_wins():
+    campaign = Campaign(
+        '[fighters]\nguard = "easy 9"\n"Guard 2" = "easy 12"\n"Hard Harry" = "easy 16"'
+    )
+    texts = ["guard", "guard 2 st 9", "guard-2", "hard harry", "hard 7"]
+    assert [Fighter.parse(text, campaign).skill for text in texts] == [9, 12, 12, 16, 7]
+
+
+@FUZZ
+@given(SOUP | st.text(max_size=30))
+def test_any_text_is_refused_or_gives_a_fighter_who_reads_back(text):
+    with contextlib.suppress(SizeupError):
+        fighter = replace(Fighter.parse(text), name="", belt="")
+        try:
+            again = Fighter.parse(fighter.text)
+        except SizeupError as error:
+            raise AssertionError(fighter.text) from error
+        assert replace(again, belt="") == fighter
+
+
+@FUZZ
+@given(st.from_regex(r"[-0-9 ]{0,5}/?[0-9 ]{0,5}(\+[a-z -]{0,8})?", fullmatch=True) | st.text())
+def test_any_text_is_refused_or_gives_a_maneuver_that_reads_back(text):
+    referee = Game.of(rules={"ht-only": 3}).referee("masque", "louie")
+    try:
+        move = referee.move(Side.YOU, text)
+    except SizeupError:
+        return
+    assert referee.move(Side.YOU, str(move)) == move
