@@ -1,7 +1,9 @@
 import gc
+import json
 import subprocess
 import sys
 import weakref
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ from solver.engine.response import best_response, exploitability
 from solver.engine.solving import matrices, solve_contest
 from solver.matrix.game import solve_matrix
 
+HARD_GAMES = json.loads((Path(__file__).parents[2] / "data/hard-games.json").read_text())
 START = Position(0, 0)
 ONE = np.zeros(1, dtype=np.int32)
 
@@ -261,3 +264,16 @@ def test_small_batches_give_the_same_answers(bout, engine, monkeypatch):
     monkeypatch.setattr(arrays, "_BATCH", 100)
     for found, expected in zip(answers(), whole, strict=True):
         assert found == pytest.approx(expected, abs=1e-8)
+
+
+@pytest.mark.parametrize("game", HARD_GAMES, ids=lambda game: game["name"])
+def test_hard_matrices_as_contests(single_turn, engine, game):
+    solved = solve_contest(single_turn(game["payoffs"]), engine)
+    margin = max(1e-9 * np.ptp(game["payoffs"]), 1e-14 * np.abs(game["payoffs"]).max())
+    assert solved.score == pytest.approx(game["value"], abs=margin, rel=0)
+    assert exploitability(solved) <= 2e-9 + margin
+
+
+def test_a_mix_of_more_moves_than_a_growing_sub_game_holds(single_turn):
+    solved = solve_contest(single_turn(np.diag(np.arange(1, 41))))
+    assert solved.score == pytest.approx(1 / (1 / np.arange(1, 41)).sum(), abs=1e-12)
