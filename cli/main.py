@@ -137,7 +137,7 @@ def _refuse(message: str, hint: str = "") -> int:
     from payoffs.spelling import plain
 
     lines = "\n".join(plain(line) for line in message.split("\n"))
-    click.echo(f"sizeup: {lines}{hint}", err=True)
+    click.echo(f"sizeup: {lines}{hint}", sys.stderr)
     return MISTAKE
 
 

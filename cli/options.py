@@ -80,6 +80,20 @@ class SharedOption(click.Option):
 
 
 class Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """click would let a repeated option overrule the first without a word."""
+        given = [arg.partition("=")[0] for arg in args]
+        for param in self.params:
+            single = isinstance(param, click.Option) and not (param.multiple or param.is_flag)
+            if single and sum(map(given.count, param.opts)) > 1 and not ctx.resilient_parsing:
+                raise SizeupError(f"{_called(param)} is given twice.")
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as mistake:
+            if "unexpected extra argument" in mistake.message:
+                mistake.message += '. Put text with spaces in quotes, as in "hard 13".'
+            raise
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         headings: dict[str, list[tuple[str, str]]] = {"Options": []}
         for param in self.get_params(ctx):

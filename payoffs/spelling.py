@@ -62,7 +62,9 @@ def counted(number: int, noun: str) -> str:
 def nearest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest valid spelling, or else the choices."""
     spelled = {fold(name): name for name in known}
-    if close := difflib.get_close_matches(fold(word)[:60], spelled, n=1):
+    said = fold(word)[:60]
+    holding = [name for name in spelled if len(said) > 2 and said in name]
+    if close := difflib.get_close_matches(said, spelled, n=1) or holding:
         return f"Did you mean '{spelled[close[0]]}'?"
     names = list(spelled.values())
     if len(names) > 10:

@@ -7,6 +7,7 @@ import io
 import json
 import os
 import re
+import sys
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -87,7 +88,7 @@ def render(report: Report, form: str) -> str:
 def write(text: str, path: str | None = None) -> None:
     """Colour survives only on a terminal, and never with NO_COLOR."""
     if path is None:
-        click.echo(text, nl=False, color=False if os.environ.get("NO_COLOR") else None)
+        click.echo(text, sys.stdout, nl=False, color=False if os.environ.get("NO_COLOR") else None)
     else:
         write_whole(path, click.unstyle(text))
         note(f"Wrote {path}.")
@@ -95,7 +96,7 @@ def write(text: str, path: str | None = None) -> None:
 
 def note(text: str) -> None:
     """Tell the user something that is not part of the result."""
-    click.echo(plain(text), err=True)
+    click.echo(plain(text), sys.stderr)
 
 
 def as_text(blocks: Sequence[Block], width: int = WIDTH) -> str:

@@ -1,0 +1,68 @@
+"""Bad input gets exit status 2 and a line or two that name the cause."""
+
+from pathlib import Path
+
+import pytest
+
+FIGHT = "advise masque louie"
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("advize masque louie", "Did you mean 'advise'"),
+        ("advise masque", "Missing argument 'FOE'"),
+        ("advise hard 13 easy 16", "in quotes"),
+        ("advise masqe louie", "Did you mean 'masque'"),
+        ("advise masque nobody.gcs", "nobody.gcs"),
+        ("advise masque 'skill 3 str 9'", "for --contest traveller"),
+        (f"{FIGHT} --contest traveller", "for --contest fight"),
+        (f"{FIGHT} --dammage 3", "--damage"),
+        (f"{FIGHT} --damage 19", "--damage must be a whole number from 0 to 18"),
+        (f"{FIGHT} --damage 1 --damage 2", "--damage is given twice"),
+        (f"{FIGHT} --sees me", "Choose from"),
+        (f"{FIGHT} --sees you --rule sizing-up=off", "--sees needs sizing up"),
+        (f"{FIGHT} --bank 2", "--bank needs --rule bank="),
+        (f"{FIGHT} --turn 2", "--turn needs a turn limit"),
+        (f"{FIGHT} --tally 2", "--tally does not apply to the fight"),
+        (f"{FIGHT} --prone you", "--prone does not apply to the fight"),
+        (f"{FIGHT} --role pursuer", "only to a pursuit"),
+        (f"{FIGHT} --contest boxng", "Did you mean 'boxing'"),
+        (f"{FIGHT} --rule bank", "takes KEY=VALUE"),
+        (f"{FIGHT} --rule bnak=off", "Did you mean 'bank'"),
+        (f"{FIGHT} --rule turns=3 --rule turns=4", "twice"),
+        (f"{FIGHT} --rule round-length=5", "only to boxing"),
+        (f"{FIGHT} --rule blows=secret", "only to traveller"),
+        (f"{FIGHT} --rule draw=nan", "draw must be from 0 to 1"),
+        (f"{FIGHT} --rule min-damage=0", "turns="),
+        (f"{FIGHT} --rule under-three=miss --rule defense-weight=5", "turns="),
+        (f"{FIGHT} --json --format csv", "different formats"),
+        (f"{FIGHT} --format nfg", "unknown format"),
+        (f"{FIGHT} --campaign missing.toml", "missing.toml"),
+        (f"{FIGHT} -o no/such/folder.txt", "folder"),
+        ("advise 'hard 40 st 200 ht 200' 'hard 40 st 200' --rule bank=any-time", "--no-limit"),
+        ("advise 'zamboni 4' louie --rule repertoire=named", "can play nothing"),
+        ("counter louie masque 7/0", "cannot play 7/0"),
+        ("counter louie masque --sees foe", "when YOU has the look"),
+        ("counter louie masque --rule sizing-up=off", "nobody ever sees"),
+        ("counter louie masque 1/1 --objective damage", "leaves out 1/1"),
+        ("resolve louie masque 6/0 6/0", "Hong Kong Louie cannot play 6/0"),
+        ("resolve louie masque cringe 6/0", "Combat Cringe"),
+        ("resolve louie masque 1/0+ht-only 6/0", "--rule ht-only=3"),
+        ("resolve louie masque 4/0 6/0 --rolls 7", "too few rolls"),
+        ("resolve louie masque 4/0 6/0 --rolls 7 19", "from 3 to 18"),
+        ("resolve louie masque 4/0 6/0 --rolls 7 8 9", "too many rolls"),
+        ("dominated louie masque --threshold 0", "above 0"),
+        ("list rulez", "Did you mean 'rules'"),
+    ],
+)
+def test_the_message_names_the_cause(sizeup, line, message):
+    error = sizeup.error(line)
+    assert message in error
+    assert len(error.splitlines()) <= 2
+
+
+def test_what_cannot_matter_is_noted(sizeup):
+    Path("sizeup.toml").write_text("rules.ht-only = 3")
+    assert "no ht-only rule" in sizeup.run(f"{FIGHT} --contest tug").err
+    assert "--damage cannot matter" in sizeup.run(f"{FIGHT} --objective damage --damage 3").err
