@@ -7,19 +7,27 @@ import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import cycle, product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from payoffs.contest import Bools, Floats
+from payoffs.spelling import percent as percent_text
 from payoffs.spelling import plain
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from matplotlib.image import AxesImage
 
 # Okabe and Ito's palette, which the common kinds of colour blindness can tell apart.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _MARKERS = "os^Dv"
 _DASHES = ("-", "--", "-.", ":")
 _DOTS_PER_INCH = 100
+_SMALLEST_CELL = 0.17  # inches, that can still be written on
 _STYLE: Any = {
     "text.parse_math": False,
     "svg.hashsalt": "sizeup",  # the same picture gives the same file
@@ -83,7 +91,7 @@ def curves(
         from matplotlib.ticker import MaxNLocator, PercentFormatter
 
         axes = figure.subplots()
-        looks = zip(series, cycle(COLOURS), cycle(_MARKERS), cycle(_DASHES))
+        looks = zip(series, cycle(_COLOURS), cycle(_MARKERS), cycle(_DASHES))
         lines = [
             axes.plot(each.x, each.y, color=colour, marker=marker, linestyle=dashes)[0]
             for each, colour, marker, dashes in looks
@@ -105,6 +113,56 @@ def curves(
             figure.legend(lines, labels, loc="outside lower center", ncols=2, handlelength=3)
 
     return Plot(title, (8, 4.6 + 0.11 * len(series)), draw)
+
+
+def score_grid(
+    title: str,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    scores: Sequence[Sequence[float | None]],
+) -> Plot:
+    """A cell without a score is left blank."""
+    cell = min(0.5, 18 / max(len(rows), len(columns)))
+    names = [[short(name, 28) for name in side] for side in (rows, columns)]
+    left, top = (0.085 * max(map(len, side)) for side in names)
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        image = shade_scores(
+            axes, np.array(scores, dtype=float), cell * max(len(rows), len(columns))
+        )
+        size = min(10, cell * 60)
+        axes.set_yticks(range(len(rows)), names[0], fontsize=size)
+        slant: Any = {"rotation": 45, "ha": "left", "rotation_mode": "anchor"}
+        axes.xaxis.tick_top()
+        axes.set_xticks(range(len(columns)), names[1], fontsize=size, **slant)
+        axes.spines[:].set_visible(False)
+        scale = figure.colorbar(image, location="bottom", ticks=[0, 0.5, 1], shrink=0.7, pad=0.03)
+        scale.set_ticklabels(["column wins", "even", "row wins"])
+
+    width = max(5.5, left + cell * len(columns) + 0.7 * top + 0.5)
+    return Plot(title, (width, 0.7 * top + cell * len(rows) + 1.7), draw)
+
+
+def shade_scores(axes: Axes, scores: Floats, inches: float) -> AxesImage:
+    """From dark to light, with each score in percent written on its cell."""
+    known = ~np.isnan(scores)
+    texts = np.full(scores.shape, "", dtype="U3")
+    texts[known] = [percent_text(score, 0).rstrip("%") for score in scores[known].tolist()]
+    image = axes.imshow(scores, "cividis", aspect="auto", interpolation="nearest", vmin=0, vmax=1)
+    write_cells(axes, texts, known & (np.nan_to_num(scores) < 0.48), inches)
+    return image
+
+
+def write_cells(axes: Axes, texts: NDArray[np.str_], dark: Bools, inches: float) -> None:
+    """Write on a grid whose longer side is `inches`. Where cells are tiny, on every few."""
+    step = -(-max(texts.shape) // max(1, int(inches / _SMALLEST_CELL)))
+    size = min(11, 30 * inches * step / max(texts.shape))
+    down, across = (range(min(step // 2, count // 2), count, step) for count in texts.shape)
+    for row, column in product(down, across):
+        colour = "white" if dark[row, column] else "black"
+        look: Any = {"ha": "center", "va": "center_baseline", "fontsize": size, "color": colour}
+        axes.text(column, row, texts[row, column], in_layout=False, **look)
 
 
 def short(name: str, most: int) -> str:

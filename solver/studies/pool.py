@@ -30,9 +30,17 @@ def cores() -> int:
 
 
 def run_all(
-    label: str, work: Callable[[Job], Result], jobs: Iterable[Job], *, memory: float = 0
+    label: str,
+    work: Callable[[Job], Result],
+    jobs: Iterable[Job],
+    *,
+    memory: float = 0,
+    pace: float = 0,
 ) -> list[Result]:
     """`work` on each job, in order, with progress. `memory` is the bytes that one job needs.
+
+    The first jobs are done here, to load the kernels and to see whether sharing pays. A caller
+    who has loaded them can skip that, by giving the `pace` in seconds a job.
 
     Work, jobs and results must pickle: use a module's function, or a `partial` of one.
     """
@@ -43,7 +51,7 @@ def run_all(
     with progress(label, len(waiting)) as advance:
         for done, job in enumerate(waiting):
             left = len(waiting) - done
-            if min(most, left) > 1 and left * _pace(seconds) > _WORTH_SHARING[_START]:
+            if min(most, left) > 1 and left * max(pace, _pace(seconds)) > _WORTH_SHARING[_START]:
                 return results + share_out(work, waiting[done:], min(most, left), _START, advance)
             began = time.perf_counter()
             results.append(work(job))

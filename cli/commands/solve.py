@@ -1,0 +1,41 @@
+import click
+
+from cli import options
+from cli.request import Request
+from cli.show.analysis import analysis_report
+from cli.show.report import note
+from payoffs.files.matrix_file import LABELS, read_matrix
+from solver.advice.analysis import analyse, analyse_exactly
+
+
+@click.command("solve", cls=options.Command)
+@click.argument("file", type=click.Path(readable=False))
+@click.option("--exact", is_flag=True, help="Give exact fractions.")
+@click.option(
+    "--labels",
+    type=options.Word(LABELS),
+    default="auto",
+    help="Which edges of a CSV have names. Default: tell from the file.",
+)
+@options.all_option("Show every move of a large matrix, and long fractions.")
+@options.solving_options
+@options.format_options()
+@options.with_request
+def command(request: Request, file: str, exact: bool, labels: str, everything: bool) -> None:
+    """Solve a two-player zero-sum or constant-sum matrix, from CSV or Gambit's .nfg.
+
+    Payoffs are the row player's, who wants them high.
+
+    \b
+      sizeup solve game.csv
+      sizeup solve game.nfg --exact
+      sizeup solve prices.csv --labels both --json
+    """
+    matrix = read_matrix(file, labels)
+    for line in matrix.notes:
+        note(line)
+    if exact:
+        analysis = analyse_exactly(matrix.fractions(), request.engine, request.no_limit)
+    else:
+        analysis = analyse(matrix.payoffs, request.engine, request.no_limit)
+    request.show(analysis_report(matrix, analysis, everything))
