@@ -112,6 +112,8 @@ def run(args: Sequence[str]) -> int:
 def main() -> NoReturn:
     # Loading numba makes a million objects and no garbage, so looking for some wastes time.
     gc.set_threshold(200_000)
+    # The matrices are small, and a second BLAS thread only fights the solver's own for a core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.unraisablehook = _unraisable
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -21,7 +21,7 @@ from cli.show.phrases import (
 )
 from cli.show.report import Block, Headline, Report, Sheet, Table
 from payoffs.contest import Side
-from payoffs.spelling import percent
+from payoffs.spelling import listing, percent
 from solver.advice.advice import Advice, Way
 from solver.advice.counters import Counters
 from solver.engine.odds import Odds
@@ -43,7 +43,7 @@ def advice_report(
     likely = next(iter(advice.mix)), next(iter(advice.foe_mix))
     blocks: list[Block] = []
     for each, its_advice in advices.items():
-        blocks += answer(bout, each, its_advice, replies.get(each), len(advices) > 1)
+        blocks += _answer(bout, each, its_advice, replies.get(each), len(advices) > 1)
     blocks += ["", *_odds(bout, odds)]
     if not bout.one_turn:
         if bout.state != referee.state():
@@ -77,30 +77,32 @@ def advice_report(
     return Report(blocks, sheet, data)
 
 
-def answer(
+def _answer(
     bout: Bout, way: Way, advice: Advice, counters: Counters | None, by_coin: bool
 ) -> list[Block]:
     """What to play in one position."""
     referee, asked = bout.referee, bout.contest.turns[way.position.phase].asks
-    mine, his = mix_text(referee, Side.YOU, advice.mix), mix_text(referee, Side.FOE, advice.foe_mix)
-    lead = f"To choose a {asked[Side.YOU]}: " if by_coin else ""
+    mine = mix_text(referee, Side.YOU, advice.mix)
+    his = mix_text(referee, Side.FOE, advice.foe_mix)
     if not asked[Side.YOU]:
         return [Headline(f"You have no choice to make now: {mine}.")]
-    if counters is None:
-        verb = "mix" if len(advice.mix) > 1 else "play"
-        blocks: list[Block] = [Headline(f"{lead}{verb if lead else verb.title()} {mine}.")]
-        if len(advice.mix) > 1:
-            blocks.append(roll_text(advice.mix))
-        if asked[Side.FOE]:
-            expect = "Your foe sees it, and should answer" if advice.sees else "Your foe's best is"
-            blocks.append(f"{expect} {his}.")
-        return blocks
-    other = [str(reply.seen) for reply in counters.replies if reply.reply not in advice.mix]
-    rest = f"{len(other)} of the {len(counters.replies)} others call for another answer"
-    return [
-        Headline(f"{lead}{'play' if lead else 'Play'} {mine} if your foe shows his best, {his}."),
-        f"{rest}: see 'sizeup counter'." if other else "It is the answer to anything else, too.",
-    ]
+    verb = "mix" if len(advice.mix) > 1 else "play"
+    lead = f"For a {asked[Side.YOU]}, {verb}" if by_coin else verb.title()
+    notes = [roll_text(advice.mix)] * (len(advice.mix) > 1)
+    held = [str(move) for move in advice.mix if referee.holds_back(Side.YOU, move)]
+    if held and not bout.one_turn:
+        notes.append(f"With {listing(held)} you hold points back, to size up your foe.")
+    if counters is not None:
+        mine += f" if your foe shows his best, {his}"
+        others = sum(reply.reply not in advice.mix for reply in counters.replies)
+        rest = f"{others} of his {len(counters.replies)} moves another answer is better"
+        notes.append(f"For {rest}: see 'sizeup counter'." if others else "It answers the rest too.")
+    elif asked[Side.FOE]:
+        expect = "Your foe sees it, and should answer" if advice.sees else "Your foe's best is"
+        notes.append(f"{expect} {his}.")
+    if by_coin:
+        notes.append(f"From there you score {score_text(advice.score)}.")
+    return [Headline(f"{lead} {mine}."), *([" ".join(notes)] if by_coin else notes)]
 
 
 def _odds(bout: Bout, odds: Odds) -> list[Block]:
@@ -112,8 +114,7 @@ def _odds(bout: Bout, odds: Odds) -> list[Block]:
     worth = f" (a draw counts {draws.pop():.0%})" if odds.draw and len(draws) == 1 else ""
     return [
         f"{you} against {foe}: score {score}{worth}.",
-        f"You {odds_text(odds)}.",
-        f"Expect {odds.turns:.1f} {bout.referee.unit}s.",
+        f"You {odds_text(odds)}. It takes {odds.turns:.1f} {bout.referee.unit}s on average.",
     ]
 
 
@@ -122,7 +123,7 @@ def _over_by(over_by: Mapping[str, float], everything: bool) -> list[Block]:
         return []
     last = list(over_by)[-1]
     chances = {
-        label: percent(1 if label == last else chance, 0, exact=label == last or not chance)
+        label: percent(1 if label == last else chance, 0, exact=label == last)
         for label, chance in over_by.items()
     }
     if everything:

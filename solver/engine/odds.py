@@ -111,7 +111,10 @@ def play_out(contest: Contest, you: Strategy, foe: Strategy, start: Position | N
         visits = visits_from(contest, flow[here], inner, chain.boards[here])
         np.add.at(flow, target, visits[source] * chance)
         flow[here] = visits
-    return Odds(contest, flow[count:], flow[:count], chain)
+    # Hundreds of upsets in a row underflow to 0, which would read as impossible.
+    possible = np.bincount(chain.target, minlength=len(flow))[count:] > 0
+    endings = np.maximum(flow[count:], possible * np.finfo(float).tiny)
+    return Odds(contest, endings, flow[:count], chain)
 
 
 def _onward(chain: Chain, here: Indices, arrivals: Floats, size: int) -> Floats:
