@@ -1,0 +1,37 @@
+"""Measure Sizeup against its peers. From the checkout's root: python -m benchmarks [--large]"""
+
+import argparse
+
+from tabulate import tabulate
+
+from benchmarks import contests, matrices, processes
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--large", action="store_true", help="also solve the 14,000-board fight")
+    large = parser.parse_args().large
+    # Processes come first: a child's peak memory starts from its parent's.
+    parts = {
+        "Whole processes": processes.measure,
+        "One mixed matrix": matrices.measure,
+        "Whole contests": lambda: contests.measure(large),
+    }
+    for title, measure in parts.items():
+        rows = [
+            [
+                r.what,
+                f"{r.ratio:,.{0 if r.ratio >= 100 else 2}f}",
+                r.target + " (missed)" * (not r.met),
+                r.detail,
+            ]
+            for r in measure()
+        ]
+        table = tabulate(
+            rows, ["Measure", "Ratio", "Target", "Detail"], "github", disable_numparse=True
+        )
+        print(f"## {title}\n\n{table}\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,91 @@
+"""Whole commands, as a GM waits for them."""
+
+import os
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.ratio import Ratio
+
+_ROOT = Path(__file__).parents[1]
+_ROUNDS = 5
+_PARTY = " ".join(f"'hard {skill} st {skill - 1}'" for skill in range(8, 18))
+_GANG = " ".join(f"'average {skill} ht {skill - 2}'" for skill in range(11, 21))
+_STUDY = "audit --suggest"
+# What is timed, the command, its peer, and the most that the ratio may be.
+_TARGETS = [
+    ("advise", "advise masque louie", "import nashpy", 1.5),
+    ("--help", "--help", "import nashpy", 0.25),
+    ("An 8-line card", "card 'hard 13' 'easy 16' --rule attack-accuracy=0", "advise", 8),
+    ("A 10 by 10 roster", f"roster {_PARTY} --vs {_GANG}", "advise", 8),
+    ("The default duel", "advise 'skill 3' 'skill 2' --contest traveller", "advise", 3),
+    ("A default audit", "audit", "advise", 10),
+]
+
+
+class _Run(NamedTuple):
+    seconds: float
+    mebibytes: float
+
+
+def measure() -> list[Ratio]:
+    commands = {what: _sizeup(line) for what, line, _, _ in _TARGETS}
+    commands["import nashpy"] = [sys.executable, "-c", "import nashpy"]
+    # The commands take turns, so that a busy moment slows them all. The first round compiles.
+    rounds = [{what: _run(line) for what, line in commands.items()} for _ in range(_ROUNDS + 1)]
+    took = {what: statistics.median(runs[what].seconds for runs in rounds[1:]) for what in commands}
+    ratios = [
+        Ratio(
+            f"{what}, over {peer}",
+            took[what] / took[peer],
+            f"at most {most}",
+            took[what] <= most * took[peer],
+            f"{took[what]:.2f} s against {took[peer]:.2f} s",
+        )
+        for what, _, peer, most in _TARGETS
+    ]
+    peak = max(runs["The default duel"].mebibytes for runs in rounds[1:])
+    ratios.append(
+        Ratio(
+            "The default duel's memory, over 500 MiB",
+            peak / 500,
+            "under 1",
+            peak < 500,
+            f"{peak:.0f} MiB",
+        )
+    )
+    return [*ratios, _two_cores()]
+
+
+def _two_cores() -> Ratio:
+    rounds = [[_run(_sizeup(_STUDY), cores).seconds for cores in (1, 2)] for _ in range(3)]
+    one, two = map(statistics.median, zip(*rounds, strict=True))
+    what, detail = f"{_STUDY}, two cores over one", f"{two:.1f} s against {one:.1f} s"
+    return Ratio(what, one / two, "at least 1.6", one >= 1.6 * two, detail)
+
+
+def _sizeup(line: str) -> list[str]:
+    return [sys.executable, "-m", "cli", *shlex.split(line)]
+
+
+def _run(command: list[str], cores: int | None = None) -> _Run:
+    environment = {**os.environ, "PYTHONPATH": str(_ROOT), "SIZEUP_CAMPAIGN": ""}
+    if cores:
+        environment["SIZEUP_CORES"] = str(cores)
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as errors:
+        began = time.perf_counter()
+        process = subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, stderr=errors, cwd=folder, env=environment
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - began
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            errors.seek(0)
+            raise RuntimeError(f"{shlex.join(command)} failed: {errors.read().decode()}")
+    return _Run(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
