@@ -8,7 +8,8 @@ from payoffs.gurps.fighter import LIMITS, SKILL_PER_LEVEL, Fighter, tactical_lev
 from payoffs.gurps.rules import Rules
 
 ARTS = tuple(SKILL_PER_LEVEL)
-RANKS = ("replace", "add", "off")  # what a bought rank does to the level that skill gives
+# A bought rank may `replace` the level that skill gives, `add` to it, or be the `only` source.
+RANKS = ("replace", "add", "only", "off")
 USUAL_DX = 12
 
 _COSTS = {3: (0.5, 1.0, 2.0, 4.0, 8.0, 16.0), 4: (1.0, 2.0, 4.0, 8.0)}  # the last step repeats
@@ -52,10 +53,12 @@ def builds(rules: Rules, art: str, dx: int, points: float, ranks: str) -> list[B
     found, top = [], LIMITS["rank"][1]
     for skill in skills_within(rules, art, dx, points):
         cost, earned = skill_cost(rules, art, dx, skill), tactical_level(art, skill)
-        found.append(Build(Fighter(skill=skill, difficulty=art), cost, 0))
+        if ranks != "only":
+            found.append(Build(Fighter(skill=skill, difficulty=art), cost, 0))
         free = earned if ranks == "add" else 0
         bought = int((points - cost) // rules.rank_cost) if rules.rank_cost else top
-        if ranks != "off" and (level := min(top, free + bought)) > earned:
+        level = min(top, free + bought)
+        if ranks == "only" or (ranks != "off" and level > earned):
             ranked = Fighter(skill=skill, difficulty=art, rank=level)
             found.append(Build(ranked, cost, (level - free) * rules.rank_cost))
     return found

@@ -1,0 +1,67 @@
+import re
+
+import click
+
+from cli import lab_options, options
+from cli.request import Request, read_rules
+from cli.show.audit import audit_report
+from cli.show.audit_page import audit_page
+from payoffs.errors import within
+from payoffs.game import Game
+from solver.studies.lab.inquiry import inquire
+
+
+@click.command("audit", cls=options.Command)
+@options.fighter_argument("fighters", nargs=-1, metavar="[FIGHTER]...")
+@click.option(
+    "--compare",
+    multiple=True,
+    metavar="KEY=VALUE",
+    shell_complete=options.complete_rule,
+    help="Set other rules beside these. Join changes with commas; repeat for more columns.",
+)
+@click.option("--suggest", is_flag=True, help="Search for the smallest repairs.")
+@click.option("--one-turn", is_flag=True, help="Also play one turn for all skills from 6 to 24.")
+@lab_options.standard_option
+@lab_options.dx_option
+@options.all_option("Show every match and every repair.")
+@options.rule_options
+@options.solving_options
+@options.format_options("html")
+@options.with_request
+def command(
+    request: Request,
+    fighters: tuple[str, ...],
+    compare: tuple[str, ...],
+    suggest: bool,
+    one_turn: bool,
+    standard: bool,
+    dx: int,
+    everything: bool,
+) -> None:
+    """Are the rules sound? Do choices matter, do fights end, and do the arts balance?
+
+    It matches the fighters given, or else the campaign's own, or else a standard spread.
+
+    \b
+      sizeup audit
+      sizeup audit masque louie
+      sizeup audit --compare bank=next-turn,defense-absorbs=1
+      sizeup audit --suggest --format html -o audit.html
+    """
+    game, bench = request.game, lab_options.bench(request)
+    columns = [_changes(game, text) for text in compare]
+    spread = lab_options.spread(request, bench, fighters, standard)
+    inquiry = inquire(bench, spread, dx, columns, suggest=suggest, one_turn=one_turn)
+    if request.format == "html":
+        request.write(audit_page(game, inquiry))
+    else:
+        request.show(audit_report(game, inquiry, everything))
+
+
+def _changes(game: Game, text: str) -> dict[str, str]:
+    """A comma parts two changes only before a key, since `draw=0,5` is one."""
+    changes = read_rules(tuple(re.split(r"\s*,\s*(?=[^\W\d])", text)), "--compare")
+    with within("--compare"):
+        game.changed(changes)
+    return changes

@@ -1,0 +1,52 @@
+"""An audit as one HTML page, with every table."""
+
+from __future__ import annotations
+
+from cli.show.audit import close_up_lines, fighter_lines, search_notes, sweep_lines, verdict
+from cli.show.audit_tables import (
+    Row,
+    duels_table,
+    matches_table,
+    measure_rows,
+    repairs_table,
+    titles,
+)
+from cli.show.lab import changes_text
+from cli.show.pages import page
+from cli.show.phrases import rules_line
+from payoffs.game import Game
+from payoffs.spelling import percent
+from solver.studies.lab.inquiry import Inquiry
+
+
+def audit_page(game: Game, inquiry: Inquiry) -> str:
+    headline, *findings = verdict(inquiry)
+    base, search = inquiry.audits[0], inquiry.search
+    columns = [
+        {
+            "title": title,
+            "changes": changes_text(audit.changes).split(","),
+            "tables": [] if audit.stalls else [matches_table(audit), duels_table(audit)],
+        }
+        for title, audit in zip(titles(game, inquiry), inquiry.audits, strict=True)
+    ]
+    return page(
+        "audit.html",
+        headline=str(headline),
+        findings=findings,
+        columns=columns,
+        rows=[(row, _lengths(row)) for row in measure_rows(inquiry)],
+        repairs=repairs_table(search.repairs if search else ()),
+        search_notes=search_notes(inquiry, everything=True),
+        close_up=close_up_lines(inquiry),
+        toughness=base.close_up.toughness if base.close_up else (),
+        sweep=sweep_lines(inquiry),
+        footer=[*fighter_lines(inquiry), *rules_line(game)],
+        percent=percent,
+    )
+
+
+def _lengths(row: Row) -> list[float]:
+    """Each bar's share of its cell. Counts are drawn against the largest in their row."""
+    values = [value or 0.0 for value in row.values]
+    return [value / (max(values) if row.counts else 1) for value in values]

@@ -1,0 +1,1 @@
+"""The rules lab: audits, repairs, prices and builds. It studies the tactical rules alone."""

@@ -1,0 +1,151 @@
+"""What a damage effect is worth at each cost."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import NamedTuple, cast
+
+from payoffs.contest import Move, Side
+from payoffs.errors import SizeupError
+from payoffs.gurps.maneuvers import HT_ONLY, Effect, Maneuver
+from payoffs.gurps.rules import WOUNDING
+from payoffs.spelling import fold, look_up, whole
+from solver.advice.advice import TIE
+from solver.advice.solution import perfect_odds
+from solver.studies.lab.bench import POINT, Bench, Match, Work, afford
+from solver.studies.pool import run_all
+
+AUTOMATIC = 2 / 3
+"""The share of turns from which an effect is an automatic pick."""
+
+_TEXT_COST = 3  # what the source text asks for ht-only
+_EXTRA = "extra-damage"
+
+
+class Worth(NamedTuple):
+    """An effect at one cost, over the fighters who know it."""
+
+    cost: int
+    gain: float  # in score, on average, when he alone has it
+    best_gain: float  # for the fighter who gains most
+    use: float  # its share of turns when both have it
+
+    @property
+    def verdict(self) -> str:
+        if self.best_gain < POINT:
+            return "useless"
+        return "automatic" if self.use >= AUTOMATIC else "choice"
+
+
+@dataclass(frozen=True)
+class EffectPrice:
+    effect: Effect
+    cost: int | None  # what it costs now; None for one that was made up to be priced
+    opened: bool  # it is tied to maneuvers that no fighter knows, so all were given it
+    worths: tuple[Worth, ...]  # from cost 0 to the first that nobody can pay
+
+    @property
+    def not_automatic_from(self) -> int:
+        return self._after(lambda worth: worth.verdict == "automatic")
+
+    @property
+    def useless_from(self) -> int:
+        return self._after(lambda worth: worth.verdict != "useless")
+
+    @property
+    def fair_costs(self) -> range:
+        return range(self.not_automatic_from, self.useless_from)
+
+    def _after(self, holds: Callable[[Worth], bool]) -> int:
+        return max((worth.cost + 1 for worth in self.worths if holds(worth)), default=0)
+
+
+def effects_on_sale(bench: Bench) -> dict[str, Effect]:
+    """The campaign's effects and ht-only, as far as they can do anything in this contest."""
+    known = bench.rules.all_effects
+    if bench.contest in WOUNDING:
+        return {HT_ONLY: Effect(HT_ONLY, _TEXT_COST, ht_only=True), **known}
+    return {name: effect for name, effect in known.items() if effect.extra_damage}
+
+
+def effect_named(bench: Bench, text: str, others: Sequence[str] = ()) -> Effect:
+    """An effect by name, or `extra-damage=2`. `others` are more words to offer for a typo."""
+    key, equals, value = text.partition("=")
+    if equals and fold(key) == _EXTRA:
+        extra = whole(value, _EXTRA, 1, 400)
+        return Effect(f"{_EXTRA}-{extra}", 0, extra)
+    known = effects_on_sale(bench)
+    if fold(text) not in known and fold(text) in (HT_ONLY, *bench.rules.all_effects):
+        raise SizeupError(f"{fold(text)} does nothing in a {bench.contest}: nobody has HT to lose.")
+    names = {name: name for name in (*known, *others, f"{_EXTRA}=2")}
+    return known[look_up(text, names, "effect")]
+
+
+class _Job(NamedTuple):
+    bench: Bench  # with the effect at its cost
+    match: Match
+    name: str
+
+
+class _Tried(NamedTuple):
+    gain: float
+    use: float
+
+
+def price_effect(bench: Bench, effect: Effect, matches: Sequence[Match]) -> EffectPrice:
+    cost = effect.cost if effect.name in effects_on_sale(bench) else None
+    free = _selling(bench, replace(effect, cost=0))
+    knows = [[_knows(free, match, side, effect.name) for side in Side] for match in matches]
+    if opened := not any(map(any, knows)):
+        effect, knows = replace(effect, open=True), [[True, True]] * len(matches)
+    sides = (side for match in matches for side in bench.referee(match).sides)
+    costs = range(min(40, max(side.level + side.bank_limit for side in sides) + 1) + 1)
+    jobs = [
+        _Job(_selling(bench, replace(effect, cost=each)), match, effect.name)
+        for each in costs
+        for match in matches
+    ]
+    memory = afford(Work(job.bench, job.match, 4) for job in jobs)
+    results = iter(run_all(f"Pricing {effect.name}", _try, jobs, memory=memory))
+
+    def worth(cost: int) -> Worth:
+        sides = (pair for own in knows for pair in zip(next(results), own, strict=True))
+        gains, uses = zip(*(tried for tried, known in sides if known), strict=True)
+        return Worth(cost, fmean(gains), max(gains), fmean(uses))
+
+    return EffectPrice(effect, cost, opened, tuple(map(worth, costs)))
+
+
+def _selling(bench: Bench, effect: Effect) -> Bench:
+    others = (each for each in bench.rules.all_effects.values() if each.name != effect.name)
+    return replace(bench, rules=replace(bench.rules, ht_only=None, effects=(*others, effect)))
+
+
+def _carrying(moves: Sequence[Move], name: str) -> set[Move]:
+    return {move for move in moves if cast(Maneuver, move).effect == name}
+
+
+def _knows(bench: Bench, match: Match, side: Side, name: str) -> bool:
+    return bool(_carrying(bench.referee(match).sides[side].moves, name))
+
+
+def _try(job: _Job) -> list[_Tried]:
+    """For each side."""
+    bench, referee = job.bench, job.bench.referee(job.match)
+    moves = [_carrying(side.moves, job.name) for side in referee.sides]
+    if not any(moves):
+        return [_Tried(0.0, 0.0) for _ in Side]
+    both = referee.contest()
+    alone = [both.without(side.other, moves[side.other]) for side in Side]
+    neither = bench.solve(alone[Side.YOU].without(Side.YOU, moves[Side.YOU])).score
+    odds = perfect_odds(bench.solve(both))
+
+    def tried(side: Side) -> _Tried:
+        gain = (bench.solve(alone[side]).score - neither) * (-1 if side else 1)
+        plays = odds.plays(side)
+        used = plays[[move in moves[side] for move in both.moves[side]]].sum() / plays.sum()
+        return _Tried(gain if gain > TIE else 0.0, float(used))
+
+    return [tried(side) for side in Side]

@@ -1,0 +1,37 @@
+"""All that one `audit` asks: the rules in force, others beside them, repairs, and one turn."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from solver.studies.lab.audit import Audit, audits
+from solver.studies.lab.bench import Bench
+from solver.studies.lab.repairs import Changes, Search, search, sound
+from solver.studies.lab.spread import Spread
+from solver.studies.lab.sweep import Sweep, sweep
+
+
+class Inquiry(NamedTuple):
+    bench: Bench
+    spread: Spread
+    dx: int
+    audits: Sequence[Audit]  # the rules in force first
+    search: Search | None
+    needless: bool  # repairs were asked for, but the rules are sound
+    sweep: Sweep | None
+
+
+def inquire(
+    bench: Bench,
+    spread: Spread,
+    dx: int,
+    compare: Sequence[Changes] = (),
+    *,
+    suggest: bool = False,
+    one_turn: bool = False,
+) -> Inquiry:
+    found = audits(bench, [{}, *compare], spread.matches, dx)
+    needless = suggest and sound(found[0])
+    repairs = search(bench, found[0], spread.matches) if suggest and not needless else None
+    return Inquiry(bench, spread, dx, found, repairs, needless, sweep(bench) if one_turn else None)

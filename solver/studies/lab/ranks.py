@@ -1,0 +1,99 @@
+"""What one more tactical level is worth, in the character points of skill that match it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+from math import inf
+from statistics import median_low
+from typing import NamedTuple
+
+from payoffs.errors import SizeupError
+from payoffs.gurps.fighter import LIMITS, Fighter
+from payoffs.gurps.points import ARTS, EDITIONS, skill_cost
+from payoffs.gurps.rules import Rules
+from solver.studies.lab.bench import POINT, Bench, Match, Work, afford
+from solver.studies.pool import run_all
+
+MOST_SKILL = 8
+"""The most skill that is set against a rank."""
+
+_LEEWAY = 1.5  # a price is about right within this factor
+
+
+class Trade(NamedTuple):
+    """A fighter with one more tactical level meets himself with more skill."""
+
+    fighter: Fighter
+    scores: tuple[float, ...]  # the ranked one's, against 0, 1, 2, ... more skill
+
+    @property
+    def skill(self) -> float:
+        """How much skill brings him within a POINT of even; infinite if none that was tried."""
+        return self._evened(range(len(self.scores)))
+
+    def costs(self, rules: Rules, dx: int) -> list[float]:
+        """What each amount of skill costs. A fighter with no art is taken to learn the easy one."""
+        art, skill = self.fighter.difficulty or ARTS[0], self.fighter.skill
+        paid = [skill_cost(rules, art, dx, skill + more) for more in range(len(self.scores))]
+        return [cost - paid[0] for cost in paid]
+
+    def worth(self, rules: Rules, dx: int) -> float:
+        return self._evened(self.costs(rules, dx))
+
+    def _evened(self, amounts: Sequence[float]) -> float:
+        even = 0.5 + POINT
+        if self.scores[0] <= even:
+            return 0.0
+        for (low, above), (high, below) in pairwise(zip(amounts, self.scores, strict=True)):
+            if below <= even:
+                return low + (high - low) * (above - even) / (above - below)
+        return inf
+
+
+@dataclass(frozen=True)
+class RankPrice:
+    rules: Rules
+    dx: int
+    trades: tuple[Trade, ...]
+
+    @property
+    def editions(self) -> dict[int, Rules]:
+        """The rules under each edition's costs. A campaign's own costs stand for its edition."""
+        other = replace(self.rules, skill_costs=None)
+        return {n: replace(other, edition=n) for n in EDITIONS} | {self.rules.edition: self.rules}
+
+    def worths(self, rules: Rules) -> list[float]:
+        return [trade.worth(rules, self.dx) for trade in self.trades]
+
+    def worth(self, rules: Rules) -> float:
+        """For the middle fighter: a mean would be infinite if skill fails any one of them."""
+        return median_low(self.worths(rules))
+
+    def verdict(self, worth: float) -> str:
+        if worth > self.rules.rank_cost * _LEEWAY:
+            return "cheap"
+        return "dear" if worth < self.rules.rank_cost / _LEEWAY else "fair"
+
+
+def price_rank(bench: Bench, fighters: Sequence[Fighter], dx: int) -> RankPrice:
+    ladders = [_ladder(fighter) for fighter in fighters]
+    jobs = [match for ladder in ladders for match in ladder]
+    memory = afford(Work(bench, match, 1 if bench.fair else 2) for match in jobs)
+    scores = iter(run_all("Pricing a rank", bench.even_score, jobs, memory=memory))
+    trades = (
+        Trade(fighter, tuple(islice(scores, len(ladder))))
+        for fighter, ladder in zip(fighters, ladders, strict=True)
+    )
+    return RankPrice(bench.rules, dx, tuple(trades))
+
+
+def _ladder(fighter: Fighter) -> list[Match]:
+    """Under the rank rule skill gives no level, so the rival's stays as it is."""
+    level, most = fighter.tactical, min(fighter.skill + MOST_SKILL, LIMITS["skill"][1])
+    if level == LIMITS["rank"][1]:
+        raise SizeupError(f"{fighter.title} has the highest tactical level, and can buy no more.")
+    ranked = replace(fighter, rank=level + 1)
+    skills = range(fighter.skill, most + 1)
+    return [Match(ranked, replace(fighter, skill=skill, rank=level)) for skill in skills]
