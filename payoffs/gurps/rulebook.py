@@ -134,7 +134,7 @@ class TacticalRulebook(Rulebook):
         builds = [20]  # ST and HT added; only the sum matters, unless blows can aim at HT
         if contest in WOUNDING:
             like_his = [own.st + own.ht + more for more in (0, -2, 2, -4, 4)]
-            builds += [22, 18, 24, *like_his, 26, 16, 21, 23, 19, 25, 28, 17, 30]
+            builds += [22, 18, 24, *like_his, 26, 16, 21, 23, 19, 25, 28, 17, 30, 14, 34, 12, 40]
         for build in dict.fromkeys(build for build in builds if 2 <= build <= 400):
             body = Fighter(skill=1, rank=0, st=build - build // 2, ht=build // 2)
             stats = body.text.removeprefix("skill 1 tactical 0")
