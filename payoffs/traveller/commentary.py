@@ -10,13 +10,14 @@ from payoffs.spelling import counted, listing, percent
 from payoffs.traveller.manoeuvres import STAND_UP, Manoeuvre
 from payoffs.traveller.phases import Phase
 from payoffs.traveller.resolution import Duel
+from payoffs.traveller.scoreboard import LABELS, Scoreboard
 
 _DAMAGE = ("damage", "foe_damage")
 
 
 def describe(duel: Duel, state: State) -> str:
     phase, parts = Phase.of(state), []
-    if state["round"] <= duel.rules.rounds:
+    if not Scoreboard(duel).ending(*(state[key] for key in LABELS)):
         clock = f"Round {state['round']} of {duel.rules.rounds}"
         if (actor := phase.actor) is None:
             parts.append(f"{clock}, before the coin.")
@@ -117,7 +118,7 @@ def _blow(
     attacker, defender = duel.fighters[side].title, duel.fighters[side.other].title
     location = blow.location(phase.is_prone(side.other))
     aimed = blow.name if location == "*" else f"{blow.name} ({location})"
-    result = f"hits by {own['margin']}" if own["hit"] else "misses"
+    result = f"hits, margin {own['margin']}" if own["hit"] else "misses"
     lines = [f"{attacker} tries {aimed}: {_task(own)} and {result}."]
     if own["hit"]:
         result = "succeeds" if other["defended"] else "fails"

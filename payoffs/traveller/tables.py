@@ -16,11 +16,11 @@ from payoffs.traveller.resolution import Duel
 from payoffs.traveller.scoreboard import LABELS, Event, Scoreboard
 
 _GAUGES = {
-    "attacker": ("who attacks", WHO[:3]),
-    "leader": ("who led the round", WHO[:3]),
-    "action": ("attacker's action", ()),
-    "prone": ("who is prone", WHO),
-    "held": ("who is held", WHO[:3]),
+    "attacker": ("attacker", WHO[:3]),
+    "leader": ("round led by", WHO[:3]),
+    "action": ("action", ()),
+    "prone": ("prone", WHO),
+    "held": ("held", WHO[:3]),
     "imbalance": ("your imbalance", ()),
     "foe_imbalance": ("foe's imbalance", ()),
 }

@@ -145,6 +145,7 @@ def test_he_is_out_at_half_his_body_rounded_up():
     last = {"round": 20, "attacker": "foe", "leader": "you", "action": 2}
     played = play(judge, moves[::-1], [8, 2, 11], **last)
     assert (played.ending.result, played.state["round"]) == ("loss", 20)
+    assert "Round" not in judge.describe(played.state)
 
 
 def test_a_hold_costs_actions_until_he_escapes():
@@ -169,7 +170,7 @@ def test_the_working_is_told():
     judge, moves = referee("colga", "guard"), ("Sweep Kick", "Block")
     told = judge.tell(judge.leading(judge.state()), moves, play(judge, moves, [10, 3, 4, 2]))
     assert told == [
-        "Colga tries Sweep Kick (V.Low): DM -1, rolls 10 and hits by 2.",
+        "Colga tries Sweep Kick (V.Low): DM -1, rolls 10 and hits, margin 2.",
         "Security Guard tries Block: DM +2, rolls 3 and fails.",
         "Damage 1d6 rolls 4, x 0.5 for the armor: Security Guard takes 2 (2 in all).",
         "Security Guard fights for footing: DM -1, rolls 2 and falls.",
