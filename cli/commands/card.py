@@ -1,0 +1,70 @@
+import click
+
+from cli import options
+from cli.request import Request
+from cli.show.card import Sitting, card_report, card_text
+from cli.show.card_page import card_page
+from payoffs.spelling import share
+from solver.advice.temperaments import temperament_named
+
+_SOLVES = 30  # about what the search costs on a large contest
+
+
+@click.command("card", cls=options.Command)
+@options.fighter_argument("npc")
+@options.fighter_argument("foe")
+@click.option(
+    "--lines", type=options.Number(1, 30), default=8, help="The most lines to use. Default: 8."
+)
+@click.option(
+    "--temperament",
+    metavar="NAME",
+    help="Keep him in character: berserker, cautious, tactician, show-off or the campaign's own.",
+)
+@click.option("--odds", metavar="60%", help="Weaken his play until his own score is this.")
+@options.all_option("Also show what each temperament would cost him.")
+@options.rule_options
+@options.position_options
+@options.solving_options
+@options.format_options("html")
+@options.with_request
+def command(
+    request: Request,
+    npc: str,
+    foe: str,
+    lines: int,
+    temperament: str | None,
+    odds: str | None,
+    everything: bool,
+) -> None:
+    """How do I run NPC against FOE? His tactics, on an index card.
+
+    The first line that fits says what he plays. The card's score is exact, and holds against a
+    foe who has read it. In the options, YOU is the NPC. The HTML page prints as a card, and
+    works offline on a phone.
+
+    \b
+      sizeup card louie masque
+      sizeup card "hard 13" "easy 16" --rule attack-accuracy=0
+      sizeup card "hard 14 st 12" masque --temperament show-off --all
+      sizeup card masque louie --odds 60%
+      sizeup card anvil goldstein --format html -o anvil.html
+    """
+    target = None if odds is None else share(odds, "--odds")
+    name = None if temperament is None else temperament_named(request.game, temperament)
+    bout = request.bout(npc, foe, solves=_SOLVES)
+    game, referee, solved = bout.game, bout.referee, bout.solved
+
+    from solver.advice.cards.atlas import atlas_of
+    from solver.advice.cards.writing import every_temper, temper, write_card
+
+    kept_to = temper(game, referee, solved, name) if name else None
+    written = write_card(solved, lines, kept_to, target)
+    others = every_temper(game, referee, solved) if everything else {}
+    sitting = Sitting(bout, written, kept_to, others)
+    if request.format == "html":
+        request.write(card_page(sitting, atlas_of(written.ideal)))
+    elif request.format in (None, "table"):
+        request.write(card_text(sitting))
+    else:
+        request.show(card_report(sitting))

@@ -1,0 +1,157 @@
+"""How a card lies on a contest: where each line fits, and which moves it may name there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+
+from payoffs.contest import Bools, Contest, Ints, Side
+from solver.advice.cards.boxes import Longs, best_box
+from solver.advice.cards.card import FACES, MOST_CONDITIONS, Box, Card, Condition, Line, always
+from solver.engine.strategy import BLIND, FixedStrategy
+
+_WAYS = 4  # to follow a line: with or without the strip, and with or without the lapse
+
+
+class Layout:
+    """`kept` is the contest with only the moves that the card may use."""
+
+    def __init__(self, contest: Contest, kept: Contest) -> None:
+        self.contest = contest
+        self.allowed = np.zeros((contest.phases, len(contest.moves[Side.YOU])), dtype=bool)
+        for phase, turn in enumerate(kept.turns):
+            self.allowed[phase, turn.rows] = True
+        asked = [turn.asks[Side.YOU] for turn in contest.turns]
+        self.looks = np.array([turn.sees is Side.YOU for turn in contest.turns])
+        self.kinds: dict[str, Bools] = {
+            kind: np.array([own == kind for own in asked]) for kind in sorted(set(asked) - {""})
+        }
+        self.chooses = np.array([bool(own) for own in asked])
+        self.keys = list(contest.gauges)
+        self.lows = np.array([g.readings.min() for g in contest.gauges.values()], dtype=np.int64)
+        self.sizes = np.array([g.readings.max() for g in contest.gauges.values()]) - self.lows + 1
+        self._whole = np.column_stack([0 * self.sizes, self.sizes - 1])
+        self.phases = cache(self._phases)
+        self.fence = cache(self._fence)
+
+    def readings(self, boards: Longs, phases: Longs) -> Longs:
+        """[position, gauge], counted from each gauge's lowest."""
+        columns = [gauge.readings[boards] for gauge in self.contest.board_gauges.values()]
+        columns += [gauge.readings[phases] for gauge in self.contest.phase_gauges.values()]
+        return np.column_stack(columns) - self.lows
+
+    def ranges(self, box: Box) -> Longs:
+        """[gauge, least or most], counted as `readings` are."""
+        ranges = self._whole.copy()
+        for key, *bounds in box:
+            gauge = self.keys.index(key)
+            for end, bound in enumerate(bounds):
+                if bound is not None:
+                    ranges[gauge, end] = bound - self.lows[gauge]
+        return ranges
+
+    def box(self, ranges: Longs) -> Box:
+        gauges = zip(self.keys, self.lows.tolist(), self.sizes.tolist(), strict=True)
+        return tuple(
+            Condition(key, low + a if a > 0 else None, low + b if b < size - 1 else None)
+            for (key, low, size), (a, b) in zip(gauges, ranges.tolist(), strict=True)
+            if a > 0 or b < size - 1
+        )
+
+    def open_moves(self, card: Card, line: Line) -> Bools:
+        """The moves that are allowed wherever a line can be the one to follow."""
+        phases = self.phases(line.asks, line.box)
+        if line.replies:
+            phases = phases & self.looks
+        if line in card.usual:
+            for earlier in card.usual[: card.usual.index(line)]:
+                phases = phases & ~self.phases(earlier.asks, earlier.box)
+        moves: Bools = self.allowed[phases].all(axis=0) & phases.any()
+        return moves
+
+    def legal(self, card: Card) -> bool:
+        return all(self.open_moves(card, line)[_moves(line)].all() for line in card.lines)
+
+    def blank_card(self) -> Card:
+        """Just enough lines to give every choice a move: nearly always, one for each kind."""
+        usual = []
+        for kind, left in self.kinds.items():
+            while not (moves := self.allowed[left].all(axis=0)).any():
+                move, ranges = self._cover(left, np.flatnonzero(self.allowed[left].any(axis=0)))
+                usual.append(Line(kind, self.box(ranges), always(move)))
+                left = left & ~self.phases(kind, usual[-1].box)
+            usual.append(Line(kind, (), always(int(moves.argmax()))))
+        return Card(tuple(usual))
+
+    def strategy(self, card: Card) -> FixedStrategy:
+        """Exactly what the card tells him to do."""
+        contest, lines = self.contest, (*card.exceptions, *card.usual)
+        yours, his = map(len, contest.moves)
+        waits = np.flatnonzero(~self.chooses)
+        mixes = np.zeros((len(lines) * _WAYS + len(waits), yours))
+        replies = np.full((len(mixes), his), BLIND, dtype=np.int32)
+        plan = np.zeros((contest.boards, contest.phases), dtype=np.int32)
+        for number, line in reversed(list(enumerate(lines))):
+            plan[self._fits(line)] = number * _WAYS
+            for move, faces in line.play:
+                mixes[number * _WAYS : (number + 1) * _WAYS, move] = faces / FACES
+        way = np.arange(len(mixes)) % _WAYS
+        if card.strip:
+            plan += self._fits(card.strip)
+            for seen, reply in card.strip.replies:
+                replies[way % 2 == 1, seen] = reply
+        if card.lapse:
+            plan += 2 * self._fits(card.lapse)
+            [(move, faces)] = card.lapse.play
+            mixes[way >= 2] *= 1 - faces / FACES
+            mixes[way >= 2, move] += faces / FACES
+        for number, phase in enumerate(waits, len(lines) * _WAYS):
+            plan[:, phase], replies[number], mixes[number] = number, BLIND, 0
+            mixes[number, contest.turns[phase].rows[0]] = 1
+        return FixedStrategy(Side.YOU, plan, mixes, replies, contest)
+
+    def _fits(self, line: Line) -> Bools:
+        boards = np.ones(self.contest.boards, dtype=bool)
+        for condition in line.box:
+            if gauge := self.contest.board_gauges.get(condition.gauge):
+                boards &= _holds(condition, gauge.readings)
+        return boards[:, None] & self.phases(line.asks, line.box)
+
+    def _phases(self, asks: str, box: Box) -> Bools:
+        phases = self.kinds[asks].copy()
+        for condition in box:
+            if gauge := self.contest.phase_gauges.get(condition.gauge):
+                phases &= _holds(condition, gauge.readings)
+        return phases
+
+    def _fence(self, asks: str, move: int) -> Longs | None:
+        """The widest ranges in which a move is always allowed, such as a bank of 3 or more."""
+        allowed = self.allowed[self.kinds[asks], move]
+        if allowed.all():
+            return self._whole
+        return self._cover(self.kinds[asks], [move])[1] if allowed.any() else None
+
+    def _cover(self, among: Bools, moves: Iterable[int]) -> tuple[int, Longs]:
+        """The move that is allowed all over the largest box of these phases, and that box."""
+        phases, choices = np.flatnonzero(among), list(map(int, moves))
+        readings = self.readings(0 * phases, phases)
+        gains = np.where(self.allowed[phases][:, choices].T, 1.0, -1.0 * len(phases)).copy()
+        fences, tolls = np.array([self._whole] * len(choices)), np.zeros(len(choices))
+        row, ranges = best_box(readings, self.sizes, gains, fences, tolls, 0.01, MOST_CONDITIONS)
+        if row < 0:  # no few conditions will do, so name one phase outright
+            row, boards = 0, len(self.contest.board_gauges)
+            ranges = self._whole.copy()
+            ranges[boards:] = readings[gains[0].argmax(), boards:, None]
+        return choices[row], ranges
+
+
+def _holds(condition: Condition, readings: Ints) -> Bools:
+    least = -np.inf if condition.least is None else condition.least
+    most = np.inf if condition.most is None else condition.most
+    return (least <= readings) & (readings <= most)
+
+
+def _moves(line: Line) -> list[int]:
+    return [share.move for share in line.play] + [answer.reply for answer in line.replies]

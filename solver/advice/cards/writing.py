@@ -1,0 +1,98 @@
+"""Write an NPC's card, and find what it and each of its lines is worth."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from payoffs.contest import Side
+from payoffs.errors import SizeupError
+from payoffs.game import Game
+from payoffs.referee import Referee
+from payoffs.spelling import listing
+from solver.advice.advice import TIE
+from solver.advice.cards.card import Card, Line
+from solver.advice.cards.judging import Judge
+from solver.advice.cards.layout import Layout
+from solver.advice.cards.search import best_card
+from solver.advice.cards.weakening import NEAR, weakened
+from solver.advice.temperaments import temperament_named, temperaments, tempered
+from solver.engine.response import best_response
+from solver.engine.solving import Solved, solve_contest
+from solver.progress import progress
+
+
+class Temper(NamedTuple):
+    """A temperament, and the best that he can do while he keeps to it."""
+
+    name: str
+    meaning: str
+    solved: Solved
+    cost: float
+
+
+class Entry(NamedTuple):
+    line: Line
+    worth: float | None  # what the card loses without it; None for a usual move
+
+
+@dataclass(frozen=True, eq=False)
+class Written:
+    card: Card
+    entries: tuple[Entry, ...]  # in the order to read them, one kind of choice after another
+    guaranteed: float  # the card's score against the best play of a foe who has read it
+    ideal: Solved  # perfect play with the moves that the card may use
+    target: float | None
+
+    @property
+    def reached(self) -> bool:
+        return self.target is None or abs(self.guaranteed - self.target) <= NEAR
+
+
+def temper(game: Game, referee: Referee, solved: Solved, name: str) -> Temper:
+    name = temperament_named(game, name)
+    kept = solve_contest(tempered(game, referee, solved.contest, Side.YOU, name), solved.engine)
+    cost = solved.score - kept.score
+    return Temper(name, temperaments(game)[name], kept, cost if cost > TIE else 0.0)
+
+
+def every_temper(game: Game, referee: Referee, solved: Solved) -> dict[str, Temper | str]:
+    """Each temperament, or why this fighter cannot have it."""
+    found: dict[str, Temper | str] = {}
+    with progress("Trying temperaments", len(temperaments(game))) as advance:
+        for name in temperaments(game):
+            try:
+                found[name] = temper(game, referee, solved, name)
+            except SizeupError as error:
+                found[name] = str(error)
+            advance(1)
+    return found
+
+
+def write_card(
+    solved: Solved, room: int, kept_to: Temper | None = None, target: float | None = None
+) -> Written:
+    """A card of at most `room` lines. With a `target`, one that scores no more than that."""
+    contest, ideal = solved.contest, kept_to.solved if kept_to else solved
+    layout = Layout(contest, ideal.contest)
+    if (needed := len(layout.blank_card().lines)) > room:
+        raise SizeupError(
+            f"it takes {needed} lines to give every {listing(layout.kinds, 'and')} a move."
+            f" Ask for --lines {needed} or more."
+        )
+    judge = Judge(layout)
+    card = best_card(judge, ideal, room)
+    if target is not None:
+        try:
+            card = weakened(judge, card, target, room)
+        except SizeupError:  # no line is left for the lapse, so try a card that leaves one
+            if room == needed:
+                raise
+            card = weakened(judge, best_card(judge, ideal, room - 1), target, room)
+    entries = [
+        Entry(line, judge.score(card) - judge.score(card.rewritten(line, None)))
+        for line in card.optional
+    ] + [Entry(line, None) for line in card.usual]
+    entries.sort(key=lambda entry: entry.line.asks)
+    guaranteed = best_response(contest, layout.strategy(card), engine=solved.engine).score
+    return Written(card, tuple(entries), guaranteed, ideal, target)
