@@ -13,7 +13,7 @@ from payoffs.files.fighter_text import Written, leading_name, read_fighter, spli
 from payoffs.referee import Combatant, Referee
 from payoffs.rulebook import Fields, Rulebook
 from payoffs.settings import Settings
-from payoffs.spelling import look_up, quote
+from payoffs.spelling import fold, listing, look_up, quote
 
 _no_campaign = cache(Campaign)
 
@@ -54,6 +54,17 @@ class Game:
     def differences(self) -> dict[str, str]:
         """The rules that are not the defaults."""
         return self.rules.differences(self.contest)
+
+    @property
+    def temperaments(self) -> dict[str, str]:
+        """Each temperament with what it means. A campaign's own replaces one of the same name."""
+        own = self.campaign.temperaments
+        replaced = set(map(fold, own))
+        usual = self.rulebook.temperaments
+        return {name: meaning for name, meaning in usual.items() if name not in replaced} | {
+            name: each.note or f"keeps to {listing(each.maneuvers, 'and')}"
+            for name, each in own.items()
+        }
 
     def written(self, text: str) -> Written:
         """A fighter's fields, checked, and any notes on how they were read."""

@@ -11,8 +11,7 @@ def listings(game: Game) -> list[Listing]:
         for key, fields in campaign.fighters(game.contest).items()
         for fighter in [book.fighter(fields)]
     ]
-    own = {name: t.note or ", ".join(t.maneuvers) for name, t in campaign.temperaments.items()}
-    temperaments = {**book.temperaments, **own}
+    temperaments = [{"name": name, "meaning": text} for name, text in game.temperaments.items()]
     known = game.rules.known()
     rules = [
         {"rule": key, "value": value, "meaning": known[key].meaning}
@@ -21,6 +20,6 @@ def listings(game: Game) -> list[Listing]:
     return [
         Listing("fighters", fighters),
         *book.listings(),
-        Listing("temperaments", [{"name": n, "meaning": m} for n, m in temperaments.items()]),
+        Listing("temperaments", temperaments),
         Listing("rules", rules),
     ]

@@ -142,10 +142,6 @@ class Referee(ABC):
         return False
 
     @abstractmethod
-    def temperaments(self) -> Mapping[str, str]:
-        """Each of TEMPERAMENTS, with what it means here: "never defends or holds back"."""
-
-    @abstractmethod
     def suits(self, temperament: str, side: Side, move: Move, state: State) -> bool:
         """Whether a fighter of this temperament would play a move. Reads phase gauges only."""
 

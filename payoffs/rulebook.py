@@ -29,7 +29,7 @@ class Rulebook(ABC):
     stats: ClassVar[Mapping[str, str]]  # each way to write a stat, with its field
     worded: ClassVar[tuple[str, ...]]  # the fields whose value is words, not a number
     switches: ClassVar[tuple[str, ...]] = ()  # the fields that need no value
-    temperaments: ClassVar[Mapping[str, str]] = {}  # each with what it means here
+    temperaments: ClassVar[Mapping[str, str]]  # each with what it means here
     examples: ClassVar[str]  # of fighter text, for error messages
 
     rules: Settings  # the defaults

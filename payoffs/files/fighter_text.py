@@ -109,7 +109,8 @@ def _stat(
     end = start + 1
     while (field in rulebook.worded or field == "art") and end < len(words):
         rest = words[end:]
-        if leading_name(rest, stats) or (rulebook.shorthand(rest) and len(rest) > 1):
+        numbered = any(char.isdigit() for char in "".join(rest))
+        if leading_name(rest, stats) or (numbered and rulebook.shorthand(rest)):
             break
         end += 1
     return {field: " ".join(words[start:end])}, end

@@ -141,9 +141,6 @@ class TacticalReferee(Referee):
         known = self.sides[side]
         return self.rules.sizing_up != "off" and known.spent(cast(Maneuver, move)) < known.level
 
-    def temperaments(self) -> Mapping[str, str]:
-        return temperaments.MEANINGS
-
     def suits(self, temperament: str, side: Side, move: Move, state: State) -> bool:
         sees = SEERS[Phase.of(state).sees] is side
         return temperaments.suits(temperament, self.sides[side], cast(Maneuver, move), sees)

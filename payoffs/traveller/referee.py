@@ -133,9 +133,6 @@ class TravellerReferee(Referee):
     def name(self, side: Side, move: Move) -> str:
         return str(move) if move in self.duel.manoeuvres else ""
 
-    def temperaments(self) -> Mapping[str, str]:
-        return temperaments.MEANINGS
-
     def suits(self, temperament: str, side: Side, move: Move, state: State) -> bool:
         phase = Phase.of(state)
         if move in FILLERS or move not in (names := self._options(side, phase)):

@@ -17,6 +17,7 @@ from payoffs.spelling import fold, look_up, quote, yes
 from payoffs.traveller.fighter import FIELDS, LIMITS, UNTRAINED, Art, Traveller
 from payoffs.traveller.manoeuvres import COLUMNS, NEVER, PISTOL, TABLES, Manoeuvre, read_manoeuvres
 from payoffs.traveller.rules import CONTEST, TravellerRules
+from payoffs.traveller.temperaments import MEANINGS
 
 T = TypeVar("T")
 
@@ -35,6 +36,7 @@ class TravellerRulebook(Rulebook):
     worded = ("upp", "art", "weapon")
     switches = (PISTOL,)
     examples = "'skill 3', 'skill 2 str 9 armor 1' or '978777 skill 3'"
+    temperaments = MEANINGS
     rules: TravellerRules
 
     def __init__(self, campaign: Section) -> None:

@@ -260,7 +260,7 @@ def test_each_temperament_keeps_to_some_blows_and_defences():
     names = [named.name for named in judge.named(Side.YOU)]
     liked = {
         temperament: [n for s in states for n in names if judge.suits(temperament, Side.YOU, n, s)]
-        for temperament in judge.temperaments()
+        for temperament in Game.of(contest="traveller").temperaments
     }
     assert tuple(liked) == TEMPERAMENTS
     assert liked["berserker"] == ["Haymaker", "Block"]
