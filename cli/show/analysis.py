@@ -16,7 +16,7 @@ from payoffs.spelling import counted, listing, percent
 from solver.advice.analysis import Analysis, Figure, Play
 from solver.matrix.dominance import Dominance, Round
 
-_MOVES = 6  # of each side, that fit one screen
+_MOVES = 5  # of each side, that fit one screen
 _NAMED = 3  # moves in a sentence
 _LONGEST_FRACTION = 21
 _DIGITS = 6

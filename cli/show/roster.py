@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
-from cli.show.matrix import CORNER
 from cli.show.phrases import game_data, rules_line
 from cli.show.plots import Plot, score_grid, short
 from cli.show.report import WIDTH, Block, Headline, Report, Sheet, Table, grid
 from payoffs.files.folders import Skipped
+from payoffs.files.matrix_csv import CORNER
 from payoffs.game import Game
 from payoffs.spelling import counted, listing, percent
 from solver.studies.roster import Roster, Standing
@@ -64,8 +64,8 @@ def _figures(roster: Roster, figure: _Figure) -> list[list[float | None]]:
 
 
 def _verdict(roster: Roster) -> list[Block]:
-    def told(standing: Standing) -> str:
-        return f"{standing.fighter.title} ({percent(standing.average, 0)})"
+    def told(standing: Standing, whose: str = "") -> str:
+        return f"{standing.fighter.title} ({whose}{percent(standing.average, 0)})"
 
     rows, columns, closest = roster.row_standings(), roster.column_standings(), roster.closest()
     pair = f"{closest.row.title} against {closest.column.title}"
@@ -75,7 +75,8 @@ def _verdict(roster: Roster) -> list[Block]:
     if len(rows) > 1:
         lines.append(f"Best on average: {told(rows[0])}. Worst: {told(rows[-1])}.")
     if len(columns) > 1 and not roster.among_themselves:
-        lines.append(f"Hardest foe: {told(columns[0])}. Easiest: {told(columns[-1])}.")
+        hardest = told(columns[0], "your side scores ")
+        lines.append(f"Hardest foe: {hardest}. Easiest: {told(columns[-1])}.")
     lines.append(f"Closest: {pair}, {percent(closest.result.score, 0)}.")
     return [Headline(lines[0]), *lines[1:]]
 
@@ -88,9 +89,9 @@ def _grids(roster: Roster, everything: bool) -> list[Block]:
     key = []
     if max(map(len, names)) + sum(len(head) + 4 for head in heads) > WIDTH:
         if roster.among_themselves:
-            names = [f"{number} {name}" for number, name in enumerate(names, 1)]
+            names = [f"{number}: {name}" for number, name in enumerate(names, 1)]
         else:
-            key = [f"Foes: {', '.join(f'{n} {head}' for n, head in enumerate(heads, 1))}."]
+            key = [f"Foes: {', '.join(f'({n}) {head}' for n, head in enumerate(heads, 1))}."]
         heads = [str(number) for number in range(1, len(heads) + 1)]
 
     def table(corner: str, cell: Callable[[Result], str]) -> list[Block]:
