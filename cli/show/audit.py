@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from cli.show.audit_data import audit_data, audit_sheet
 from cli.show.audit_tables import (
+    KEY,
     duels_table,
     letter,
     matches_table,
@@ -34,6 +35,7 @@ def audit_report(game: Game, inquiry: Inquiry, everything: bool) -> Report:
     blocks: list[Block] = [*verdict(inquiry)]
     if inquiry.search and inquiry.search.repairs:
         blocks.append(repairs_table(inquiry.search.repairs[: None if everything else _REPAIRS]))
+        blocks.append(KEY)
     blocks += search_notes(inquiry, everything)
     if (rows := measure_rows(inquiry)) and (everything or others or not inquiry.search):
         cells = [[row.label, *row.cells] for row in rows]
@@ -43,6 +45,7 @@ def audit_report(game: Game, inquiry: Inquiry, everything: bool) -> Report:
     if everything and not base.stalls:
         tables = matches_table(base), duels_table(base), toughness_table(base)
         blocks += [table for table in tables if table.rows]
+        blocks += [] if KEY in blocks else [KEY]
     blocks += [*fighter_lines(inquiry), *rules_line(game)]
     return Report(blocks, audit_sheet(inquiry), audit_data(game, inquiry))
 
@@ -103,7 +106,7 @@ def _summary(audit: Audit) -> str:
 def _repair(inquiry: Inquiry) -> str:
     if inquiry.search and inquiry.search.repairs:
         changes = changes_text(inquiry.search.repairs[0].changes)
-        return f"The smallest change that makes choices matter is {changes}."
+        return f"The smallest repair is {changes}."
     return "No change that was tried makes choices matter without dragging."
 
 

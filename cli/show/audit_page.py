@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from cli.show.audit import close_up_lines, fighter_lines, search_notes, sweep_lines, verdict
 from cli.show.audit_tables import (
+    KEY,
     Row,
     duels_table,
     matches_table,
@@ -41,7 +42,7 @@ def audit_page(game: Game, inquiry: Inquiry) -> str:
         close_up=close_up_lines(inquiry),
         toughness=base.close_up.toughness if base.close_up else (),
         sweep=sweep_lines(inquiry),
-        footer=[*fighter_lines(inquiry), *rules_line(game)],
+        footer=[KEY, *fighter_lines(inquiry), *rules_line(game)],
         percent=percent,
     )
 

@@ -57,6 +57,7 @@ _BRIEF = {
     "draws": "Draws",
     "turns": "Turns",
 }
+KEY = "A habit is one maneuver played every turn. Choice counts turns with a real one."
 
 
 class Row(NamedTuple):

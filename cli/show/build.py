@@ -28,7 +28,7 @@ def build_report(game: Game, bench: Bench, plan: Plan, everything: bool) -> Repo
         "builds": [{**r, "scores": e.scores} for r, e in zip(records, plan.rated, strict=True)],
         "foes": [foe.facts for foe in plan.foes],
         "mix": [{"fighter": b.fighter.text, "chance": chance} for b, chance in plan.mix.items()],
-        "circle": [build.fighter.text for build in plan.circle],
+        "circle": [{"fighter": b.fighter.text, "score": score} for b, score in plan.circle],
         "next": step and {**_build_data(step.build), "score": step.score, "gain": step.gain},
         "points": plan.budget.points,
         "dx": plan.budget.dx,
@@ -58,12 +58,15 @@ def _answer(plan: Plan) -> list[Block]:
 def _circle(plan: Plan) -> list[Block]:
     if len(plan.mix) == 1:
         return []
-    ring = [_quoted(build) for build in plan.circle]
     lines: list[Block] = []
-    if ring:
-        lead = "Among themselves, builds go in a circle: " if plan.foes else ""
+    if ring := plan.circle:
+        beats = [
+            f"{_quoted(beaten.build)} ({percent(edge.score)})"
+            for edge, beaten in zip(ring, (*ring[1:], ring[0]), strict=True)
+        ]
         lines.append(
-            f"{lead}{ring[0]} beats {', which beats '.join(ring[1:])}, which beats the first."
+            f"The builds go in a circle: {_quoted(ring[0].build)} beats"
+            f" {', which beats '.join(beats)}."
         )
     picks = listing(f"{_quoted(b)} ({percent(chance, 0)})" for b, chance in plan.mix.items())
     return [*lines, f"Against an unknown build, pick at random: {picks}."]

@@ -18,7 +18,6 @@ from solver.studies.lab.ranks import RankPrice, Trade
 _EDITIONS = {3: "3rd", 4: "4th"}
 _VERDICTS = {"automatic": "automatic", "choice": "a real choice", "useless": "useless"}
 _PRICES = {"cheap": "too cheap", "fair": "about right", "dear": "too dear"}
-_MOST_CURVES = 7
 
 
 def price_report(game: Game, prices: Prices, everything: bool) -> Report:
@@ -89,22 +88,21 @@ def _worth_text(worth: float) -> str:
 
 def _rank_headline(rank: RankPrice) -> str:
     worth = rank.worth(rank.rules)
-    price = counted(rank.rules.rank_cost, "point")
-    return f"A rank is {_PRICES[rank.verdict(worth)]} at {price}: it is worth {_worth_text(worth)}."
+    price, usually = counted(rank.rules.rank_cost, "point"), "typically " * (len(rank.trades) > 1)
+    verdict = _PRICES[rank.verdict(worth)]
+    return f"A rank is {verdict} at {price}: it is {usually}worth {_worth_text(worth)}."
 
 
 def _rank_lines(rank: RankPrice) -> list[Block]:
     worths = rank.worths(rank.rules)
     lines: list[Block] = [Headline(_rank_headline(rank))]
-    editions = listing(
-        (
-            f"{_worth_text(rank.worth(rules))} by {_costs(rank, n)}"
-            for n, rules in rank.editions.items()
-        ),
-        "and",
+    (other,) = (edition for edition in rank.editions if edition != rank.rules.edition)
+    worth, own = rank.worth(rank.editions[other]), _costs(rank, rank.rules.edition)
+    same = round(worth, 1) == round(rank.worth(rank.rules), 1)
+    lines.append(
+        f"That is{' for the middle fighter,' * (len(worths) > 1)} by {own} at DX {rank.dx}."
+        f" By {_costs(rank, other)} it is {'the same' if same else _worth_text(worth)}."
     )
-    middle = "For the middle fighter, that" if len(worths) > 1 else "That"
-    lines.append(f"{middle} is {editions}, at DX {rank.dx}.")
     if len(verdicts := Counter(map(rank.verdict, worths))) > 1:
         split = listing((f"{_PRICES[word]} for {n}" for word, n in verdicts.most_common()), "and")
         lines.append(f"No one price fits all {len(worths)} fighters: it is {split}.")
@@ -179,18 +177,18 @@ def price_plot(prices: Prices) -> Plot:
             Series(f"{name}: score gained if his alone", costs, [w.gain for w in price.worths]),
             Series(f"{name}: share of turns used", costs, [w.use for w in price.worths]),
         ]
-        marks.append(Mark(price.useless_from, f"{name} is useless"))
+        whose = f"{name}: " * (len(prices.effects) > 1)
+        marks.append(Mark(price.useless_from, f"{whose}useless"))
         if price.not_automatic_from:
-            marks.append(Mark(price.not_automatic_from, f"{name} is no longer automatic"))
+            marks.append(Mark(price.not_automatic_from, f"{whose}not automatic"))
     title = "\n".join(map(_effect_headline, prices.effects))
     return curves(title, "Cost in tactical points", "Score gained; share of turns", series, marks)
 
 
 def _rank_plot(rank: RankPrice) -> Plot:
-    step = -(-len(rank.trades) // _MOST_CURVES)
     series = [
         Series(trade.fighter.title, trade.costs(rank.rules, rank.dx), trade.scores)
-        for trade in rank.trades[::step]
+        for trade in rank.trades
     ]
     return curves(
         _rank_headline(rank),

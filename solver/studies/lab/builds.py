@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, groupby, permutations, product
+from itertools import combinations, groupby, pairwise, permutations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -51,13 +51,20 @@ class Threshold(NamedTuple):
     gain: float
 
 
+class Edge(NamedTuple):
+    """One build of a circle, with its score against the next."""
+
+    build: Build
+    score: float
+
+
 @dataclass(frozen=True)
 class Plan:
     budget: Budget
     foes: tuple[Fighter, ...]  # empty when the builds meet each other
     rated: tuple[Rated, ...]  # the best first
     mix: Mapping[Build, float]  # the safest way to choose against an unknown build of this cost
-    circle: tuple[Build, ...]  # each beats the next, and the last beats the first; or empty
+    circle: tuple[Edge, ...]  # each beats the next, and the last beats the first; or empty
     threshold: Threshold | None  # None if nothing within MOST_SAVED points gains enough
 
 
@@ -79,12 +86,13 @@ def plan(bench: Bench, budget: Budget, foes: Sequence[Fighter] = ()) -> Plan:
     rated = tuple(Rated(field[n], tuple(scores[n, slice(None) if foes else order])) for n in order)
     mix = {field[n]: float(chances[n]) for n in order if chances[n]}
     rivals = {foe: 1 / len(foes) for foe in foes} or {b.fighter: c for b, c in mix.items()}
+    ring = _circle(among, [n for n in order if chances[n]])
     return Plan(
         budget,
         tuple(foes),
         rated,
         mix,
-        tuple(field[n] for n in _circle(among, [n for n in order if chances[n]])),
+        tuple(Edge(field[a], float(among[a, b])) for a, b in pairwise(ring + ring[:1])),
         _threshold(bench, budget, rated[0].build, rivals),
     )
 

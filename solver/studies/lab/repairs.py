@@ -42,12 +42,14 @@ def search(bench: Bench, base: Audit, matches: Sequence[Match]) -> Search:
     lively = [audit.changes for audit in singles if _differs(audit, base)]
     pairs = [{**a, **b} for a, b in combinations(lively, 2) if a.keys() != b.keys()]
     tried = singles + trials("Trying two changes", bench, budget.take(pairs), matches)
-    repairs = sorted(
-        filter(sound, tried),
-        key=lambda each: (len(each.changes), len(each.faults), -each.measures.one_maneuver_loss),
-    )
+    repairs = sorted(filter(sound, tried), key=_rank)
     failures = tuple(audit for audit in tried if not sound(audit))
     return Search(tuple(repairs), failures, tuple(budget.untried))
+
+
+def _rank(audit: Audit) -> tuple[float, ...]:
+    loss = round(audit.measures.one_maneuver_loss / POINT)
+    return len(audit.changes), len(audit.faults), -loss, -audit.measures.real_choice
 
 
 def _steps(bench: Bench) -> Iterator[Changes]:

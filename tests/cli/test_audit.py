@@ -1,0 +1,144 @@
+import csv
+import io
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+SMALL = '"easy 12 st 5 ht 5" "easy 13 st 5 ht 5"'
+REPAIRED = Path(__file__).parents[2] / "examples" / "repaired.toml"
+
+
+def test_the_verdict_leads_and_it_fits_a_screen(sizeup):
+    lines = sizeup.text("audit").splitlines()
+    assert lines[0].startswith("Choices hardly matter")
+    assert len(lines) <= 24
+    assert max(map(len, lines)) <= 80
+    assert "Standard fighters: easy 12 v easy 13" in "\n".join(lines)
+
+
+def test_the_standard_matches_are_close_and_the_hard_art_wins(sizeup):
+    found = sizeup.json("audit")
+    assert found["faults"] == ["choices", "draws", "arts"]
+    assert all(0.35 < match["score"] < 0.65 for match in found["matches"])
+    assert found["arts"]["hard"] > 0.9 > 0.1 > found["arts"]["easy"]
+    duel = next(d for d in found["duels"] if (d["points"], d["foe"]) == (8, "hard 13"))
+    assert duel["you"] == "easy 15"
+    assert duel["score"] == pytest.approx(sizeup.json('advise "easy 15" "hard 13"')["score"])
+
+
+def test_the_shipped_repair_makes_choices_matter(sizeup):
+    found = sizeup.json(["audit", "average 14", "easy 16", "--campaign", REPAIRED, "--dx", "6"])
+    assert not {"choices", "drags"} & set(found["faults"])
+    assert found["sizing_up_worth"] > 0.1
+
+
+@pytest.mark.parametrize("contest", ["boxing", "pursuit", "tug", "race"])
+def test_every_tactical_contest_is_audited(sizeup, contest):
+    rules = f"--contest {contest} --rule turns=3"
+    (match,) = sizeup.json(f"audit {SMALL} {rules}")["matches"]
+    assert match["score"] == pytest.approx(sizeup.json(f"advise {SMALL} {rules}")["score"])
+    assert sizeup.text(f"audit {SMALL} {rules} --all").endswith(f"contest={contest}, turns=3\n")
+
+
+def test_wounds_kept_apart_have_a_last_blow(sizeup):
+    close = sizeup.json('audit "easy 12 st 3 ht 2" --rule ht-only=1 --dx 5')["close_up"]
+    assert close["you"]["last_blow"] == close["foe"]["last_blow"]
+
+
+def test_a_column_is_the_audit_of_its_rules(sizeup):
+    found = sizeup.json(f'audit {SMALL} --compare "Defence_Weight=2, draw=0,25"')
+    alone = sizeup.json(f"audit {SMALL} --rule defense-weight=2 --rule draw=0.25")
+    (column,) = found["compare"]
+    assert column.pop("changes") == {"defense-weight": "2", "draw": "0,25"}
+    assert column == {key: alone[key] for key in column}
+
+
+def test_a_stall_is_a_finding(sizeup):
+    line = f"audit {SMALL} --compare min-damage=0"
+    assert "A is min-damage=0: it can stall for ever" in sizeup.text(line)
+    rows = list(csv.DictReader(io.StringIO(sizeup.text(f"{line} --format csv"))))
+    assert (rows[1]["faults"], rows[1]["turns"]) == ("stalls", "")
+    assert sizeup.text(f"audit {SMALL} --rule min-damage=0 --all").startswith(
+        "These rules can stall"
+    )
+
+
+def test_suggest_ranks_the_smallest_sound_changes(sizeup):
+    found = sizeup.json('audit "easy 11 st 4 ht 4" "easy 10 st 4 ht 4" --suggest')["suggest"]
+    sizes = [len(repair["changes"]) for repair in found["repairs"]]
+    assert sizes == sorted(sizes)
+    assert 2 in sizes
+    for repair in found["repairs"]:
+        assert repair["one_maneuver_loss"] >= 0.05
+        assert repair["real_choice"] >= 0.25
+        assert repair["turns"] <= 15
+    stalled = [each["changes"] for each in found["failures"] if each["faults"] == ["stalls"]]
+    assert {"min-damage": "0"} in stalled
+
+
+def test_suggest_names_what_it_had_no_time_for(sizeup, monkeypatch):
+    monkeypatch.setattr("solver.studies.lab.repairs._BUDGET_SECONDS", 0)
+    text = sizeup.text(f"audit {SMALL} --suggest")
+    assert text.startswith("No change that was tried")
+    assert "Too slow to try without --no-limit" in text
+
+
+def test_sound_rules_are_not_searched(sizeup):
+    line = f"audit {SMALL} --rule bank=next-turn --rule defense-absorbs=1 --dx 5 --suggest"
+    assert "need no repair" in sizeup.text(line)
+
+
+def test_whose_fighters_are_used(sizeup):
+    fighters = "".join(f'f{skill} = "average {skill} st 4 ht 4"\n' for skill in range(9, 15))
+    Path("sizeup.toml").write_text(f"[fighters]\n{fighters}")
+    found = sizeup.json("audit")
+    assert (found["source"], len(found["matches"])) == ("campaign", 10)
+    assert ("f9", "f14") not in [(m["you"]["name"], m["foe"]["name"]) for m in found["matches"]]
+    assert "the 10 closest of 15 pairings" in sizeup.text("audit")
+    assert sizeup.json("audit --standard")["source"] == "standard"
+    assert [fighter["name"] for fighter in sizeup.json("audit f9")["fighters"]] == ["f9"]
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("--contest traveller", "studies the tactical contests"),
+        ("--compare bank", "--compare takes KEY=VALUE"),
+        ("--compare bnk=off", "Did you mean 'bank'?"),
+        ("--compare goal=3", "does not apply to the fight"),
+        ("--compare bank=any-time,sizing-up=off", "contradicts"),
+        ("masque --standard", "not both"),
+        ("--role pursuer", "only to a pursuit"),
+        ("--compare bank=any-time,ht-only=3", "too large"),
+    ],
+)
+def test_mistakes(sizeup, line, said):
+    assert said in sizeup.error(f"audit {line}")
+
+
+@pytest.fixture
+def page(sizeup):
+    Path("sizeup.toml").write_text('[fighters]\n"<script>x()</script>" = "easy 12 st 5 ht 5"\n')
+    sizeup.text("audit --compare attack-accuracy=0 --compare min-damage=0 --format html -o a.html")
+    return Path("a.html").resolve()
+
+
+def test_the_page_stands_alone_and_escapes_names(page):
+    html = page.read_text()
+    assert "&lt;script&gt;x()" in html
+    assert not re.search(r"<script|<link|src=|href=|url\(", html)
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_the_page_fits_a_phone(page):
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        tab = browser.new_page(viewport={"width": 360, "height": 700})
+        tab.goto(page.as_uri())
+        assert tab.inner_text("h1").startswith("Choices matter")
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+        browser.close()

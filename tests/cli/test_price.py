@@ -1,0 +1,110 @@
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+PAIR = '"hard 10 st 6 ht 5" "hard 11 st 6 ht 5"'
+CAMPAIGN = """
+[effects.crush]
+cost = 1
+extra-damage = 4
+open = false
+[styles.Bear]
+difficulty = "hard"
+maneuvers = { Hug = "3/0+crush" }
+"""
+
+
+def test_an_effect_goes_from_automatic_to_useless(sizeup):
+    (price,) = sizeup.json(f"price ht-only {PAIR}")["effects"]
+    costs = price["costs"]
+    assert [each["cost"] for each in costs] == list(range(7))
+    assert all(a["gain"] >= b["gain"] - 1e-9 for a, b in pairwise(costs))
+    assert (costs[-1]["gain"], costs[-1]["use"]) == (0, 0)
+    assert costs[price["not_automatic_from"] - 1]["use"] >= 2 / 3
+    assert costs[price["not_automatic_from"]]["use"] < 2 / 3
+    assert costs[price["useless_from"] - 1]["best_gain"] >= 0.01
+    assert costs[price["useless_from"]]["best_gain"] < 0.01
+
+
+def test_free_extra_damage_is_worth_a_weapon(sizeup):
+    (price,) = sizeup.json('price extra-damage=2 "hard 10"')["effects"]
+    armed = sizeup.json('advise "hard 10 weapon 2" "hard 10"')["score"]
+    assert price["costs"][0]["gain"] == pytest.approx(armed - 0.5, abs=1e-8)
+
+
+def test_a_tied_effect_is_priced_for_those_who_know_it(sizeup):
+    Path("sizeup.toml").write_text(CAMPAIGN)
+    (price,) = sizeup.json('price crush "bear 10" "hard 10"')["effects"]
+    with_it = sizeup.json('advise "bear 10" "hard 10"')["score"]
+    assert price["cost"] == 1
+    assert price["costs"][1]["gain"] == pytest.approx(with_it - 0.5, abs=1e-8)
+    assert price["costs"][1]["gain"] > 0.1
+    assert "priced as open to all" in " ".join(sizeup.text(f"price crush {PAIR}").split())
+
+
+def test_with_no_argument_everything_on_sale_is_priced(sizeup):
+    Path("sizeup.toml").write_text(CAMPAIGN + '[fighters]\nbo = "bear 8 st 4 ht 4"\n')
+    found = sizeup.json("price")
+    assert [price["name"] for price in found["effects"]] == ["ht-only", "crush"]
+    assert found["rank"]["cost"] == 3
+    race = sizeup.json("price --contest race --rule turns=3")
+    assert [price["name"] for price in race["effects"]] == ["crush"]
+    assert sizeup.text("price --format csv").startswith("what,cost,gain")
+
+
+def test_a_rank_is_worth_the_skill_that_evens_it(sizeup):
+    rank = sizeup.json('price rank "hard 10"')["rank"]
+    (trade,) = rank["trades"]
+    scores = [
+        sizeup.json(f'advise "hard 10 tactical 6" "hard {skill} tactical 5"')["score"]
+        for skill in (10, 11, 12)
+    ]
+    assert trade["scores"][:3] == pytest.approx(scores)
+    part = (scores[1] - 0.51) / (scores[1] - scores[2])
+    assert 0 < part < 1
+    assert trade["skill"] == pytest.approx(1 + part)
+    assert rank["worth"] == pytest.approx(1 + 2 * part)  # skill 11 costs 1 more, and 12 another 2
+
+
+def test_the_editions_differ_where_skill_is_dear(sizeup):
+    third = sizeup.json('price rank "average 15"')["rank"]
+    fourth = sizeup.json('price rank "average 15" --rule edition=4')["rank"]
+    assert third["worth"] == pytest.approx(2 * fourth["worth"])
+    assert (third["worth_4e"], fourth["worth_3e"]) == (fourth["worth"], third["worth"])
+
+
+@pytest.mark.parametrize(
+    ("fighter", "headline"),
+    [
+        ("easy 16", "too cheap at 3 points: it is worth more than skill can match."),
+        ("hard 10", "about right at 3 points"),
+        ("hard 14", "too dear at 3 points: it is worth 0 points."),
+    ],
+)
+def test_the_verdict_on_a_rank(sizeup, fighter, headline):
+    assert sizeup.text(["price", "rank", fighter]).startswith(f"A rank is {headline}")
+
+
+@pytest.mark.parametrize(("what", "label"), [("rank", "a rank costs"), ("ht-only", "useless")])
+def test_the_curves_are_drawn(sizeup, what, label):
+    pytest.importorskip("matplotlib")
+    sizeup.text(f'price {what} "easy 12 st 4 ht 4" --plot curve.svg')
+    assert label in Path("curve.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("--contest traveller", "studies the tactical contests"),
+        ("rnak", "Did you mean 'rank'?"),
+        ("ht-only --contest tug", "does nothing in a tug"),
+        ("extra-damage=lots", "must be a whole number"),
+        ("ht-only --dx 13", "--dx applies only"),
+        ('rank "hard 40"', "highest tactical level"),
+        ("rank --rule min-damage=0", "could stall"),
+        ("ht-only --rule bank=any-time", "too large"),
+    ],
+)
+def test_mistakes(sizeup, line, said):
+    assert said in sizeup.error(f"price {line}")
