@@ -1,0 +1,77 @@
+from functools import partial
+
+import click
+
+from cli import options
+from cli.logbook import Logbook, fight_options
+from cli.request import Request
+from cli.show.fights import help_blocks, hint_blocks, spar_report
+from cli.show.report import Block, Report
+from payoffs.contest import Move, Side
+from payoffs.dice import thrown
+from payoffs.errors import SizeupError
+from solver.advice.grading import grades, hint
+from solver.advice.sparring import Call, choose, perfect_move, score_now
+
+_WORDS = "'hint' shows the best play. 'quit' stops, and grades your choices so far."
+
+
+@click.command("spar", cls=options.Command)
+@fight_options
+@options.all_option("Grade every choice, not just the costliest.")
+@options.with_request
+def command(
+    request: Request,
+    you: str | None,
+    foe: str | None,
+    log: str | None,
+    resume: str | None,
+    seed: int | None,
+    everything: bool,
+) -> None:
+    """Fight the solver at a prompt, then have each choice graded.
+
+    You play YOU. Type a maneuver each turn, or hint, help or quit.
+
+    \b
+      sizeup spar masque louie
+      sizeup spar louie masque --rule bank=next-turn --seed 7
+      sizeup spar "skill 3" "skill 2" --contest traveller
+      sizeup spar --resume spar-anvil-goldstein.json
+    """
+    book = Logbook.open("spar", request, you, foe, log, resume, seed)
+
+    def play() -> None:
+        solved = book.bout.solved
+        while not (history := book.history).ending:
+            book.prompt.say("")
+            moves = choose(solved, history, partial(_ask, book), partial(perfect_move, solved))
+            book.advance(history.after(moves, thrown(history.chance("dice"))))
+
+    def report() -> Report:
+        solved, history = book.bout.solved, book.history
+        graded, score = grades(solved, history), score_now(solved, history)
+        return spar_report(book.bout, history, book.path, score, graded, everything)
+
+    book.run(request, play, report)
+
+
+def _ask(book: Logbook, call: Call) -> Move:
+    bout = book.bout
+    if call.seen is not None:
+        book.prompt.say(f"{bout.names[Side.FOE]} shows {bout.referee.label(Side.FOE, call.seen)}.")
+
+    def read(text: str) -> Move:
+        if not text:
+            raise SizeupError(f"type a {call.asked}, or hint, help or quit.")
+        return call.history.read(Side.YOU, text)
+
+    def undo() -> list[Block]:
+        return ["A sparring blow cannot be taken back."]
+
+    words = {
+        "hint": lambda: hint_blocks(bout, hint(bout.solved, call.position, call.seen)),
+        "help": lambda: [*help_blocks(bout, call), _WORDS],
+        "undo": undo,
+    }
+    return book.prompt.ask(f"Your {call.asked}", read, words)

@@ -1,0 +1,78 @@
+"""Questions at a prompt, from a terminal or a pipe."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias, TypeVar
+
+import click
+
+from cli.show.fights import by_sentence
+from cli.show.report import Block, as_text
+from payoffs.errors import SizeupError
+from payoffs.spelling import fold, nearest, plain
+
+T = TypeVar("T")
+Words: TypeAlias = Mapping[str, Callable[[], Sequence[Block]]]
+"""What can be typed instead of an answer. Each gives something to say, or raises."""
+
+_SHORT = {"q": "quit", "exit": "quit", "?": "help", "h": "help", "u": "undo"}
+_LONGEST = 1000
+
+
+class Leave(Exception):
+    """The user has quit, or the input has ended."""
+
+
+class Prompt:
+    def __init__(self, aside: bool) -> None:
+        """With `aside`, it all goes to stderr, which leaves stdout to the closing summary."""
+        self._aside = aside
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
+
+    def say(self, *blocks: Block) -> None:
+        """An empty block at the start gives a blank line."""
+        text = as_text(by_sentence(blocks)) if any(blocks) else ""
+        self._write(("\n" if blocks[0] == "" else "") + text)
+
+    def ask(self, question: str, read: Callable[[str], T], words: Words) -> T:
+        """Ask until `read` takes the answer."""
+        while True:
+            answer = self._line(question)
+            word = _SHORT.get(fold(answer), fold(answer))
+            if word == "quit":
+                raise Leave
+            try:
+                if word not in words:
+                    return read(answer)
+                self.say(*words[word]())
+            except SizeupError as mistake:
+                self.complain(_slip_of(word, [*words, "quit"]) or str(mistake))
+
+    def complain(self, message: str) -> None:
+        self.say(message[0].upper() + message[1:])
+
+    def _line(self, question: str) -> str:
+        self._write(f"{plain(question)}> ")
+        line = sys.stdin.readline() if sys.stdin else ""
+        answer = plain(line[:_LONGEST].lstrip("\ufeff"))
+        if not line.endswith("\n") or not sys.stdin.isatty():
+            self._write("\n" if sys.stdin and sys.stdin.isatty() else f"{answer}\n")
+        if not line:
+            raise Leave
+        return answer
+
+    def _write(self, text: str) -> None:
+        colour = False if os.environ.get("NO_COLOR") else None
+        click.echo(text, nl=False, err=self._aside, color=colour)
+
+
+def _slip_of(word: str, known: Sequence[str]) -> str:
+    """The hint for a mistyped `hint` or `quit`; empty if it was meant as an answer."""
+    alike = [name for name in known if name[0] == word[:1] and abs(len(name) - len(word)) <= 1]
+    guess = nearest(word, alike)
+    return guess if word not in known and guess.endswith("?") else ""

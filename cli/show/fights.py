@@ -1,0 +1,204 @@
+"""What `spar` and `track` say during a fight, and their closing summaries."""
+
+from __future__ import annotations
+
+import math
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+
+from cli.request import Bout
+from cli.show.phrases import (
+    amount,
+    bout_data,
+    mix_data,
+    mix_text,
+    roll_text,
+    rules_line,
+    score_text,
+)
+from cli.show.report import WIDTH, Block, Headline, Report, Sheet, Table
+from cli.show.turn import ending_text
+from payoffs.contest import Side
+from payoffs.history import History, Step
+from payoffs.spelling import counted, listing
+from solver.advice.grading import Grade, Hint
+from solver.advice.sparring import Call
+
+_ROWS = 12
+_RUNNERS_UP = 3
+
+
+def by_sentence(blocks: Sequence[Block]) -> list[Block]:
+    """Break long lines between sentences, so that a fighter's wounds stay on one line."""
+    broken: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Table | Headline):
+            broken.append(block)
+            continue
+        first, *rest = re.split(r"(?<=\S{3}\.) ", block)
+        lines = [first]
+        for sentence in rest:
+            joined = f"{lines[-1]} {sentence}"
+            lines[-1:] = [joined] if len(joined) <= WIDTH else [lines[-1], sentence]
+        broken += lines
+    return broken
+
+
+def opening_blocks(bout: Bout, history: History) -> list[Block]:
+    (you, foe), referee = bout.names, history.referee
+    resumed = f"Resumed after {_length(bout, history)}. " if history.steps else ""
+    return [
+        Headline(f"{you} against {foe}: score {score_text(bout.solved.score)} at the start."),
+        *rules_line(bout.game),
+        resumed + referee.describe(history.state),
+        *([ending_text(referee, history.ending)] if history.ending else []),
+    ]
+
+
+def advice_blocks(bout: Bout, hint: Hint) -> list[Block]:
+    verb, mix = "mix" if len(hint.mix) > 1 else "play", mix_text(bout.referee, Side.YOU, hint.mix)
+    advice = Headline(f"Advice: {verb} {mix}, to score {score_text(hint.score)}.")
+    return [advice, roll_text(hint.mix)] if len(hint.mix) > 1 else [advice]
+
+
+def hint_blocks(bout: Bout, hint: Hint) -> list[Block]:
+    others = [
+        f"{bout.referee.label(Side.YOU, option.maneuver)} costs {amount(option.cost)}"
+        + " unless it is expected" * option.risky
+        for option in hint.options
+        if option.maneuver not in hint.mix
+    ]
+    runners_up = [f"Instead, {'; '.join(others[:_RUNNERS_UP])}."] if others else []
+    return [*advice_blocks(bout, hint), *runners_up]
+
+
+def help_blocks(bout: Bout, call: Call) -> list[Block]:
+    referee, side = bout.referee, call.side
+    moves = bout.contest.options(side, call.position.phase)
+    names = [referee.label(side, move) for move in moves if referee.name(side, move)]
+    unnamed = [move for move in moves if not referee.name(side, move)]
+    blocks: list[Block] = [referee.describe(call.history.state)]
+    if unnamed:
+        blocks.append(f"Type a {call.asked} such as {listing(moves[:3])}.")
+    if names:
+        blocks.append(f"{'Or name one' if unnamed else 'Type one'} of {listing(names)}.")
+    if bids := [move for move in moves if referee.holds_back(side, move)]:
+        blocks.append(f"Holding points back, as with {bids[0]}, bids for the look next turn.")
+    return blocks
+
+
+def spar_report(
+    bout: Bout,
+    history: History,
+    path: str | None,
+    score: float,
+    grades: Sequence[Grade | None],
+    everything: bool,
+) -> Report:
+    graded = {number: grade for number, grade in enumerate(grades, 1) if grade}
+    given_away = sum((grade.chosen.cost for grade in graded.values()), 0.0)
+    faults = sum(grade.chosen.cost > 0 for grade in graded.values())
+    blocks: list[Block] = []
+    if graded:
+        choices = counted(len(graded), "choice")
+        blocks.append(
+            f"{faults} of your {choices} gave away score: {amount(given_away)} in all."
+            if faults
+            else f"You made {choices}, and gave away nothing."
+        )
+        blocks.append(_grades_table(bout, history, graded, everything))
+    records = [
+        _record(number, step)
+        | {
+            "cost": grade and grade.chosen.cost,
+            "risky": grade and grade.chosen.risky,
+            "best": grade and str(next(iter(grade.best))),
+        }
+        for number, (step, grade) in enumerate(zip(history.steps, grades, strict=True), 1)
+    ]
+    mixes = [{"best": grade and mix_data(grade.best)} for grade in grades]
+    turns = [record | mix for record, mix in zip(records, mixes, strict=True)]
+    data = {"given_away": given_away, "turns": turns}
+    return _summary("spar", bout, history, path, score, blocks, records, data)
+
+
+def track_report(
+    bout: Bout, history: History, path: str | None, score: float, everything: bool
+) -> Report:
+    records = [_record(number, step) for number, step in enumerate(history.steps, 1)]
+    keys = ("turn", "maneuver", "dealt", "foe_maneuver", "foe_dealt")
+    rows = [[str(record[key]) for key in keys] for record in records]
+    if not everything and len(rows) > _ROWS:
+        rows = [["", f"{len(rows) - _ROWS} more with --all", "", "", ""], *rows[-_ROWS:]]
+    you, foe = bout.names
+    blocks: list[Block] = [Table(["#", you, "Did", foe, "Did"], rows, "rlrlr")] if rows else []
+    return _summary("track", bout, history, path, score, blocks, records, {"turns": records})
+
+
+def _grades_table(
+    bout: Bout, history: History, graded: Mapping[int, Grade], everything: bool
+) -> Table:
+    costliest = sorted(graded, key=lambda number: -graded[number].chosen.cost)
+    rows = []
+    for number in sorted(costliest if everything else costliest[:_ROWS]):
+        (chosen, best), moves = graded[number], history.steps[number - 1].moves
+        cost = "nothing, unless expected" if chosen.risky else amount(chosen.cost)
+        better = mix_text(bout.referee, Side.YOU, best) if chosen.cost or chosen.risky else ""
+        rows.append([str(number), *map(str, moves), cost, better])
+    if len(graded) > len(rows):
+        rows.append(["", f"{len(graded) - len(rows)} more with --all", "", "", ""])
+    return Table(["#", "You", "Foe", "Gave away", "Better"], rows, "r")
+
+
+def _summary(
+    command: str,
+    bout: Bout,
+    history: History,
+    path: str | None,
+    score: float,
+    middle: Sequence[Block],
+    records: Sequence[Mapping[str, object]],
+    own_data: Mapping[str, object],
+) -> Report:
+    ending, length = history.ending, _length(bout, history)
+    if ending:
+        first = f"{ending_text(history.referee, ending)} It took {length}."
+        last = f"The log is {path}."
+    else:
+        first = f"Stopped after {length}, with {bout.names[Side.YOU]} to score {score_text(score)}."
+        last = f"Go on with: sizeup {command} --resume {shlex.quote(str(path))}"
+    blocks = [
+        Headline(first),
+        *by_sentence([history.referee.describe(history.state)]),
+        *middle,
+        last if path else "Nothing was played, so no log is kept.",
+        *rules_line(bout.game),
+    ]
+    data = {
+        "ending": ending and {"result": ending.result, "how": ending.how},
+        "score": score,
+        **own_data,
+        "log": path,
+        **bout_data(bout),
+    }
+    return Report(blocks, Sheet.of(records), data)
+
+
+def _length(bout: Bout, history: History) -> str:
+    """In the contest's own unit, counting one that has begun."""
+    contest, referee = bout.contest, history.referee
+    phases = (referee.locate(contest, step.state).phase for step in history.steps)
+    length = sum(contest.turns[phase].length for phase in phases)
+    return counted(math.ceil(length - 1e-9), referee.unit)
+
+
+def _record(number: int, step: Step) -> dict[str, object]:
+    yours, his = step.played.facts
+    return {
+        "turn": number,
+        "maneuver": str(step.moves[Side.YOU]),
+        "foe_maneuver": str(step.moves[Side.FOE]),
+        "dealt": yours["dealt"],
+        "foe_dealt": his["dealt"],
+    }
