@@ -4,6 +4,7 @@ from cli import options
 from cli.request import Request
 from cli.show.card import Sitting, card_report, card_text
 from cli.show.card_page import card_page
+from cli.show.report import note
 from payoffs.spelling import share
 from solver.advice.temperaments import temperament_named
 
@@ -61,6 +62,9 @@ def command(
     kept_to = temper(game, referee, solved, name) if name else None
     written = write_card(solved, lines, kept_to, target)
     others = every_temper(game, referee, solved) if everything else {}
+    for problem in others.values():
+        if isinstance(problem, str):
+            note(problem)
     sitting = Sitting(bout, written, kept_to, others)
     if request.format == "html":
         request.write(card_page(sitting, atlas_of(written.ideal)))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import textwrap
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
@@ -99,7 +98,7 @@ def card_report(sitting: Sitting) -> Report:
     bout, written = sitting.bout, sitting.written
     blocks: list[Block] = [Headline(sitting.title), *sitting.preface]
     for heading, said in sitting.sections.items():
-        rows = [[str(number), own.when, " ".join(own.then)] for number, own in said.items()]
+        rows = [[str(number), own.when, own.play] for number, own in said.items()]
         blocks += [heading, Table(["Line", "When", "Play"], rows, "r")]
     blocks += [*sitting.notes, *sitting.costs, *rules_line(bout.game)]
     lines = [
@@ -117,7 +116,7 @@ def card_report(sitting: Sitting) -> Report:
     }
     numbered = (pair for said in sitting.sections.values() for pair in said.items())
     records: list[dict[str, object]] = [
-        {"line": number, "choose": line.asks, "when": own.when, "play": " ".join(own.then)}
+        {"line": number, "choose": line.asks, "when": own.when, "play": own.play}
         | {"worth": worth, **scores, "npc": bout.names[0], "foe": bout.names[1]}
         for (number, own), (line, worth) in zip(numbered, written.entries, strict=True)
     ]
@@ -134,8 +133,8 @@ def _laid_out(number: int, said: Wording) -> list[str]:
     indent = " " * len(lead)
     if len(short := lead + plain(said.text)) <= WIDTH:
         return [short]
-    first, *rest = _packed(re.split(r"(?<=,) ", f"{said.when}:"), indent)
-    return [lead + first.lstrip(), *rest, *_packed(said.then, indent + "  ")]
+    first, *rest = _packed(said.conditions, indent)
+    return [lead + first.lstrip(), *rest, *_packed(said.moves, indent + "  ")]
 
 
 def _packed(parts: list[str], indent: str) -> list[str]:

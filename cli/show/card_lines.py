@@ -12,12 +12,22 @@ from solver.advice.rolling import Rolling
 
 
 class Wording(NamedTuple):
-    when: str
-    then: list[str]  # parts that read best unbroken
+    """Each half is in parts that read best unbroken."""
+
+    conditions: list[str]
+    moves: list[str]
+
+    @property
+    def when(self) -> str:
+        return " ".join(self.conditions).removesuffix(":")
+
+    @property
+    def play(self) -> str:
+        return " ".join(self.moves)
 
     @property
     def text(self) -> str:
-        return f"{self.when}: {' '.join(self.then)}"
+        return f"{self.when}: {self.play}"
 
 
 def wording(bout: Bout, card: Card, line: Line) -> Wording:
@@ -40,17 +50,18 @@ def wording(bout: Bout, card: Card, line: Line) -> Wording:
         then.append("else read on,")
     then[-1] = then[-1][:-1]
     alone = [other.asks for other in card.lines].count(line.asks) == 1
-    said = ", ".join(when) or ("always" if alone else "otherwise")
-    return Wording(said[0].upper() + said[1:], then)
+    when = when or ["always" if alone else "otherwise"]
+    when[0] = when[0][0].upper() + when[0][1:]
+    return Wording([*(f"{part}," for part in when[:-1]), f"{when[-1]}:"], then)
 
 
 def line_data(bout: Bout, card: Card, line: Line) -> dict[str, object]:
     yours, his = bout.contest.moves
-    kinds = {card.strip: "replies", card.lapse: "lapse", **dict.fromkeys(card.usual, "usual")}
+    kinds = {card.strip: "replies", card.lapse: "lapse"}
     rolls = _on(line) if line.die else [None] * len(line.play)
     return {
         "text": wording(bout, card, line).text,
-        "kind": kinds.get(line, "exception"),
+        "kind": kinds.get(line, "usual" if line in card.usual else "exception"),
         "choose": line.asks,
         "when": [condition._asdict() for condition in line.box],
         "mix": [

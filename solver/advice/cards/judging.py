@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from payoffs.contest import Floats
-from solver.advice.cards.card import LINE_TOLL, Card
+from solver.advice.cards.card import LINE_TOLL, Card, always
 from solver.advice.cards.layout import Layout
 from solver.engine.odds import Odds, play_out
 from solver.engine.order import stages
@@ -17,11 +17,11 @@ from solver.engine.response import Response, best_response
 from solver.progress import progress
 
 # Work is in outcomes looked up, or as much as takes about as long.
-_WORK = 7e8
+_LEAST_WORK, _MOST_WORK = 7e8, 2e9
 _CALL, _PHASE, _SKETCH = 1e5, 1e4, 3e5
 _SWEEPS = 2.5  # over a board whose phases lead back to one another
 _FIGHT = 3  # responses: what it takes to follow a fight through
-_FEWEST_RESPONSES, _PLENTY = 30, 400
+_FEWEST, _RESPONSES, _PLENTY = 24, 40, 400  # responses in a budget
 
 
 class Judge:
@@ -32,7 +32,9 @@ class Judge:
         lookups = sum(outcomes[t.cells[0]].sum() + sum(t.cells.shape) for t in contest.turns)
         sweeps = _SWEEPS if any(stage.loops for stage in stages(contest)) else 1
         self._cost = _CALL + _PHASE * contest.phases + sweeps * float(lookups) * contest.boards
-        self.budget = max(_WORK, _FEWEST_RESPONSES * self._cost)
+        self.budget = max(
+            _LEAST_WORK, min(_RESPONSES * self._cost, _MOST_WORK), _FEWEST * self._cost
+        )
         self.thrifty = self.budget < _PLENTY * self._cost  # too few responses to try on a whim
         self._advance: Callable[[float], None] | None = None
         self._work = 0.0
@@ -49,7 +51,11 @@ class Judge:
         return self.score(card) - card.toll
 
     def pruned(self, card: Card) -> Card:
-        """Strike out lines until each that is left adds to the score."""
+        """Strike out rolls and lines until each that is left adds to the score."""
+        for line in card.lines:
+            if line.die:
+                sure = (line._replace(play=always(move)) for move, _ in line.play)
+                card = max(card, *(card.rewritten(line, new) for new in sure), key=self.merit)
         while card.optional:
             shorter = max((card.rewritten(line, None) for line in card.optional), key=self.score)
             if self.score(card) - self.score(shorter) >= LINE_TOLL:

@@ -68,8 +68,7 @@ class Layout:
         if line in card.usual:
             for earlier in card.usual[: card.usual.index(line)]:
                 phases = phases & ~self.phases(earlier.asks, earlier.box)
-        moves: Bools = self.allowed[phases].all(axis=0) & phases.any()
-        return moves
+        return np.asarray(self.allowed[phases].all(axis=0) & phases.any())
 
     def legal(self, card: Card) -> bool:
         return all(self.open_moves(card, line)[_moves(line)].all() for line in card.lines)

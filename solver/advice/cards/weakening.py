@@ -28,6 +28,7 @@ def weakened(judge: Judge, card: Card, target: float, room: int) -> Card:
     def miss(card: Card) -> float:
         return max(abs(judge.score(card) - target), _CLOSE)
 
+    shorter = card
     while card.optional:
         shorter = max((card.rewritten(line, None) for line in card.optional), key=judge.score)
         if judge.score(shorter) < target - _CLOSE:
@@ -36,13 +37,15 @@ def weakened(judge: Judge, card: Card, target: float, room: int) -> Card:
     if judge.score(card) <= target + _CLOSE:
         return card
     if len(card.lines) >= room:
+        if miss(nearest := min(shorter, card, key=miss)) <= NEAR:
+            return nearest
         raise SizeupError(f"lowering his odds takes one more line. Ask for --lines {room + 1}.")
     found = [card]
     for lapsed in _lapses(judge, card, target):
         found.append(lapsed)
         if miss(lapsed) == _CLOSE and lapsed.lapse and lapsed.lapse.die == "d6":
             break
-    return min(found, key=lambda card: (miss(card), card.toll))
+    return min(found, key=lambda card: miss(card) + card.toll)
 
 
 def _lapses(judge: Judge, card: Card, target: float) -> Iterator[Card]:

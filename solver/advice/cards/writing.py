@@ -83,12 +83,7 @@ def write_card(
     judge = Judge(layout)
     card = best_card(judge, ideal, room)
     if target is not None:
-        try:
-            card = weakened(judge, card, target, room)
-        except SizeupError:  # no line is left for the lapse, so try a card that leaves one
-            if room == needed:
-                raise
-            card = weakened(judge, best_card(judge, ideal, room - 1), target, room)
+        card = weakened(judge, card, target, room)
     entries = [
         Entry(line, judge.score(card) - judge.score(card.rewritten(line, None)))
         for line in card.optional
