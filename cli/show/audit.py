@@ -147,7 +147,7 @@ def close_up_lines(inquiry: Inquiry) -> list[str]:
         ties = ties if len(ties) <= _TIES else [f"{len(ties)} others"]
         lines.append(
             f"{match[side].title} opens with {mix_text(referee, side, opening.mix)}"
-            + (", holding back" if round(opening.holds_back, 9) == 1 else "")
+            + _holding_back(opening.holds_back)
             + (f"; it ties with {listing(ties, 'and')}." if ties else ".")
         )
     if close.last_blow:
@@ -160,6 +160,12 @@ def close_up_lines(inquiry: Inquiry) -> list[str]:
             f" {before.drops_at} damage, and {percent(after.score)} at {after.drops_at}."
         )
     return [*lines, ""]
+
+
+def _holding_back(chance: float) -> str:
+    if round(chance, 9) == 1:
+        return ", holding back"
+    return f", holding back {share(chance)} of the time" if chance else ""
 
 
 def sweep_lines(inquiry: Inquiry) -> list[str]:

@@ -64,9 +64,10 @@ def _effect_headline(price: EffectPrice) -> str:
 def _effect_lines(price: EffectPrice) -> list[Block]:
     lines: list[Block] = [Headline(_effect_headline(price))]
     if price.useless_from:
-        start = price.not_automatic_from
-        automatic = f"stops being automatic at cost {start}" if start else "is never automatic"
-        lines.append(f"It {automatic}, and is useless from cost {price.useless_from}.")
+        lines.append(
+            f"It stops being automatic at cost {price.not_automatic_from},"
+            f" and is useless from cost {price.useless_from}."
+        )
     if price.opened:
         lines.append(
             "None of these fighters has a maneuver with it, so it is priced as open to all."

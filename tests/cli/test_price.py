@@ -33,6 +33,13 @@ def test_free_extra_damage_is_worth_a_weapon(sizeup):
     assert price["costs"][0]["gain"] == pytest.approx(armed - 0.5, abs=1e-8)
 
 
+def test_a_free_effect_is_automatic_even_where_one_use_is_enough(sizeup):
+    line = 'price extra-damage=2 masque "hard 12" --rule repertoire=named'
+    free = sizeup.json(line)["effects"][0]["costs"][0]
+    assert free["use"] < 2 / 3
+    assert free["verdict"] == "automatic"
+
+
 def test_a_tied_effect_is_priced_for_those_who_know_it(sizeup):
     Path("sizeup.toml").write_text(CAMPAIGN)
     (price,) = sizeup.json('price crush "bear 10" "hard 10"')["effects"]
@@ -102,6 +109,7 @@ def test_the_curves_are_drawn(sizeup, what, label):
         ("extra-damage=lots", "must be a whole number"),
         ("ht-only --dx 13", "--dx applies only"),
         ('rank "hard 40"', "highest tactical level"),
+        ("ht-only masque louie --rule repertoire=named", "none of these fighters can use"),
         ("rank --rule min-damage=0", "could stall"),
         ("ht-only --rule bank=any-time", "too large"),
     ],

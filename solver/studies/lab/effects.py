@@ -36,7 +36,8 @@ class Worth(NamedTuple):
     def verdict(self) -> str:
         if self.best_gain < POINT:
             return "useless"
-        return "automatic" if self.use >= AUTOMATIC else "choice"
+        # A free effect goes unused only on turns where it changes nothing.
+        return "automatic" if self.use >= AUTOMATIC or not self.cost else "choice"
 
 
 @dataclass(frozen=True)
@@ -96,10 +97,14 @@ class _Tried(NamedTuple):
 
 def price_effect(bench: Bench, effect: Effect, matches: Sequence[Match]) -> EffectPrice:
     cost = effect.cost if effect.name in effects_on_sale(bench) else None
-    free = _selling(bench, replace(effect, cost=0))
-    knows = [[_knows(free, match, side, effect.name) for side in Side] for match in matches]
-    if opened := not any(map(any, knows)):
-        effect, knows = replace(effect, open=True), [[True, True]] * len(matches)
+    if opened := not any(map(any, _knowing(bench, effect, matches))):
+        effect = replace(effect, open=True)
+    knows = _knowing(bench, effect, matches)
+    if not any(map(any, knows)):
+        raise SizeupError(
+            f"with repertoire=named, none of these fighters can use {effect.name}: give a style a"
+            " maneuver that carries it, or price it with --rule repertoire=any."
+        )
     sides = (side for match in matches for side in bench.referee(match).sides)
     costs = range(min(40, max(side.level + side.bank_limit for side in sides) + 1) + 1)
     jobs = [
@@ -127,8 +132,10 @@ def _carrying(moves: Sequence[Move], name: str) -> set[Move]:
     return {move for move in moves if cast(Maneuver, move).effect == name}
 
 
-def _knows(bench: Bench, match: Match, side: Side, name: str) -> bool:
-    return bool(_carrying(bench.referee(match).sides[side].moves, name))
+def _knowing(bench: Bench, effect: Effect, matches: Sequence[Match]) -> list[list[bool]]:
+    """[match, side]: whether he could use the effect if it were free."""
+    referees = map(_selling(bench, replace(effect, cost=0)).referee, matches)
+    return [[bool(_carrying(side.moves, effect.name)) for side in r.sides] for r in referees]
 
 
 def _try(job: _Job) -> list[_Tried]:
