@@ -59,7 +59,8 @@ class Prompt:
     def _line(self, question: str) -> str:
         self._write(f"{plain(question)}> ")
         line = sys.stdin.readline() if sys.stdin else ""
-        answer = plain(line[:_LONGEST].lstrip("\ufeff"))
+        # An arrow key must read as a typo, and not as the bare Enter that takes the advice.
+        answer = plain(line[:_LONGEST].lstrip("\ufeff").replace("\x1b", "^["))
         if not line.endswith("\n") or not sys.stdin.isatty():
             self._write("\n" if sys.stdin and sys.stdin.isatty() else f"{answer}\n")
         if not line:
@@ -68,7 +69,7 @@ class Prompt:
 
     def _write(self, text: str) -> None:
         colour = False if os.environ.get("NO_COLOR") else None
-        click.echo(text, nl=False, err=self._aside, color=colour)
+        click.echo(text, sys.stderr if self._aside else sys.stdout, nl=False, color=colour)
 
 
 def _slip_of(word: str, known: Sequence[str]) -> str:

@@ -103,7 +103,7 @@ def spar_report(
     if graded:
         choices = counted(len(graded), "choice")
         blocks.append(
-            f"{faults} of your {choices} gave away score: {amount(given_away)} in all."
+            f"You made {choices}, and gave away {amount(given_away)} on {faults} of them."
             if faults
             else f"You made {choices}, and gave away nothing."
         )

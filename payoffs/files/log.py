@@ -42,7 +42,7 @@ def write_log(path: AnyPath, log: Log, *, replace: bool = True) -> None:
         "format": FORMAT,
         "command": log.command,
         "contest": game.contest,
-        "role": game.role,
+        **({"role": game.role} if game.role else {}),
         **dict(zip(_SIDES, history.fighters, strict=True)),
         "start": {fold(key): value for key, value in history.position.items()},
         "seed": str(history.seed),  # many JSON tools would round so long a number
