@@ -16,7 +16,7 @@ _ROOT = Path(__file__).parents[1]
 _ROUNDS = 5
 _PARTY = " ".join(f"'hard {skill} st {skill - 1}'" for skill in range(8, 18))
 _GANG = " ".join(f"'average {skill} ht {skill - 2}'" for skill in range(11, 21))
-_STUDY = "audit --suggest"
+_STUDY = "audit --compare bank=next-turn --compare bank=next-turn,defense-absorbs=1"
 # What is timed, the command, its peer, and the most that the ratio may be.
 _TARGETS = [
     ("advise", "advise masque louie", "import nashpy", 1.5),
@@ -65,7 +65,7 @@ def measure() -> list[Ratio]:
 def _two_cores() -> Ratio:
     rounds = [[_run(_sizeup(_STUDY), cores).seconds for cores in (1, 2)] for _ in range(3)]
     one, two = map(statistics.median, zip(*rounds, strict=True))
-    what, detail = f"{_STUDY}, two cores over one", f"{two:.1f} s against {one:.1f} s"
+    what, detail = "A long audit, two cores over one", f"{two:.1f} s against {one:.1f} s"
     return Ratio(what, one / two, "at least 1.6", one >= 1.6 * two, detail)
 
 

@@ -91,7 +91,8 @@ class Command(click.Command):
             return super().parse_args(ctx, args)
         except click.UsageError as mistake:
             if "unexpected extra argument" in mistake.message:
-                mistake.message += '. Put text with spaces in quotes, as in "hard 13".'
+                hint = 'Put text with spaces in quotes, as in "hard 13".'
+                raise click.UsageError(f"{mistake.message}. {hint}", ctx) from None
             raise
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

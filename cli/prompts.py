@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import io
-import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias, TypeVar
 
-import click
-
 from cli.show.fights import by_sentence
-from cli.show.report import Block, as_text
+from cli.show.report import Block, as_text, echo
 from payoffs.errors import SizeupError
 from payoffs.spelling import fold, nearest, plain
 
@@ -68,8 +65,7 @@ class Prompt:
         return answer
 
     def _write(self, text: str) -> None:
-        colour = False if os.environ.get("NO_COLOR") else None
-        click.echo(text, sys.stderr if self._aside else sys.stdout, nl=False, color=colour)
+        echo(text, sys.stderr if self._aside else sys.stdout)
 
 
 def _slip_of(word: str, known: Sequence[str]) -> str:

@@ -11,7 +11,7 @@ import sys
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TextIO, TypeAlias
 
 import click
 
@@ -86,12 +86,16 @@ def render(report: Report, form: str) -> str:
 
 
 def write(text: str, path: str | None = None) -> None:
-    """Colour survives only on a terminal, and never with NO_COLOR."""
     if path is None:
-        click.echo(text, sys.stdout, nl=False, color=False if os.environ.get("NO_COLOR") else None)
+        echo(text, sys.stdout)
     else:
         write_whole(path, click.unstyle(text))
         note(f"Wrote {path}.")
+
+
+def echo(text: str, stream: TextIO) -> None:
+    """Bold survives only on a terminal, and never with NO_COLOR."""
+    click.echo(text, stream, nl=False, color=False if os.environ.get("NO_COLOR") else None)
 
 
 def note(text: str) -> None:

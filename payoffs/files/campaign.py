@@ -38,7 +38,7 @@ def starter() -> str:
 class Campaign:
     """Everything in the file is checked when it is opened, whichever contest is played."""
 
-    def __init__(self, text: str = "", file: str = "campaign") -> None:
+    def __init__(self, text: str = "", file: str = "campaign", *, _fighters: bool = True) -> None:
         self.text, self.file = text, plain(file)
         with within(self.file):
             top = Section(parse_toml(text), self.file, text)
@@ -49,7 +49,8 @@ class Campaign:
         top.allow(["format", "contest", "rules", "fighters", "temperaments", *tables])
         self._folder = Path(file).parent
         self._rules = top.section("rules")
-        self._fighters = dict(top.section("fighters").sections(short="like"))
+        # A log holds its own two fighters, and the campaign's may point at sheets that are gone.
+        self._fighters = dict(top.section("fighters").sections(short="like")) if _fighters else {}
         self._books = {book: book(top) for book in RULEBOOKS}
         self.contest: str = top.get("contest", one_of(*CONTESTS), "fight")
         self.temperaments = {
@@ -61,6 +62,7 @@ class Campaign:
         }
         self._check_rules()
         self._known: dict[type[Rulebook], dict[str, Fields]] = {book: {} for book in RULEBOOKS}
+        self._own: dict[type[Rulebook], list[str]] = {book: [] for book in RULEBOOKS}
         self._notes: dict[str, str] = {}
         self._read_fighters()
 
@@ -74,6 +76,11 @@ class Campaign:
     def fighters(self, contest: str) -> Mapping[str, Fields]:
         """The named fighters who can enter a contest."""
         return self._known[CONTESTS[contest]]
+
+    def own_fighters(self, contest: str) -> Mapping[str, Fields]:
+        """Those of them that the campaign itself defines."""
+        known = self.fighters(contest)
+        return {name: known[name] for name in self._own[CONTESTS[contest]]}
 
     def note(self, name: str) -> str:
         return self._notes.get(name, "")
@@ -127,6 +134,7 @@ class Campaign:
             for kind in sorted(RULEBOOKS, key=lambda kind: self._strangeness(kind, section)):
                 try:
                     self._enrol(kind, name, section)
+                    self._own[kind].append(name)
                 except SizeupError as mistake:
                     mistakes.append(mistake)
             if len(mistakes) == len(RULEBOOKS):

@@ -93,14 +93,12 @@ class _Found:
 
     def _add_campaign(self, campaign: Campaign) -> None:
         """Only its own fighters. Its rules are not taken, and its styles must be known here."""
-        bundled = Campaign().fighters(self.game.contest)
-        for name, fields in campaign.fighters(self.game.contest).items():
-            if bundled.get(name) != fields:
-                try:
-                    self._keep(Written(fields))
-                except SizeupError as mistake:
-                    reason = f"{mistake} To use this file's styles, give it as --campaign too."
-                    self.skipped.append(Skipped(f"{campaign.file}, {plain(name)}", reason))
+        for name, fields in campaign.own_fighters(self.game.contest).items():
+            try:
+                self._keep(Written(fields))
+            except SizeupError as mistake:
+                reason = f"{mistake} To use this file's styles, give it as --campaign too."
+                self.skipped.append(Skipped(f"{campaign.file}, {plain(name)}", reason))
 
     def _add_list(self, path: Path) -> None:
         for number, line in enumerate(read_text(path).split("\n"), 1):

@@ -29,13 +29,6 @@ class Log(NamedTuple):
     history: History
 
 
-class _CampaignWithoutFighters(Campaign):
-    """A log holds its own two fighters, and the campaign's may point at sheets that are gone."""
-
-    def _read_fighters(self) -> None:
-        pass
-
-
 def write_log(path: AnyPath, log: Log, *, replace: bool = True) -> None:
     history, game = log.history, log.history.game
     document = {
@@ -95,7 +88,7 @@ def read_log(path: AnyPath) -> Log:
 
 def _game(top: Section) -> Game:
     text = "\n".join(map(str, top.get("campaign", _list)))
-    campaign = _CampaignWithoutFighters(text, f"{top.file}, campaign")
+    campaign = Campaign(text, f"{top.file}, campaign", _fighters=False)
     contest = top.get("contest", one_of(*CONTESTS))
     role, rules = top.get("role", optional(words), None), _table(top, "rules")
     with rules.at():

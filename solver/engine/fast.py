@@ -1,12 +1,12 @@
 """The compiled engine: hands boards to the kernel, a few at a time, on one thread or several."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from payoffs.contest import Contest, Floats
+from solver.cores import cores
 from solver.engine.arrays import Indices, batches, groups
 from solver.engine.board import Room, room, solve_boards
 from solver.engine.order import levels
@@ -18,13 +18,13 @@ _LARGE = 20_000_000  # moves over all positions; below this, threads cost more t
 _LANES = 8
 
 
-def solve_quickly(contest: Contest, threads: int | None) -> Induction:
+def solve_quickly(contest: Contest) -> Induction:
     tables, values = pack(contest), blank_values(contest)
     large = contest.boards * tables.moves > _LARGE
     rooms = [room(tables) for _ in range(_LANES if large else 1)]
     with progress("Solving", contest.boards) as advance:
         if large:
-            _solve_by_level(contest, values, rooms, threads or _cores(), advance)
+            _solve_by_level(contest, values, rooms, advance)
         else:
             for boards in batches(np.arange(contest.boards)[::-1], tables.moves):
                 _solve(contest, values, boards, rooms[0])
@@ -36,14 +36,13 @@ def _solve_by_level(
     contest: Contest,
     values: Floats,
     rooms: list[Room],
-    threads: int,
     advance: Callable[[float], None],
 ) -> None:
     """Each room gets the same boards however many threads there are, and so the same digits."""
     from concurrent.futures import ThreadPoolExecutor
 
     cost = max(1, pack(contest).moves // len(rooms))
-    with ThreadPoolExecutor(min(threads, len(rooms))) as pool:
+    with ThreadPoolExecutor(min(cores(), len(rooms))) as pool:
         for level in groups(levels(contest)):
             for boards in batches(level[::-1], cost):
                 shares = np.array_split(boards, len(rooms))
@@ -57,7 +56,3 @@ def _solve(contest: Contest, values: Floats, boards: Indices, room: Room) -> Non
     while len(left := left[solve_boards(left, pack(contest), values, room) :]):
         gap = settle(contest, values[: contest.boards], left[:1], partial(play_best, contest))
         room.gap[0], left = max(room.gap[0], gap), left[1:]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

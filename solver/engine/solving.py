@@ -48,14 +48,12 @@ class Solved:
         return _PerfectPair(self.contest, self.values, self.engine)
 
 
-def solve_contest(
-    contest: Contest, engine: Engine = "fast", *, threads: int | None = None
-) -> Solved:
-    """Solve every position. A large contest uses all cores, unless `threads` says otherwise."""
+def solve_contest(contest: Contest, engine: Engine = "fast") -> Solved:
+    """Solve every position. A large contest uses all cores."""
     if uses_kernels(engine):
         from solver.engine.fast import solve_quickly
 
-        values, gap = solve_quickly(contest, threads)
+        values, gap = solve_quickly(contest)
     else:
         values, gap = solve_plainly(contest)
     return Solved(contest, values, gap, engine)

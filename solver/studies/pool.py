@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import time
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from payoffs.spelling import whole
+from solver.cores import cores
 from solver.progress import progress
-from solver.studies.workers import CORES_VARIABLE, share_out
+from solver.studies.workers import share_out
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -20,13 +19,6 @@ _START = "fork" if sys.platform == "linux" else "spawn"
 _WORTH_SHARING = {"fork": 0.15, "spawn": 3.0}  # seconds of work left
 _LOADING_SECONDS = 2.0
 _ALL_BYTES = 2 * 2**30
-
-
-def cores() -> int:
-    """How many cores may be used. In a worker it is 1, so pass it to a solve as `threads`."""
-    if chosen := os.environ.get(CORES_VARIABLE):
-        return whole(chosen, CORES_VARIABLE, 1, 1024)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run_all(

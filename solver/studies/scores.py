@@ -14,7 +14,7 @@ from payoffs.referee import Combatant
 from solver.advice.solution import Chances, perfect_odds
 from solver.engine.limits import Estimate, check_size, estimate
 from solver.engine.solving import Engine, Solved, solve_contest
-from solver.studies.pool import cores, run_all
+from solver.studies.pool import run_all
 
 _SAMPLE = 100  # pairs that are sized up front, to judge the whole
 
@@ -92,4 +92,4 @@ class Scorer:
 
     def _solve(self, pair: Pair) -> Solved:
         self.check(pair)
-        return solve_contest(self.game.tables(*pair), self.engine, threads=cores())
+        return solve_contest(self.game.tables(*pair), self.engine)

@@ -10,14 +10,13 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from payoffs.errors import SizeupError
+from solver.cores import CORES_VARIABLE
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-
-CORES_VARIABLE = "SIZEUP_CORES"
 
 
 def share_out(

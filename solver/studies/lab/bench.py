@@ -17,7 +17,6 @@ from payoffs.gurps.rules import Rules
 from payoffs.spelling import listing
 from solver.engine.limits import check_size, estimate
 from solver.engine.solving import Engine, Solved, solve_contest
-from solver.studies.pool import cores
 
 POINT = 0.01
 """One point of score in a hundred: the least that the lab calls a difference."""
@@ -63,7 +62,7 @@ class Bench:
         return TacticalReferee(*match, self.rules, self.contest, self.role)
 
     def solve(self, contest: Contest) -> Solved:
-        return solve_contest(contest, self.engine, threads=cores())
+        return solve_contest(contest, self.engine)
 
     def score(self, match: Match) -> float:
         return self.solve(self.referee(match).contest()).score

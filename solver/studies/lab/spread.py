@@ -42,7 +42,8 @@ def standard_spread() -> Spread:
 
 def spread_of(game: Game, bench: Bench, named: Sequence[Combatant] = ()) -> Spread:
     """Every pairing, or the closest of them. A lone fighter meets his twin."""
-    fighters = cast(Sequence[Fighter], named or _own_fighters(game))
+    own = game.campaign.own_fighters(game.contest).values()
+    fighters = cast(Sequence[Fighter], named or [game.rulebook.fighter(each) for each in own])
     if not fighters:
         return standard_spread()
     pairs = [Match(*pair) for pair in combinations(fighters, 2)] or [Match(*[fighters[0]] * 2)]
@@ -53,10 +54,3 @@ def spread_of(game: Game, bench: Bench, named: Sequence[Combatant] = ()) -> Spre
         closest = sorted(range(len(pairs)), key=lambda n: round(abs(scores[n] - 0.5), 9))
         matches = [pairs[n] for n in sorted(closest[:MOST_MATCHES])]
     return Spread("named" if named else "campaign", tuple(matches), len(pairs))
-
-
-def _own_fighters(game: Game) -> list[Combatant]:
-    bundled, known = (each.campaign.fighters(game.contest) for each in (Game.of(), game))
-    return [
-        game.rulebook.fighter(known[name]) for name in known if known[name] != bundled.get(name)
-    ]

@@ -144,7 +144,10 @@ def test_the_digits_do_not_depend_on_the_threads(bout, monkeypatch):
     contest = bout("average 12", "easy 14", bank="next-turn")
     in_order = solve_contest(contest).values
     monkeypatch.setattr(fast, "_LARGE", 0)
-    one, three = (solve_contest(contest, threads=count).values for count in (1, 3))
+    monkeypatch.setenv("SIZEUP_CORES", "1")
+    one = solve_contest(contest).values
+    monkeypatch.setenv("SIZEUP_CORES", "3")
+    three = solve_contest(contest).values
     assert np.array_equal(one, three)
     assert one == pytest.approx(in_order, abs=1e-10)
 

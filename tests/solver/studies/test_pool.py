@@ -11,8 +11,9 @@ import pytest
 
 from payoffs.errors import SizeupError
 from payoffs.game import Game
+from solver.cores import cores
 from solver.studies import pool
-from solver.studies.pool import cores, run_all
+from solver.studies.pool import run_all
 from solver.studies.scores import Pair, Scorer
 
 forking = pytest.mark.skipif(sys.platform != "linux", reason="the work here cannot be pickled")
