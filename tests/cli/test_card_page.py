@@ -124,6 +124,7 @@ def test_a_large_contest_falls_back_on_the_card(opened, monkeypatch):
     assert page.inner_text("#source") == "Best maneuver"
     page.select_option("#gauge-damage", "18")
     assert page.inner_text("#source") == "Card, line 1"
+    assert "follow the card" in page.inner_text("#caption")
 
 
 def test_it_prints_as_one_index_card(opened):

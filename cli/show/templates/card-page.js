@@ -116,6 +116,7 @@ function showMap() {
   const thinned = ({ range }) => range.filter((_, n) => n % Math.ceil(range.length / MOST_CELLS) === 0);
   const boards = mapBoards(down, across);
   const cells = new Map(); // by move
+  let borrowed = false;
   part("map").replaceChildren();
   const head = add(part("map"), "tr");
   for (const text of ["", ...thinned(across)]) add(head, "th", text);
@@ -130,10 +131,12 @@ function showMap() {
       const [[move]] = play.shares;
       cell.classList.toggle("now", at.board === now.at.board);
       cell.onclick = () => change({ at, seen: now.seen });
+      borrowed ||= play.line && !now.keepToCard;
       if (!cells.has(move)) cells.set(move, []);
       cells.get(move).push({ cell, mixed: play.die });
     }
   }
+  if (borrowed) part("caption").append(" Unlikely positions follow the card.");
   showKey(cells);
 }
 

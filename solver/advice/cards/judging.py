@@ -50,6 +50,10 @@ class Judge:
     def merit(self, card: Card) -> float:
         return self.score(card) - card.toll
 
+    def shortened(self, card: Card) -> Card:
+        """The card without the line that it misses least."""
+        return max((card.rewritten(line, None) for line in card.optional), key=self.score)
+
     def pruned(self, card: Card) -> Card:
         """Strike out rolls and lines until each that is left adds to the score."""
         for line in card.lines:
@@ -57,7 +61,7 @@ class Judge:
                 sure = (line._replace(play=always(move)) for move, _ in line.play)
                 card = max(card, *(card.rewritten(line, new) for new in sure), key=self.merit)
         while card.optional:
-            shorter = max((card.rewritten(line, None) for line in card.optional), key=self.score)
+            shorter = self.shortened(card)
             if self.score(card) - self.score(shorter) >= LINE_TOLL:
                 break
             card = shorter

@@ -23,6 +23,7 @@ from solver.engine.solving import Solved
 
 _DRAFTS = 5
 _STARTS = 2
+_SPARE = 2  # lines
 _ROUNDS = 8
 _MIXES = 16
 _HISTORY = 0.4  # the weight of earlier cards' fights, beside the present one's
@@ -53,10 +54,13 @@ class _Search:
             return plain
         drafts = sorted(dict.fromkeys([plain, *self._drafts(plain)]), key=judge.merit)[::-1]
         best = drafts[0]
-        for card in dict.fromkeys([*drafts[:_STARTS], plain]):
-            if judge.spent(0.8) or self._perfect(best):
-                break
-            best = max(best, self._improved(card), key=judge.merit)
+        for card in dict.fromkeys([best, plain, *drafts[:_STARTS]]):
+            if not judge.spent(0.6):
+                best = max(best, self._improved(card, self.room), key=judge.merit)
+        roomy = self.room + _SPARE  # with lines to spare, a card can leave a rut
+        for card in (best, self._drafted(Editor(self.first, self.mixes, roomy), plain)):
+            if not judge.spent(0.7):
+                best = max(best, self._shortened(self._improved(card, roomy)), key=judge.merit)
         best = judge.pruned(best)
         while not judge.spent():
             best, old = judge.pruned(self._polished(self._own_sketch(best), best)), best
@@ -75,20 +79,27 @@ class _Search:
             self.visits += (self.judge.visits(card) - self.visits) / (count + 1)
             sketch = Sketch(self.layout, self.ideal.values, self.visits)
 
-    def _improved(self, card: Card) -> Card:
+    def _improved(self, card: Card, room: int) -> Card:
         """Mend a card by its own values, which know the mistakes that it goes on to make."""
         judge = self.judge
         for _ in range(_ROUNDS):
+            if judge.spent(0.85):
+                break
             sketch = self._own_sketch(card)
-            editor, old = Editor(sketch, self.mixes, self.room), card
+            editor, old = Editor(sketch, self.mixes, room), card
             card = max(card, self._drafted(editor, card), key=judge.merit)
             if card == old:
                 card = _sweep(editor, card, partial(self._tried, sketch))
             if card == old:
                 card = self._polished(sketch, card)
-            if card == old or judge.spent(0.8):
+            if card == old:
                 break
         return card
+
+    def _shortened(self, card: Card) -> Card:
+        while len(card.lines) > self.room:
+            card = self.judge.shortened(card)
+        return self._improved(card, self.room)
 
     def _own_sketch(self, card: Card) -> Sketch:
         visits = (1 - _HISTORY) * self.judge.visits(card) + _HISTORY * self.visits

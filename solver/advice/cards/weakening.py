@@ -30,7 +30,7 @@ def weakened(judge: Judge, card: Card, target: float, room: int) -> Card:
 
     shorter = card
     while card.optional:
-        shorter = max((card.rewritten(line, None) for line in card.optional), key=judge.score)
+        shorter = judge.shortened(card)
         if judge.score(shorter) < target - _CLOSE:
             break
         card = shorter
