@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -13,7 +14,9 @@ from cli.request import Request
 from cli.show.report import FORMATS
 from payoffs.errors import SizeupError
 from payoffs.files.campaign import CONTESTS
-from payoffs.spelling import look_up, whole
+from payoffs.gurps.referee import ROLES
+from payoffs.history import MOST_SEED
+from payoffs.spelling import chance, look_up, whole
 from solver.progress import showing_progress
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -71,6 +74,17 @@ class Number(click.ParamType[int]):
         return whole(value, _called(param), *self.limits)
 
 
+class Chance(click.ParamType[float]):
+    """Odds such as 70%."""
+
+    name = "n%"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        return chance(value, _called(param))
+
+
 class SharedOption(click.Option):
     """An option that goes to the Request, and has its own heading in the help."""
 
@@ -79,14 +93,36 @@ class SharedOption(click.Option):
         self.heading = heading
 
 
+class _Many(click.Option):
+    """An option that takes every fitting word after it, where click would give it only one."""
+
+    def __init__(self, *args: Any, fits: str, **kwargs: Any) -> None:
+        super().__init__(*args, multiple=True, **kwargs)
+        self.fits = fits
+
+    def spread(self, args: list[str], valued: set[str]) -> list[str]:
+        """The arguments with this option repeated. `valued` options own the word after them."""
+        spread: list[str] = []
+        begun = False
+        for before, arg in zip(["", *args], args, strict=False):
+            if begun and before not in valued and re.fullmatch(self.fits, arg, re.DOTALL):
+                spread.append(self.opts[0])
+            spread.append(arg)
+            begun |= arg.partition("=")[0] in self.opts
+        return spread
+
+
 class Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """click would let a repeated option overrule the first without a word."""
         given = [arg.partition("=")[0] for arg in args]
-        for param in self.params:
-            single = isinstance(param, click.Option) and not (param.multiple or param.is_flag)
-            if single and sum(map(given.count, param.opts)) > 1 and not ctx.resilient_parsing:
-                raise SizeupError(f"{_called(param)} is given twice.")
+        valued = [p for p in self.params if isinstance(p, click.Option) and not p.is_flag]
+        for option in valued:
+            # click would let a repeated option overrule the first without a word.
+            repeated = not option.multiple and sum(map(given.count, option.opts)) > 1
+            if repeated and not ctx.resilient_parsing:
+                raise SizeupError(f"{_called(option)} is given twice.")
+            if isinstance(option, _Many):
+                args = option.spread(args, {name for each in valued for name in each.opts})
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as mistake:
@@ -144,9 +180,7 @@ def campaign_options(command: F) -> F:
 
 
 def rule_options(command: F) -> F:
-    role = _shared(
-        "Rules", "--role", type=Word(["evader", "pursuer"]), help="YOU's part in a pursuit."
-    )
+    role = _shared("Rules", "--role", type=Word(ROLES), help="YOU's part in a pursuit.")
     return campaign_options(role(command))
 
 
@@ -199,13 +233,18 @@ def format_options(*more: str) -> Callable[[F], F]:
     )
 
 
+def many_option(*names: str, fits: str = "[^-].*", **settings: Any) -> Callable[[F], F]:
+    """An option such as `--vs A B C`. `fits` is a pattern for the words that it takes."""
+    return click.option(*names, cls=_Many, fits=fits, **settings)
+
+
 def all_option(text: str) -> Callable[[F], F]:
     return click.option("--all", "everything", is_flag=True, help=text)
 
 
 def seed_option(command: F) -> F:
     text = "Fix the dice, so that a run can be repeated."
-    return click.option("--seed", type=Number(-(10**17), 10**17), help=text)(command)
+    return click.option("--seed", type=Number(-MOST_SEED, MOST_SEED), help=text)(command)
 
 
 def complete_fighter(

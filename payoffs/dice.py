@@ -44,6 +44,11 @@ def thrown(rng: random.Random) -> Dice:
     return lambda roll: sum(int(rng.random() * 6) + 1 for _ in range(roll.dice))
 
 
+def totals_in(text: str) -> list[str]:
+    """The rolls in `7 14` or `7, 14`."""
+    return text.replace(",", " ").split()
+
+
 class Given:
     """Rolls already made, handed out in order."""
 

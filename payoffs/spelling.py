@@ -50,9 +50,19 @@ def quote(value: object) -> str:
     return f"'{text if len(text) <= 40 else text[:37] + '...'}'"
 
 
-def listing(words: Iterable[object], joint: str = "or") -> str:
-    *most, last = [str(word) for word in words] or ["none"]
-    return f"{', '.join(most)} {joint} {last}" if most else last
+def listing(words: Iterable[object], joint: str = "or", most: int | None = None) -> str:
+    """`a, b or c`. Past `most` words, the rest are counted."""
+    texts = [str(word) for word in words] or ["none"]
+    if most is not None and len(texts) > most + 1:
+        texts[most:] = [f"{len(texts) - most:,} more"]
+    *first, last = texts
+    return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def letters(number: int) -> str:
+    """A, B, ... Z, AA, AB, from 0."""
+    higher, last = divmod(number, 26)
+    return (letters(higher - 1) if higher else "") + chr(ord("A") + last)
 
 
 def counted(number: int, noun: str) -> str:
@@ -91,15 +101,36 @@ def whole(value: object, what: str, least: int, most: int) -> int:
     return int(found[1])
 
 
-def share(value: object, what: str) -> float:
-    """A number from 0 to 1, written as 0.25, 0,25, 1/4 or 25%."""
-    text = tidy(str(value)).replace(",", ".").replace(" ", "")
-    found = re.fullmatch(r"\+?([0-9]*\.?[0-9]+(?:[eE]-?[0-9]{1,3})?)(%|/[1-9][0-9]{0,8})?", text)
+def decimal(value: object, what: str, most: float) -> float:
+    """A number from 0 up, written as 1.5, 1,5, 3/2, 1 1/2 or 150%."""
+    text = re.sub(r"(?<=\d)([\u00bc-\u00be])", r" \1", str(value))  # else it would read 11/2
+    text = tidy(text).replace(",", ".").replace("\u2044", "/")
+    found = re.fullmatch(
+        r"(?:([0-9]{1,9}) (?=[0-9]+/))?\+?([0-9]*\.?[0-9]+(?:[eE]-?[0-9]{1,3})?)"
+        r" ?(%|/ ?[1-9][0-9]{0,8})?",
+        text,
+    )
     if found:
-        number = float(found[1]) / float((found[2] or "/1").replace("%", "/100")[1:])
-        if number <= 1:
+        part = float(found[2]) / float((found[3] or "/1").replace("%", "/100")[1:])
+        if (number := int(found[1] or 0) + part) <= most:
             return number
-    raise SizeupError(f"{what} must be from 0 to 1 (or 0% to 100%), not {quote(value)}.")
+    raise SizeupError(f"{what} must be from 0 to {most:,g}, not {quote(value)}.")
+
+
+def share(value: object, what: str) -> float:
+    """A number from 0 to 1, such as 0.25 or 25%."""
+    return decimal(value, what, 1)
+
+
+def chance(value: object, what: str) -> float:
+    """Odds as people say them: 70%, 0.7, or a bare 70."""
+    try:
+        number = decimal(value, what, 100)
+        return number if number <= 1 else share(f"{value}%", what)
+    except SizeupError:
+        raise SizeupError(
+            f"{what} must be from 0% to 100%, such as 70%, not {quote(value)}."
+        ) from None
 
 
 def yes(value: object, what: str) -> bool:
@@ -108,13 +139,13 @@ def yes(value: object, what: str) -> bool:
     return SWITCHES[word]
 
 
-def percent(chance: float, places: int = 1, *, exact: bool = False) -> str:
+def percent(share: float, places: int = 1, *, exact: bool = False) -> str:
     """A chance in words. It reads 0% or 100% only if `exact` says that no rounding made it so."""
-    if exact and chance in (0, 1):
-        return f"{chance:.0%}".lstrip("-")
+    if exact and share in (0, 1):
+        return f"{share:.0%}".lstrip("-")
     step = 0.1**places
-    if chance * 100 < step / 2 + 1e-12:
+    if share * 100 < step / 2 + 1e-12:
         return f"<{step:.{places}f}%"
-    if chance * 100 > 100 - step / 2 - 1e-12:
+    if share * 100 > 100 - step / 2 - 1e-12:
         return f">{100 - step:.{places}f}%"
-    return f"{chance:.{places}%}"
+    return f"{share:.{places}%}"

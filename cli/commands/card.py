@@ -5,7 +5,6 @@ from cli.request import Request
 from cli.show.card import Sitting, card_report, card_text
 from cli.show.card_page import card_page
 from cli.show.report import note
-from payoffs.spelling import share
 from solver.advice.temperaments import temperament_named
 
 _SOLVES = 30  # about what the search costs on a large contest
@@ -22,7 +21,7 @@ _SOLVES = 30  # about what the search costs on a large contest
     metavar="NAME",
     help="Keep him in character: berserker, cautious, tactician, show-off or the campaign's own.",
 )
-@click.option("--odds", metavar="60%", help="Weaken his play until his own score is this.")
+@click.option("--odds", type=options.Chance(), help="Weaken his play until his own score is this.")
 @options.all_option("Also show what each temperament would cost him.")
 @options.rule_options
 @options.position_options
@@ -35,7 +34,7 @@ def command(
     foe: str,
     lines: int,
     temperament: str | None,
-    odds: str | None,
+    odds: float | None,
     everything: bool,
 ) -> None:
     """How do I run NPC against FOE? His tactics, on an index card.
@@ -51,7 +50,6 @@ def command(
       sizeup card masque louie --odds 60%
       sizeup card anvil goldstein --format html -o anvil.html
     """
-    target = None if odds is None else share(odds, "--odds")
     name = None if temperament is None else temperament_named(request.game, temperament)
     bout = request.bout(npc, foe, solves=_SOLVES)
     game, referee, solved = bout.game, bout.referee, bout.solved
@@ -60,7 +58,7 @@ def command(
     from solver.advice.cards.writing import every_temper, temper, write_card
 
     kept_to = temper(game, referee, solved, name) if name else None
-    written = write_card(solved, lines, kept_to, target)
+    written = write_card(solved, lines, kept_to, odds)
     others = every_temper(game, referee, solved) if everything else {}
     for problem in others.values():
         if isinstance(problem, str):

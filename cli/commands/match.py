@@ -1,32 +1,15 @@
-import re
-
 import click
 
 from cli import options
 from cli.request import Request
 from cli.show.match import match_report
-from payoffs.errors import SizeupError
-from payoffs.spelling import quote, share, tidy
 from solver.studies.matching import match
 from solver.studies.scores import Scorer
 
 
-def _odds(ctx: click.Context, param: click.Parameter, text: str) -> float:
-    """A bare number from 1 up is a percentage."""
-    bare = re.fullmatch(r"0*[1-9][0-9]*([.,][0-9]+)?", tidy(str(text)))
-    try:
-        return share(f"{text}%" if bare else text, "--odds")
-    except SizeupError:
-        raise SizeupError(
-            f"--odds must be from 0% to 100%, such as 70%, not {quote(text)}."
-        ) from None
-
-
 @click.command("match", cls=options.Command)
 @options.fighter_argument("pc")
-@click.option(
-    "--odds", required=True, metavar="N%", callback=_odds, help="PC's score: 70%, 70 or 0.7."
-)
+@click.option("--odds", required=True, type=options.Chance(), help="PC's score: 70%, 70 or 0.7.")
 @click.option("--style", metavar="NAME", help="The foe's style, difficulty or art.")
 @click.option("--count", type=options.Number(1, 20), default=3, help="How many foes. Default: 3.")
 @options.rule_options

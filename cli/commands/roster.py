@@ -2,35 +2,16 @@ import click
 
 from cli import options, plotting
 from cli.request import Request
-from cli.show.report import note
 from cli.show.roster import roster_plot, roster_report
-from payoffs.files.folders import gather
 from solver.studies.roster import roster
 from solver.studies.scores import Scorer
 
 
-class _Versus(options.Command):
-    """Gives --vs every fighter after it, where click would give it only the first."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        known = (param for param in self.params if isinstance(param, click.Option))
-        valued = {name for option in known if not option.is_flag for name in option.opts}
-        spread: list[str] = []
-        versus = False
-        for before, arg in zip(["", *args], args, strict=False):
-            if versus and before not in valued and not arg.startswith("-"):
-                spread.append("--vs")
-            spread.append(arg)
-            versus |= arg.partition("=")[0] == "--vs"
-        return super().parse_args(ctx, spread)
-
-
-@click.command("roster", cls=_Versus)
+@click.command("roster", cls=options.Command)
 @options.fighter_argument("fighters", nargs=-1, required=True, metavar="FIGHTER...")
-@click.option(
+@options.many_option(
     "--vs",
     "foes",
-    multiple=True,
     metavar="FIGHTER...",
     shell_complete=options.complete_fighter,
     help="The foes: every fighter after it. Without it, all meet all.",
@@ -59,12 +40,8 @@ def command(
       sizeup roster party/ --vs npcs/ --plot odds.png
     """
     game = request.game
-    rows, columns = gather(game, fighters), gather(game, foes)
+    rows, columns = request.gather(fighters), request.gather(foes)
     skipped = list(dict.fromkeys(rows.skipped + columns.skipped))
-    for line in dict.fromkeys(rows.notes + columns.notes):
-        note(line)
-    for file, reason in skipped:
-        note(f"Skipped {file}: {reason}")
     scorer = Scorer(game, request.engine, request.no_limit)
     found = roster(scorer, rows.fighters, columns.fighters or None)
     if plot:

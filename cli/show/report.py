@@ -35,6 +35,18 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[str]]
     align: str = ""  # l or r for each column; left where it runs out
 
+    def cut(self, shown: int | None) -> Table:
+        """The first rows, and a count of the rest. None keeps them all."""
+        if shown is None or len(self.rows) <= shown:
+            return self
+        return self._replace(rows=self.rows[:shown]).and_more(len(self.rows) - shown)
+
+    def and_more(self, hidden: int) -> Table:
+        """A last row for those left out, in the first column of words."""
+        row = [""] * len(self.headers)
+        row[f"{self.align}l".index("l") % len(row)] = f"{hidden:,} more with --all"
+        return self._replace(rows=[*self.rows, row]) if hidden else self
+
 
 Block: TypeAlias = str | Table
 """A paragraph, a Headline or a Table. An empty string is a blank line on a terminal."""

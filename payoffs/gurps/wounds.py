@@ -21,6 +21,8 @@ from payoffs.gurps.scoreboards import (
 )
 from payoffs.referee import State
 
+DOUBLE_KNOCK_OUT = "double knock-out"
+
 
 class Body(NamedTuple):
     """One fighter's wounds, on two axes: damage that he may place, and damage forced onto HT.
@@ -70,7 +72,7 @@ class Body(NamedTuple):
 
 class Fight(Scoreboard):
     points = "damage"
-    hows = ("knock-out", "double knock-out", "knock-out")
+    hows = ("knock-out", DOUBLE_KNOCK_OUT, "knock-out")
     hows_at_the_limit = ("time", "time", "time")
 
     def __init__(

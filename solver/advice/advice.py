@@ -50,6 +50,11 @@ class Way(NamedTuple):
     position: Position
 
 
+def beyond_tie(difference: float) -> float:
+    """A gain or a cost, with no dust."""
+    return difference if difference > TIE else 0.0
+
+
 def advise(solved: Solved, position: Position) -> Advice:
     contest, matrix = solved.contest, solved.matrix(position)
     sees, score = contest.turns[position.phase].sees, float(solved.values[position])

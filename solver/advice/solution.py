@@ -62,8 +62,7 @@ class Solution:
         return advise(self._solved, self._find(position))
 
     def odds(self, **position: int | str) -> Chances:
-        odds = perfect_odds(self._solved, self._find(position))
-        return Chances(odds.win, odds.draw, odds.loss, odds.turns)
+        return chances_of(perfect_odds(self._solved, self._find(position)))
 
     def counters(self, **position: int | str) -> Counters:
         return counters(self._solved, self._find(position))
@@ -86,6 +85,10 @@ def solve(contest: Contest, *, engine: Engine = "fast") -> Solution:
 
 def perfect_odds(solved: Solved, start: Position | None = None) -> Odds:
     return play_out(solved.contest, solved.strategy(Side.YOU), solved.strategy(Side.FOE), start)
+
+
+def chances_of(odds: Odds) -> Chances:
+    return Chances(odds.win, odds.draw, odds.loss, odds.turns)
 
 
 def matrix_at(solved: Solved, position: Position) -> Matrix:
