@@ -16,7 +16,7 @@ from solver.engine.position import (
     value_in_turn,
 )
 from solver.engine.tables import FIRST_CELL, FIRST_MOVE, HEIGHT, WIDTH, Longs, Tables
-from solver.matrix.compiled import compiled
+from solver.matrix.compiled import compiled, inlined
 from solver.matrix.workspace import COLUMNS, GAP, ROWS, Workspace, workspace
 
 _SWEPT, _ANCHOR, _NEWTON, _PLAIN = range(4)
@@ -64,18 +64,14 @@ def solve_boards(boards: Longs, tables: Tables, values: Floats, room: Room) -> i
             while not loops and stage < len(tables.stages) and not tables.stages[stage, 2]:
                 end = tables.stages[stage, 1]
                 stage += 1
-            phases = tables.staged[start:end]
-            if loops:
-                gap = _iterate(board, stage - 1, phases, tables, values, room)
-            else:
-                gap = _sweep(board, phases, values[board], tables, values, room)
+            gap = _settle(board, stage - 1, tables.staged[start:end], tables, values, room)
             if np.isnan(gap):
                 return done
             room.gap[0] = gap if gap > room.gap[0] else room.gap[0]
     return len(boards)
 
 
-@compiled
+@inlined
 def _sweep(
     board: int, phases: Longs, found: Floats, tables: Tables, values: Floats, room: Room
 ) -> float:
@@ -101,35 +97,32 @@ def _sweep(
                 room.work,
             )
             gap = room.work.result[GAP] if room.work.result[GAP] > gap else gap
-        if np.isnan(value):
+        if not np.isfinite(value):
             return np.nan
         found[phase] = value
     return gap
 
 
-@compiled
-def _iterate(
+@inlined
+def _settle(
     board: int, stage: int, phases: Longs, tables: Tables, values: Floats, room: Room
 ) -> float:
     """Newton's method. A step that does not help is halved, and in the end made a plain sweep.
 
-    Its first step is the worth of playing as on the last board. Gives the gap, or nan.
+    Its first step is the worth of playing as on the last board. Phases that do not loop need only
+    the sweep, which is called from one place so that it is compiled once. Gives the gap, or nan.
     """
-    here, points = values[board], room.points
+    here, points, loops = values[board], room.points, tables.stages[stage, 2]
     lowest, stride, shortest = np.inf, 1.0, 0.5 / tables.patience
     for step in range(MOST_STEPS):
-        if stride == 1:
-            _value_remembered_play(board, stage, phases, tables, values, room)
-        for phase in phases:
-            anchor, newton = points[_ANCHOR, phase], points[_NEWTON, phase]
+        if loops:
             if stride == 1:
-                here[phase] = newton
-            elif stride < shortest:
-                here[phase] = points[_PLAIN, phase]
-            else:
-                here[phase] = anchor + stride * (newton - anchor)
-        room.clock[0] += 1
-        gap = _sweep(board, phases, points[_SWEPT], tables, values, room)
+                _value_remembered_play(board, stage, phases, tables, values, room)
+            _step(phases, stride, shortest, points, here)
+            room.clock[0] += 1
+        gap = _sweep(board, phases, points[_SWEPT] if loops else here, tables, values, room)
+        if not loops:
+            return gap
         residual = 0.0
         for phase in phases:
             change = abs(points[_SWEPT, phase] - here[phase])
@@ -147,7 +140,19 @@ def _iterate(
     return np.nan
 
 
-@compiled
+@inlined
+def _step(phases: Longs, stride: float, shortest: float, points: Floats, here: Floats) -> None:
+    for phase in phases:
+        anchor, newton = points[_ANCHOR, phase], points[_NEWTON, phase]
+        if stride == 1:
+            here[phase] = newton
+        elif stride < shortest:
+            here[phase] = points[_PLAIN, phase]
+        else:
+            here[phase] = anchor + stride * (newton - anchor)
+
+
+@inlined
 def _value_remembered_play(
     board: int, stage: int, phases: Longs, tables: Tables, values: Floats, room: Room
 ) -> None:

@@ -5,7 +5,7 @@ Row `k` of a system is for the phase at place `k`: the coefficients, and then th
 
 from payoffs.contest import Floats
 from solver.engine.tables import PLACE, STAGE, Longs, Pool, Unsigned
-from solver.matrix.compiled import compiled, inlined
+from solver.matrix.compiled import inlined
 
 
 @inlined
@@ -39,7 +39,7 @@ def add_cell(
             equation[size] += chance * values[onward, phase]
 
 
-@compiled
+@inlined
 def eliminate(system: Floats, size: int) -> None:
     """Leave the solution in place of the constants.
 

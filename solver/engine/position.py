@@ -22,7 +22,7 @@ from solver.engine.tables import (
     Unsigned,
 )
 from solver.matrix.certificate import EPSILON
-from solver.matrix.compiled import compiled, inlined
+from solver.matrix.compiled import inlined
 from solver.matrix.oracle import GROWN, SOLVED, begin, include, step
 from solver.matrix.workspace import COLUMNS, ROWS, VALUE, Workspace
 
@@ -75,7 +75,7 @@ def in_turn(shape: Longs) -> bool:
     return bool(shape[SEES] != NOBODY or shape[HEIGHT] == 1 or shape[WIDTH] == 1)
 
 
-@compiled
+@inlined
 def value_in_turn(
     shape: Longs,
     table: Unsigned,
@@ -120,7 +120,7 @@ def value_in_turn(
     return sign * floor + 0.0
 
 
-@compiled
+@inlined
 def value_at_once(
     shape: Longs,
     counts: Longs,

@@ -121,7 +121,7 @@ def _respond(
     return True
 
 
-@compiled
+@inlined
 def _best_play(
     shape: Longs,
     table: Unsigned,

@@ -7,6 +7,8 @@ Python passes in the room to work in. Write `a[:] = b` and `a += b` as loops, wh
 
 A `@compiled` kernel compiles again for each new mix of argument types, and for each constant that
 another kernel passes it. An `@inlined` one has only the first cost.
+
+The short cuts here lean on numba's private parts. Where one of those fails, numba just compiles.
 """
 
 import hashlib
@@ -22,8 +24,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
-from numba.core.serialize import dumps
+from numba.core.compiler import Compiler, CompileResult
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
@@ -39,7 +40,19 @@ def compiled(function: Kernel) -> Kernel:
 
 def inlined(function: Kernel) -> Kernel:
     """Compile a function into each kernel that calls it. Called from Python, it stays Python."""
-    return cast(Kernel, numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function))
+    options = {**_OPTIONS, "forceinline": True, "pipeline_class": _PartCompiler}
+    return cast(Kernel, numba.extending.register_jitable(**options)(function))
+
+
+class _PartCompiler(Compiler):  # type: ignore[misc]
+    """Leaves optimising to the kernel. Numba would do it again at every level of calls."""
+
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        with suppress(Exception):
+            library = self.state.targetctx.codegen().create_library(function.__qualname__)
+            library._optimize_final_module = lambda: None
+            self.state.library = library
+        return super().compile_extra(function)
 
 
 def direct(kernel: Kernel, *example: object) -> Kernel:
@@ -97,7 +110,8 @@ def _fingerprint(package: Path) -> str:
 
 @cache
 def _announce() -> None:
-    often = "this happens once" if cache_folder() else "set NUMBA_CACHE_DIR to keep the result"
+    # Kernels are compiled as they are first needed, so another command may have more to add.
+    often = "each part only once" if cache_folder() else "set NUMBA_CACHE_DIR to keep the result"
     print(f"Compiling the solver ({often})...", file=sys.stderr, flush=True)
 
 
@@ -113,8 +127,8 @@ class _KernelCache(NullCache):  # type: ignore[misc]
         self._sources = _fingerprint(Path(function.__code__.co_filename).parent)
 
     def load_overload(self, signature: object, context: Any) -> Any:
-        if path := self._path(signature, context.codegen()):
-            with suppress(OSError):
+        with suppress(Exception):
+            if path := self._path(signature, context.codegen()):
                 stored = path.read_bytes()
                 checksum, code = stored[:32], stored[32:]
                 if hashlib.sha256(code).digest() == checksum:
@@ -123,12 +137,12 @@ class _KernelCache(NullCache):  # type: ignore[misc]
         return None
 
     def save_overload(self, signature: object, result: Any) -> None:
-        path = self._path(signature, result.codegen)
-        if path is None or result.library.has_dynamic_globals:
-            return
-        code = dumps(result._reduce())
-        draft = path.with_suffix(f".{os.getpid()}")
-        with suppress(OSError):  # a full disk costs only another compile
+        with suppress(Exception):  # a full disk, too, costs only another compile
+            path = self._path(signature, result.codegen)
+            if path is None or result.library.has_dynamic_globals:
+                return
+            code = numba.core.serialize.dumps(result._reduce())
+            draft = path.with_suffix(f".{os.getpid()}")
             path.parent.mkdir(exist_ok=True)
             draft.write_bytes(hashlib.sha256(code).digest() + code)
             draft.replace(path)

@@ -10,7 +10,7 @@ from solver.matrix import compiled
 HEADER = "from solver.matrix.compiled import compiled\n"
 CALLEE = HEADER + "@compiled\ndef inner(x):\n    return x + {}\n"
 CALLER = HEADER + "from callee import inner\n@compiled\ndef outer(x):\n    return 2 * inner(x)\n"
-NOTICE = "Compiling the solver (this happens once)...\n"
+NOTICE = "Compiling the solver (each part only once)...\n"
 
 
 @pytest.fixture
