@@ -15,10 +15,11 @@ ROUNDING = 16 * EPSILON  # of the payoffs' size
 DUST = 1e-11  # a chance too small to be anything but rounding
 TILTS = (1e-4, 1e-7, 1e-10)  # weights for play against a random foe, tried until one costs nothing
 _TINY = 1e-290  # not far below this, floats start to lose digits
+LARGEST_PAYOFF = 1e300  # leaves room to add payoffs up
 MOST_EXACT_CELLS = 2_500  # that fractions solve without a wait
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class MatrixSolution:
     """Best play in one matrix. `gap` is what both sides together could gain by changing mix."""
 

@@ -3,13 +3,18 @@
 import threading
 from collections.abc import Callable
 from functools import cache
-from typing import cast
 
 import numpy as np
 
 from payoffs.contest import Floats
 from solver.matrix import certificate
-from solver.matrix.certificate import EPSILON, MOST_EXACT_CELLS, TOLERANCE, MatrixSolution
+from solver.matrix.certificate import (
+    EPSILON,
+    LARGEST_PAYOFF,
+    MOST_EXACT_CELLS,
+    TOLERANCE,
+    MatrixSolution,
+)
 from solver.matrix.compiled import compiled, direct, inlined
 from solver.matrix.dense import solve_dense
 from solver.matrix.oracle import best_replies, include
@@ -17,6 +22,7 @@ from solver.matrix.ties import break_ties
 from solver.matrix.workspace import COLUMNS, GAP, ROWS, VALUE, Workspace, workspace
 
 _KEPT = 128  # moves a side: each thread keeps one workspace this large
+_DIGITS = 2**63 - 1  # all of a float's bits but its sign
 _threads = threading.local()
 _slack_for = inlined(certificate.slack_for)
 
@@ -27,42 +33,47 @@ def optimal_mixes(payoffs: Floats) -> MatrixSolution | None:
     work = _room(rows, columns)
     if not solve_dense(np.ascontiguousarray(payoffs), rows, columns, work):
         return None
-    return _solution(work.mixes.copy(), rows, columns, work)
+    mixes, (value, gap) = work.mixes.copy(), work.result.tolist()
+    return MatrixSolution(value, mixes[ROWS, :rows], mixes[COLUMNS, :columns], gap)
 
 
 def solve_by_kernel(payoffs: Floats) -> MatrixSolution | None:
-    """The value, with the tie rule's mixes. The payoffs must come from `game.checked`."""
+    """The value, with the tie rule's mixes. The payoffs must be shaped as by `game.checked`."""
     rows, columns = payoffs.shape
-    work, chosen = _room(rows, columns), np.empty((2, max(rows, columns)))
-    if not _entry()(payoffs, chosen, work):
-        return None
-    return _solution(chosen, rows, columns, work)
+    row_mix, column_mix = np.empty(rows), np.empty(columns)
+    value, gap = _entry()(payoffs, row_mix, column_mix, _room(rows, columns))
+    return MatrixSolution(value, row_mix, column_mix, gap) if gap >= 0 else None
 
 
 @cache
-def _entry() -> Callable[[Floats, Floats, Workspace], bool]:
-    return direct(_solve_and_choose, np.eye(2), np.eye(2), workspace(2, 2))
+def _entry() -> Callable[[Floats, Floats, Floats, Workspace], tuple[float, float]]:
+    return direct(_solve_and_choose, np.eye(2), np.ones(2), np.ones(2), workspace(2, 2))
 
 
 def _room(rows: int, columns: int) -> Workspace:
     if rows > _KEPT or columns > _KEPT:
         return workspace(rows, columns)
-    if not hasattr(_threads, "work"):
-        _threads.work = workspace(_KEPT, _KEPT)
-    return cast(Workspace, _threads.work)
-
-
-def _solution(mixes: Floats, rows: int, columns: int, work: Workspace) -> MatrixSolution:
-    value, gap = work.result.tolist()
-    return MatrixSolution(value, mixes[0, :rows], mixes[1, :columns], gap)
+    try:
+        work: Workspace = _threads.work
+    except AttributeError:
+        work = _threads.work = workspace(_KEPT, _KEPT)
+    return work
 
 
 @compiled
-def _solve_and_choose(matrix: Floats, chosen: Floats, work: Workspace) -> bool:
-    """Solve, break ties and certify again, as `game.solve_matrix` does with HiGHS."""
+def _solve_and_choose(
+    matrix: Floats, row_mix: Floats, column_mix: Floats, work: Workspace
+) -> tuple[float, float]:
+    """Solve, break ties and certify again, as `game.solve_matrix` does with HiGHS.
+
+    Gives the value and the gap, or nans.
+    """
     rows, columns = matrix.shape
+    low, high = _extremes(matrix)
+    if not (low >= -LARGEST_PAYOFF and high <= LARGEST_PAYOFF):
+        return np.nan, np.nan
     if not solve_dense(matrix, rows, columns, work):
-        return False
+        return np.nan, np.nan
     value, size = work.result[VALUE], 0.0
     for k in range(work.counts[ROWS]):
         for n in range(work.counts[COLUMNS]):
@@ -70,35 +81,39 @@ def _solve_and_choose(matrix: Floats, chosen: Floats, work: Workspace) -> bool:
             size += work.mixes[ROWS, i] * work.mixes[COLUMNS, j] * abs(matrix[i, j])
     if abs(value) <= work.result[GAP] + EPSILON * size:
         value = work.result[VALUE] = 0.0
-    spread = _spread(matrix, work.grids[1])
-    slack = _slack_for(spread, size)
+    slack, chosen = _slack_for(high - low, size), (row_mix, column_mix)
     break_ties(matrix, rows, columns, slack, chosen, work)
 
     for side in range(2):
-        work.counts[side] = 0
-        for move in range(columns if side else rows):
-            if chosen[side, move] != 0:
-                work.mixes[side, move] = chosen[side, move]
+        work.counts[side], mix = 0, chosen[side]
+        for move in range(len(mix)):
+            if mix[move] != 0:
+                work.mixes[side, move] = mix[move]
                 include(side, move, work)
     row, column = best_replies(matrix, rows, columns, value, work)
     gap = work.scores[ROWS, row] + work.scores[COLUMNS, column]
-    work.result[VALUE], work.result[GAP] = value, gap if gap > 0 else 0.0
-    return bool(gap <= 3 * slack or (matrix.size > MOST_EXACT_CELLS and gap <= TOLERANCE * spread))
+    if gap <= 3 * slack or (matrix.size > MOST_EXACT_CELLS and gap <= TOLERANCE * (high - low)):
+        return value, gap if gap > 0 else 0.0
+    return np.nan, np.nan
 
 
 @inlined
-def _spread(matrix: Floats, extremes: Floats) -> float:
-    """The payoffs' range, taken down the columns first so that it runs many at a time."""
-    rows, columns = matrix.shape
-    lows, highs = extremes[0], extremes[1]
-    for j in range(columns):
-        lows[j] = highs[j] = matrix[0, j]
-    for i in range(rows):
-        for j in range(columns):
-            lows[j] = matrix[i, j] if matrix[i, j] < lows[j] else lows[j]
-            highs[j] = matrix[i, j] if matrix[i, j] > highs[j] else highs[j]
-    low, high = lows[0], highs[0]
-    for j in range(columns):
-        low = lows[j] if lows[j] < low else low
-        high = highs[j] if highs[j] > high else high
-    return float(high - low)
+def _extremes(matrix: Floats) -> tuple[float, float]:
+    """The lowest and highest payoffs. A nan counts as beyond infinity.
+
+    They are compared as integers, which the processor takes several at a time.
+    """
+    cells = matrix.view(np.int64).flat
+    low, high = _DIGITS, -_DIGITS
+    for place in range(matrix.size):
+        rank = _rank(int(cells[place]))
+        low, high = min(low, rank), max(high, rank)
+    return float(np.int64(_rank(low)).view(np.float64)), float(
+        np.int64(_rank(high)).view(np.float64)
+    )
+
+
+@inlined
+def _rank(bits: int) -> int:
+    """From a float's bits to an integer that sorts as the float does, and back again."""
+    return bits ^ ((bits >> 63) & _DIGITS)

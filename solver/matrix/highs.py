@@ -27,17 +27,20 @@ def solve_by_fractions(payoffs: Floats, *guesses: Floats) -> MatrixSolution:
     return replace(solution, value=float(exact.value))
 
 
-def preferred_mix(payoffs: Floats, value: float, slack: float, mix: Floats) -> Floats:
-    """The tie rule for the rows, given one optimal `mix`. For the columns, pass -M.T and -value.
+def preferred_mix(payoffs: Floats, value: float, slack: float, mix: Floats, foe: Floats) -> Floats:
+    """The tie rule for the rows, given an optimal `mix` and an optimal one of the `foe`'s.
 
-    `slack` is how far short of the value still counts as optimal.
+    `slack` is how far short of the value still counts as optimal. For the columns, pass -M.T and
+    -value.
     """
     gains = payoffs - value
     means = gains.mean(axis=1)
     optimal = gains.min(axis=1) >= -slack
     if optimal.any():
         return _single(int(np.argmax(optimal & (means >= means[optimal].max() - slack))), len(mix))
-    _, distinct = np.unique(gains, axis=0, return_index=True)  # the first of any twins
+    # A move that loses to the foe's mix is out, even if a small share of it would cost little.
+    sound = np.flatnonzero((gains @ foe >= -slack) | (mix > 0))
+    distinct = sound[np.unique(gains[sound], axis=0, return_index=True)[1]]  # the first of twins
     for tilt in TILTS:
         tilted = np.zeros(len(mix))
         tilted[distinct] = solve_by_highs((gains + tilt * means[:, None])[distinct]).row_mix

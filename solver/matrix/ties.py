@@ -18,25 +18,31 @@ from solver.matrix.workspace import COLUMNS, ROWS, VALUE, Workspace
 
 @inlined
 def break_ties(
-    matrix: Floats, rows: int, columns: int, slack: float, chosen: Floats, work: Workspace
+    matrix: Floats,
+    rows: int,
+    columns: int,
+    slack: float,
+    chosen: tuple[Floats, Floats],
+    work: Workspace,
 ) -> None:
-    """Given a solved `work`, write the tie rule's mixes into `chosen[side, move]`.
+    """Given a solved `work`, write the tie rule's mixes into `chosen[side]`.
 
     Every cell must be filled. `slack` is how far short of the value still counts as optimal.
     `work` is overwritten.
     """
     value, used = work.result[VALUE], 0
     for side in range(2):
-        for move in range(columns if side else rows):
+        mix = chosen[side]
+        for move in range(len(mix)):
             # Until its side's turn, a move that loses to the foe's mix is marked with -1.
             chance = work.mixes[side, move]
-            chosen[side, move] = chance if chance or work.scores[side, move] >= -slack else -1.0
+            mix[move] = chance if chance or work.scores[side, move] >= -slack else -1.0
             used += (chance > 0) * (1 if side else -1)
     for side in range(2):
         own, sign, mix = matrix[:rows, :columns], 1.0, chosen[side]
         if side == COLUMNS:
             own, sign = own.T, -1.0
-        single = _best_single(own, sign, value, slack, work.scores[side])
+        single = _best_single(own, sign, value, slack, mix, work.scores[side])
         unique = used == 0  # as many moves as the foe's mix has, and no other as good
         for move in range(len(own)):
             unique &= mix[move] != 0
@@ -47,13 +53,15 @@ def break_ties(
 
 
 @inlined
-def _best_single(own: Floats, sign: float, value: float, slack: float, means: Floats) -> int:
+def _best_single(
+    own: Floats, sign: float, value: float, slack: float, mix: Floats, means: Floats
+) -> int:
     """The pick of the moves that are optimal alone, or -1 if the side must mix."""
     moves, replies = own.shape
     top, threat = -np.inf, 0
     for move in range(moves):
         means[move] = -np.inf
-        if sign * (own[move, threat] - value) < -slack:
+        if mix[move] < 0 or sign * (own[move, threat] - value) < -slack:
             continue
         for reply in range(replies):
             if sign * (own[move, reply] - value) < -slack:
