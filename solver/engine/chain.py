@@ -6,7 +6,7 @@ import numpy as np
 
 from payoffs.contest import Contest, Floats, Position, Side
 from solver.engine.arrays import Indices, batches, groups, spans
-from solver.engine.strategy import Strategy, joint
+from solver.engine.strategy import Strategy
 
 
 class Pairs(NamedTuple):
@@ -55,11 +55,11 @@ def follow(contest: Contest, you: Strategy, foe: Strategy, start: Position) -> C
         each = outcomes.starts[played.cell + 1] - outcomes.starts[played.cell]
         own = spans(outcomes.starts[played.cell], each)
         after = contest.after[np.repeat(boards[played.source], each), outcomes.event[own]]
-        target = after * np.int32(phases) + outcomes.phase[own]
+        target = after * np.int64(phases) + outcomes.phase[own]
         keys.append(fresh)
         pairs.append(played._replace(source=played.source + count))
         counts.append(np.bincount(played.source, each).astype(np.int64))
-        targets.append(target)
+        targets.append(target.astype(np.min_scalar_type(len(number))))
         chances.append(np.repeat(played.chance, each) * outcomes.chance[own])
         count += len(fresh)
         fresh = np.unique(target[number[target] < 0])
@@ -81,10 +81,16 @@ def _pairs(
         phase = int(phases[group[0]])
         turn = contest.turns[phase]
         for part in batches(group, turn.cells.size):
-            cells = joint(turn, you.choices(phase, boards[part]), foe.choices(phase, boards[part]))
-            at, row, column = where = np.unravel_index(np.flatnonzero(cells > 0), cells.shape)
+            choices = you.choices(phase, boards[part]), foe.choices(phase, boards[part])
+            leads, follows = choices[::-1] if turn.sees is Side.YOU else choices
+            at, move = np.nonzero(leads.mixes)
+            answers = follows.mixes[at] if turn.sees is None else follows.answers_to(at, move)
+            led, answer = np.nonzero(answers)
+            at, move = at[led], move[led]
+            row, column = (answer, move) if turn.sees is Side.YOU else (move, answer)
+            chance = leads.mixes[at, move] * answers[led, answer]
             moves = turn.rows[row], turn.columns[column]
-            found.append(Pairs(part[at], *moves, turn.cells[row, column], cells[where]))
+            found.append(Pairs(part[at], *moves, turn.cells[row, column], chance))
     return _joined(found)
 
 

@@ -1,45 +1,81 @@
 """Where each phase's cells lead, in a form that serves many boards at once."""
 
+from functools import cached_property
+from typing import NamedTuple
+
 import numpy as np
 
 from payoffs.contest import Contest, Floats
 from solver.engine.arrays import Indices, batches, per_contest, spans, sums
 
 
+class Numbering(NamedTuple):
+    """A link is a distinct (event, next phase) pair."""
+
+    link: Indices  # of each outcome in the pool
+    event: Indices  # of each link
+    phase: Indices
+
+
+@per_contest
+def numbering(contest: Contest) -> Numbering:
+    pairs = contest.outcomes.event.astype(np.int64) * contest.phases + contest.outcomes.phase
+    used = np.bincount(pairs) > 0
+    link = (np.cumsum(used) - 1).astype(np.uint32)[pairs]
+    return Numbering(link, *np.divmod(np.flatnonzero(used), contest.phases))
+
+
 class Links:
-    """One phase's distinct (event, next phase) pairs, and each cell's chances of them."""
+    """One phase's links, and each cell's chances of them."""
 
     def __init__(self, contest: Contest, phase: int) -> None:
-        outcomes, cells = contest.outcomes, contest.turns[phase].cells.ravel()
-        counts = outcomes.starts[cells + 1] - outcomes.starts[cells]
-        own = spans(outcomes.starts[cells], counts)
-        pairs = outcomes.event[own].astype(np.int64) * contest.phases + outcomes.phase[own]
-        distinct, link = np.unique(pairs, return_inverse=True)
-        self.event: Indices = distinct // contest.phases
-        self.phase: Indices = distinct % contest.phases
-        self._link, self._chance = link.astype(np.int32), outcomes.chance[own]
-        self._counts, self._starts = counts, np.cumsum(counts) - counts
-        self._all = sums(link, self._chance, len(distinct))
+        self._outcomes, self._every = contest.outcomes, numbering(contest)
+        self._cells = contest.turns[phase].cells.ravel()
+        own, _ = self._entries(self._cells)
+        every = sums(self._every.link[own], self._outcomes.chance[own], len(self._every.event))
+        self.numbers: Indices = np.flatnonzero(every)  # in the contest's numbering
+        self.event: Indices = self._every.event[self.numbers]
+        self.phase: Indices = self._every.phase[self.numbers]
+        self._all = every[self.numbers]
         self.cost = len(own)  # numbers that one board needs in a working array
+
+    def places(self) -> Indices:
+        """By a link's number, its place in this phase. Other links have no place."""
+        places = np.empty(len(self._every.event), dtype=np.uint32)
+        places[self.numbers] = np.arange(len(self.numbers))
+        return places
 
     def expect(self, worths: Floats) -> Floats:
         """From the worth of each link [board, link] to that of each cell [board, cell]."""
-        parts = worths.take(self._link, axis=1)
-        parts *= self._chance
-        return np.add.reduceat(parts, self._starts, axis=1)
+        link, chance, starts = self._table
+        parts = worths.take(link, axis=1)
+        parts *= chance
+        return np.add.reduceat(parts, starts, axis=1)
 
     def spread(self, played: Floats) -> Floats:
         """From the chance of each cell [board, cell] to that of each link [board, link]."""
         # Play is mostly a few cells, on top of an even chance of them all.
         even, links = played.min(axis=1, keepdims=True), len(self.event)
         board, cell = np.divmod(np.flatnonzero(played > even), played.shape[1])
-        counts = self._counts[cell]
-        own = spans(self._starts[cell], counts)
-        places = np.repeat(board * links, counts) + self._link[own]
-        amounts = np.repeat(played[board, cell] - even[board, 0], counts) * self._chance[own]
+        own, counts = self._entries(self._cells[cell])
+        places = np.repeat(board * links, counts) + self.places().take(self._every.link[own])
+        amounts = np.repeat(played[board, cell] - even[board, 0], counts)
+        amounts *= self._outcomes.chance[own]
         chances: Floats = sums(places, amounts, len(played) * links).reshape(-1, links)
         chances += even * self._all
         return chances
+
+    def _entries(self, cells: Indices) -> tuple[Indices, Indices]:
+        """The cells' outcomes, and how many each has."""
+        starts = self._outcomes.starts
+        counts = starts[cells + 1] - starts[cells]
+        return spans(starts[cells], counts), counts
+
+    @cached_property
+    def _table(self) -> tuple[Indices, Floats, Indices]:
+        own, counts = self._entries(self._cells)
+        link = self.places().take(self._every.link[own])
+        return link, self._outcomes.chance[own], np.cumsum(counts) - counts
 
 
 def links(contest: Contest, phase: int) -> Links:
@@ -66,7 +102,7 @@ def plain_matrices(contest: Contest, values: Floats, phase: int, boards: Indices
     found = np.empty((len(boards), contest.turns[phase].cells.size))
     for part in batches(np.arange(len(boards)), own.cost):
         after = contest.after[boards[part]].take(own.event, axis=1)
-        ahead = values.take(np.minimum(after, last) * contest.phases + own.phase)
+        ahead = values.take(np.minimum(after, last, dtype=np.int64) * contest.phases + own.phase)
         ended = after > last
         ahead[ended] = worths(contest)[after[ended] - contest.boards]
         found[part] = own.expect(ahead)

@@ -4,25 +4,32 @@ import numpy as np
 
 from payoffs.contest import Contest, Floats, Side
 from solver.engine.arrays import Indices
-from solver.engine.links import worths
+from solver.engine.links import links, numbering, worths
 from solver.engine.strategy import Choices
-from solver.engine.tables import Unsigned, pack
+from solver.engine.tables import FIRST_CELL, Unsigned, pack
 from solver.matrix.compiled import compiled, inlined
 from solver.matrix.workspace import COLUMNS
 
 
 def quick_matrices(contest: Contest, values: Floats, phase: int, boards: Indices) -> Floats:
-    tables, cells = pack(contest), contest.turns[phase].cells
-    found = np.empty((len(boards), *cells.shape))
+    tables, own = pack(contest), links(contest, phase)
+    height, width = contest.turns[phase].cells.shape
+    found = np.empty((len(boards), height * width))
     _fill(
         found,
-        cells.astype(np.uint32, order="C"),
+        tables.cells[tables.phases[phase, FIRST_CELL] :],
+        tables.pool.starts,
+        tables.pool.chance,
+        numbering(contest).link,
+        own.places(),
+        own.event,
+        own.phase,
         tables.after[boards],
         np.require(values, np.float64, ["C", "W"]),
         worths(contest),
-        *tables.pool,
+        np.empty((len(own.event), 4)),
     )
-    return found
+    return found.reshape(len(boards), height, width)
 
 
 def quick_play_in_turn(seer: Side, payoffs: Floats, tie: float) -> tuple[Choices, ...]:
@@ -40,28 +47,35 @@ def quick_play_in_turn(seer: Side, payoffs: Floats, tie: float) -> tuple[Choices
 def _fill(
     found: Floats,
     cells: Unsigned,
+    starts: Unsigned,
+    chance: Floats,
+    link: Indices,
+    places: Indices,
+    event: Indices,
+    phase: Indices,
     after: Unsigned,
     values: Floats,
     endings: Floats,
-    starts: Unsigned,
-    chance: Floats,
-    event: Unsigned,
-    phase: Unsigned,
+    room: Floats,
 ) -> None:
-    boards = np.uint32(len(values))
-    for board in range(len(found)):
-        for i in range(cells.shape[0]):
-            for j in range(cells.shape[1]):
-                total = 0.0
-                for outcome in range(starts[cells[i, j]], starts[cells[i, j] + np.uint32(1)]):
-                    onward = after[board, event[outcome]]
-                    worth = (
-                        values[onward, phase[outcome]]
-                        if onward < boards
-                        else endings[onward - boards]
-                    )
-                    total += chance[outcome] * worth
-                found[board, i, j] = total
+    """Four boards share each look at an outcome. `room` is [link, which of the four]."""
+    boards, last = np.uint32(len(values)), len(found) - 1
+    for first in range(0, len(found), 4):
+        four = first, min(first + 1, last), min(first + 2, last), min(first + 3, last)
+        for lane in range(4):
+            own = after[four[lane]]
+            for k in range(len(event)):
+                onward = own[event[k]]
+                ended = onward >= boards
+                room[k, lane] = endings[onward - boards] if ended else values[onward, phase[k]]
+        rows = found[four[0]], found[four[1]], found[four[2]], found[four[3]]
+        for k in range(found.shape[1]):
+            a = b = c = d = 0.0
+            for outcome in range(starts[cells[k]], starts[cells[k] + np.uint32(1)]):
+                worth, weight = room[places[link[outcome]]], chance[outcome]
+                a, b = a + weight * worth[0], b + weight * worth[1]
+                c, d = c + weight * worth[2], d + weight * worth[3]
+            rows[0][k], rows[1][k], rows[2][k], rows[3][k] = a, b, c, d
 
 
 @compiled

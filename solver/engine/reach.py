@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from payoffs.contest import Bools, Contest, Floats, Position
-from solver.engine.arrays import Indices, batches
+from solver.engine.arrays import Indices, batches, per_contest
 from solver.engine.lingering import Stays, visits_from
-from solver.engine.links import links
+from solver.engine.links import links, numbering
 from solver.engine.odds import play_out
 from solver.engine.order import patience
 from solver.engine.strategy import Strategy, joint
@@ -16,12 +16,25 @@ from solver.progress import progress
 
 def reachable(contest: Contest, start: Position | None = None) -> Bools:
     """[board, phase]: whether any legal play leads there, by default from the contest's start."""
-    start, phases = start or contest.start, contest.phases
-    every = _every_link(contest)
-    distinct, link = np.unique(every.event * phases + every.target, return_inverse=True)
-    event, onward = np.divmod(distinct, phases)
-    uses = np.zeros((phases, len(distinct)), dtype=bool)
-    uses[every.source, link] = True
+    return (
+        _from_the_start(contest)
+        if start is None or start == contest.start
+        else _reach(contest, start)
+    )
+
+
+@per_contest
+def _from_the_start(contest: Contest) -> Bools:
+    seen = _reach(contest, contest.start)
+    seen.flags.writeable = False
+    return seen
+
+
+def _reach(contest: Contest, start: Position) -> Bools:
+    phases, (_, event, onward) = contest.phases, numbering(contest)
+    uses = np.zeros((phases, len(event)), dtype=bool)
+    for phase in range(phases):
+        uses[phase, links(contest, phase).numbers] = True
     seen = np.zeros((contest.boards + len(contest.endings), phases), dtype=bool)
     seen[start] = True
     for board in range(start.board, contest.boards):
@@ -63,7 +76,7 @@ def likelihood(
                 own = slice(*source.searchsorted([phase, phase + 1]))
                 chances[:, own] = links(contest, phase).spread(cells)
             for board, chance in zip(boards, chances, strict=True):
-                after = contest.after[board].take(event)
+                after = contest.after[board].astype(np.int64).take(event)
                 stays = np.flatnonzero((after == board) & (chance > 0))
                 inner = Stays(source[stays], target[stays], chance[stays])
                 here = visits_from(contest, visits[board], inner, np.full(phases, board))

@@ -46,7 +46,8 @@ def exploitability(solved: Solved) -> float:
         best_response(solved.contest, solved.strategy(side), engine=solved.engine).score
         for side in Side
     )
-    return max(0.0, ceiling - floor)
+    # A floor above the ceiling, or a nan, is a fault as well, and must not read as 0.
+    return abs(ceiling - floor)
 
 
 def _respond_plainly(contest: Contest, against: Strategy) -> Floats:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.contest import Contest, Floats, Ints, Position, Side, Turn
+from payoffs.contest import Bools, Contest, Floats, Ints, Position, Side, Turn
 from solver.engine.arrays import Indices
 
 BLIND = -1
@@ -28,14 +28,27 @@ class Choices(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Sequence[Choices]) -> Choices:
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+        return parts[0] if len(parts) == 1 else cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     def answers(self) -> Floats:
         """[board, the other's option, own option]: his chances, once he has seen that option."""
-        replies = self.replies[:, :, None]
-        return np.where(
-            replies == BLIND, self.mixes[:, None, :], replies == np.arange(self.mixes.shape[1])
-        )
+        return _answered(self.mixes[:, None, :], self.replies)
+
+    def replied(self) -> Bools:
+        """[board, own option]: whether it is among his answers to anything that he might see."""
+        used = np.zeros((len(self.mixes), self.mixes.shape[1] + 1), dtype=bool)
+        np.put_along_axis(used, self.replies, True, axis=1)  # BLIND marks the last place
+        replied: Bools = used[:, :-1] | (used[:, -1:] & (self.mixes > 0))
+        return replied
+
+    def answers_to(self, boards: Indices, seen: Indices) -> Floats:
+        """`answers()[boards, seen]`, without working out the rest."""
+        return _answered(self.mixes[boards], self.replies[boards, seen])
+
+
+def _answered(mixes: Floats, replies: Indices) -> Floats:
+    replies = replies[..., None]
+    return np.where(replies == BLIND, mixes, replies == np.arange(mixes.shape[-1]))
 
 
 def joint(turn: Turn, you: Choices, foe: Choices, slip: float = 0.0) -> Floats:

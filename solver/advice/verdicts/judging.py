@@ -59,15 +59,15 @@ def judge(
         beaten = outclassing(survey, [group[0] for group in groups])
         advance(len(groups))
         rare = [g for g in groups if g[0] not in beaten and uses[g].sum() < CORE]
-        special = moments(survey, rare, threshold)
+        special, idle = moments(survey, rare, threshold)
         advance(len(groups))
         dominated_in = _dominated_in(survey, [group[0] for group in groups])
         advance(len(groups))
         for group in groups:
             first, use = group[0], min(1.0, float(uses[group].sum()))
-            banned = solved.contest.without(Side.YOU, [moves[move] for move in group])
-            cost = solved.score - solve_contest(banned, solved.engine).score
-            verdict = Verdict("core", use, float(dominated_in[first]), cost if cost > TIE else 0.0)
+            # Going without a move that he never needs costs nothing, so it takes no solve.
+            cost = 0.0 if first in beaten or first in idle else _ban_cost(solved, group)
+            verdict = Verdict("core", use, float(dominated_in[first]), cost)
             if first in beaten:
                 verdict = replace(verdict, kind="dominated", instead=as_mix(moves, beaten[first]))
             elif first in special:
@@ -107,6 +107,13 @@ def shares(survey: Survey) -> Floats:
         same = [move for move in playable if survey.asked(move) == kind]
         uses[same] = plays[same] / (plays[same].sum() or 1)
     return uses
+
+
+def _ban_cost(solved: Solved, group: list[int]) -> float:
+    moves = solved.contest.moves[Side.YOU]
+    banned = solved.contest.without(Side.YOU, [moves[move] for move in group])
+    cost = solved.score - solve_contest(banned, solved.engine).score
+    return cost if cost > TIE else 0.0
 
 
 def _dominated_in(survey: Survey, moves: list[int]) -> Floats:

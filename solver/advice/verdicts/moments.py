@@ -19,23 +19,33 @@ class Moment(NamedTuple):
     worth: float  # what going without the move costs there, for that turn
 
 
-def moments(survey: Survey, groups: Sequence[list[int]], threshold: float) -> dict[int, Moment]:
-    """For each group of twins that is ever worth the threshold, keyed by its first move."""
+class Moments(NamedTuple):
+    """Groups of twins are known by their first moves."""
+
+    special: dict[int, Moment]  # those that are ever worth the threshold
+    idle: set[int]  # those that best play uses nowhere, whatever has gone before
+
+
+def moments(survey: Survey, groups: Sequence[list[int]], threshold: float) -> Moments:
     solved = survey.solved
     suspects: dict[int, list[tuple[int, int]]] = {group[0]: [] for group in groups}
+    idle = set(suspects)
     for batch in survey if groups else ():
         value = solved.values[batch.boards, batch.phase]
         # Best play that does not use the move loses nothing without it.
         choices = solved.strategy(Side.YOU).choices(batch.phase, batch.boards)
         sees = survey.contest.turns[batch.phase].sees
-        played = (choices.answers().max(axis=1) if sees is Side.YOU else choices.mixes) > 0
+        played = choices.replied() if sees is Side.YOU else choices.mixes > 0
         for group in (group for group in groups if group[0] in batch.rows):
             own = np.isin(batch.rows, group)
             used = np.flatnonzero(played[:, own].any(axis=1))
+            if not len(used):
+                continue
+            idle.discard(group[0])
             short = value[used] - _without(batch.matrices[used], own, sees) >= threshold
             suspects[group[0]] += [(b, batch.phase) for b in batch.boards[used[short]].tolist()]
     if not any(suspects.values()):
-        return {}
+        return Moments({}, idle)
     visits = likelihood(survey.contest, solved.strategy(Side.YOU), solved.strategy(Side.FOE))
     found = {}
     for group in groups:
@@ -43,7 +53,7 @@ def moments(survey: Survey, groups: Sequence[list[int]], threshold: float) -> di
             if (worth := _worth(solved, Position(*place), group)) >= threshold:
                 found[group[0]] = Moment(Position(*place), worth)
                 break
-    return found
+    return Moments(found, idle)
 
 
 def _without(matrices: Floats, own: Bools, sees: Side | None) -> Floats:
