@@ -25,7 +25,7 @@ def standard_option(command: F) -> F:
 
 
 def bench(request: Request) -> Bench:
-    return Bench.of(request.game, request.engine, request.no_limit)
+    return Bench(request.game, request.engine, request.no_limit)
 
 
 def spread(request: Request, bench: Bench, fighters: Sequence[str], standard: bool) -> Spread:
@@ -33,4 +33,4 @@ def spread(request: Request, bench: Bench, fighters: Sequence[str], standard: bo
         raise SizeupError("give either fighters or --standard, not both.")
     if standard:
         return standard_spread()
-    return spread_of(request.game, bench, request.gather(fighters).fighters)
+    return spread_of(bench, request.gather(fighters).fighters)

@@ -21,7 +21,9 @@ from solver.studies.lab.inquiry import inquire
     help="Set other rules beside these. Join changes with commas; repeat for more columns.",
 )
 @click.option("--suggest", is_flag=True, help="Search for the smallest repairs.")
-@click.option("--one-turn", is_flag=True, help="Also play one turn for all skills from 6 to 24.")
+@click.option(
+    "--sweep", is_flag=True, help="Also play for one turn's damage, at all skills from 6 to 24."
+)
 @lab_options.standard_option
 @lab_options.dx_option
 @options.all_option("Show every match and every repair.")
@@ -34,7 +36,7 @@ def command(
     fighters: tuple[str, ...],
     compare: tuple[str, ...],
     suggest: bool,
-    one_turn: bool,
+    sweep: bool,
     standard: bool,
     dx: int,
     everything: bool,
@@ -49,14 +51,14 @@ def command(
       sizeup audit --compare bank=next-turn,defense-absorbs=1
       sizeup audit --suggest --format html -o audit.html
     """
-    game, bench = request.game, lab_options.bench(request)
-    columns = [_changes(game, text) for text in compare]
+    bench = lab_options.bench(request)
+    columns = [_changes(bench.game, text) for text in compare]
     spread = lab_options.spread(request, bench, fighters, standard)
-    inquiry = inquire(bench, spread, dx, columns, suggest=suggest, one_turn=one_turn)
+    inquiry = inquire(bench, spread, dx, columns, suggest=suggest, sweeping=sweep)
     if request.format == "html":
-        request.write(audit_page(game, inquiry))
+        request.write(audit_page(inquiry))
     else:
-        request.show(audit_report(game, inquiry, everything))
+        request.show(audit_report(inquiry, everything))
 
 
 def _changes(game: Game, text: str) -> dict[str, str]:

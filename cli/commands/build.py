@@ -1,4 +1,3 @@
-import re
 from typing import cast
 
 import click
@@ -8,7 +7,7 @@ from cli.request import Request
 from cli.show.build import build_report
 from payoffs.gurps.fighter import LIMITS, Fighter
 from payoffs.gurps.points import RANKS
-from payoffs.spelling import tidy, whole
+from payoffs.spelling import decimal
 from solver.studies.lab.builds import Budget, plan
 
 _MOST_POINTS = 500
@@ -27,9 +26,8 @@ _MOST_POINTS = 500
     help="A bought rank may replace the tactical level from skill (the default), add to it, be"
     " the only way to get one, or be left out.",
 )
-@click.option(
+@options.many_option(
     "--vs",
-    multiple=True,
     metavar="FOE...",
     shell_complete=options.complete_fighter,
     help="Another way to name the foes.",
@@ -60,13 +58,8 @@ def command(
       sizeup build --points 16 --dx 13 masque --ranks off
       sizeup build --points 30 --vs npcs/ "hard 14 st 12"
     """
-    bench, budget = lab_options.bench(request), Budget(_points(points), dx, ranks, st, ht)
-    gathered = request.gather([*vs, *foes])
+    bench = lab_options.bench(request)
+    budget = Budget(decimal(points, "--points", _MOST_POINTS), dx, ranks, st, ht)
+    gathered = request.gather([*foes, *vs])
     found = plan(bench, budget, cast(tuple[Fighter, ...], gathered.fighters))
-    request.show(build_report(request.game, bench, found, everything))
-
-
-def _points(text: str) -> float:
-    """The third edition sells half points."""
-    number, halves = re.subn(r"[.,]50?$|\s*1[/\u2044]2$", "", tidy(text))
-    return whole((number or "0") if halves else text, "--points", 0, _MOST_POINTS) + halves / 2
+    request.show(build_report(bench, found, everything))

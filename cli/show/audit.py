@@ -8,19 +8,17 @@ from cli.show.audit_data import audit_data, audit_sheet
 from cli.show.audit_tables import (
     KEY,
     duels_table,
-    letter,
     matches_table,
     measure_rows,
     repairs_table,
     titles,
     toughness_table,
 )
-from cli.show.lab import changes_text, share, spread_text
+from cli.show.lab import changes_text, share_text, spread_text
 from cli.show.phrases import amount, mix_text, rules_line
 from cli.show.report import Block, Headline, Report, Table, grid
 from payoffs.contest import Side
-from payoffs.game import Game
-from payoffs.spelling import counted, listing, percent
+from payoffs.spelling import counted, letters, listing, percent
 from solver.studies.lab.audit import Audit
 from solver.studies.lab.inquiry import Inquiry
 from solver.studies.lab.repairs import sound
@@ -30,24 +28,24 @@ _TIES = 4
 _CLIFF = 0.1
 
 
-def audit_report(game: Game, inquiry: Inquiry, everything: bool) -> Report:
+def audit_report(inquiry: Inquiry, everything: bool) -> Report:
     base, *others = inquiry.audits
     blocks: list[Block] = [*verdict(inquiry)]
     if inquiry.search and inquiry.search.repairs:
-        blocks.append(repairs_table(inquiry.search.repairs[: None if everything else _REPAIRS]))
+        blocks.append(repairs_table(inquiry).cut(None if everything else _REPAIRS))
         blocks.append(KEY)
     blocks += search_notes(inquiry, everything)
     if (rows := measure_rows(inquiry)) and (everything or others or not inquiry.search):
         cells = [[row.label, *row.cells] for row in rows]
-        blocks += grid(Table(["", *titles(game, inquiry)], cells))
+        blocks += grid(Table(["", *titles(inquiry)], cells))
         blocks += close_up_lines(inquiry) if everything or not others else []
     blocks += sweep_lines(inquiry)
     if everything and not base.stalls:
         tables = matches_table(base), duels_table(base), toughness_table(base)
         blocks += [table for table in tables if table.rows]
         blocks += [] if KEY in blocks else [KEY]
-    blocks += [*fighter_lines(inquiry), *rules_line(game)]
-    return Report(blocks, audit_sheet(inquiry), audit_data(game, inquiry))
+    blocks += [*fighter_lines(inquiry), *rules_line(inquiry.bench.game)]
+    return Report(blocks, audit_sheet(inquiry), audit_data(inquiry))
 
 
 def verdict(inquiry: Inquiry) -> list[str]:
@@ -55,7 +53,7 @@ def verdict(inquiry: Inquiry) -> list[str]:
     if inquiry.search:
         lines = [Headline(_repair(inquiry)), f"As it stands: {_summary(base)}."]
     elif others:
-        good = [letter(n) for n, audit in enumerate(others) if sound(audit)]
+        good = [letters(n) for n, audit in enumerate(others) if sound(audit)]
         good = ["the rules as they stand"] * sound(base) + good
         under = f"under {listing(good, 'and')}" if good else "under none of these"
         lines = [Headline(f"Choices matter, without dragging, {under}.")]
@@ -63,14 +61,14 @@ def verdict(inquiry: Inquiry) -> list[str]:
     else:
         lines = [Headline(_choices(base)), *_other_faults(base)]
     for n, audit in enumerate(others):
-        lines.append(f"{letter(n)} is {changes_text(audit.changes)}: {_summary(audit)}.")
+        lines.append(f"{letters(n)} is {changes_text(audit.changes)}: {_summary(audit)}.")
     return lines + (["The rules need no repair for that."] if inquiry.needless else [])
 
 
 def _choices(audit: Audit) -> str:
     if audit.stalls:
         return "These rules can stall for ever. Give a limit, such as --rule turns=30."
-    loss, choice = amount(audit.measures.one_maneuver_loss), share(audit.measures.real_choice)
+    loss, choice = amount(audit.measures.one_maneuver_loss), share_text(audit.measures.real_choice)
     if "choices" not in audit.faults:
         return f"Choices matter: one maneuver played every turn gives away {loss}."
     if audit.punishes_habit:
@@ -83,7 +81,7 @@ def _other_faults(audit: Audit) -> list[str]:
         return []
     found, faults = audit.measures, audit.faults
     lines = [f"It drags: expect {found.turns:.0f} turns."] * ("drags" in faults)
-    lines += [f"It is often a draw: {share(found.draws)} of the time."] * ("draws" in faults)
+    lines += [f"It is often a draw: {share_text(found.draws)} of the time."] * ("draws" in faults)
     if "arts" in faults:
         best = max(audit.arts, key=audit.arts.__getitem__)
         score = percent(audit.arts[best], 0)
@@ -126,6 +124,10 @@ def search_notes(inquiry: Inquiry, everything: bool) -> list[str]:
         rest = len(sets) - 1
         return "; ".join(sets) if everything or not rest else f"{sets[0]} and {rest} more (--all)"
 
+    if hurried := sum(map(inquiry.cut_short, (*search.repairs, *search.failures))):
+        lines.append(
+            f"* Slow sets ({hurried}) met only the quickest matches; --no-limit tries all."
+        )
     if stalled:
         lines.append(f"Can stall for ever: {some(stalled)}.")
     if untried := [changes_text(changes) for changes in search.untried]:
@@ -165,7 +167,7 @@ def close_up_lines(inquiry: Inquiry) -> list[str]:
 def _holding_back(chance: float) -> str:
     if round(chance, 9) == 1:
         return ", holding back"
-    return f", holding back {share(chance)} of the time" if chance else ""
+    return f", holding back {share_text(chance)} of the time" if chance else ""
 
 
 def sweep_lines(inquiry: Inquiry) -> list[str]:
@@ -180,6 +182,8 @@ def sweep_lines(inquiry: Inquiry) -> list[str]:
 
 def fighter_lines(inquiry: Inquiry) -> list[str]:
     lines, base = [spread_text(inquiry.spread)], inquiry.audits[0]
+    if any(audit.arts_stall for audit in inquiry.audits):
+        lines.append("The arts are left out where their unarmed duels could stall for ever.")
     if inquiry.spread.source != "standard" and not base.stalls and base.lopsided:
         lines.append("Choices count for less between such unequal fighters: try --standard.")
     return lines

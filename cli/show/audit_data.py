@@ -5,7 +5,6 @@ from __future__ import annotations
 from cli.show.lab import changes_text, spread_data
 from cli.show.phrases import game_data, mix_data
 from cli.show.report import Sheet
-from payoffs.game import Game
 from payoffs.gurps.points import ARTS
 from solver.studies.lab.audit import Audit
 from solver.studies.lab.closeup import CloseUp
@@ -15,7 +14,7 @@ from solver.studies.lab.measures import Measured, Measures
 _SIDES = ("you", "foe")
 
 
-def audit_data(game: Game, inquiry: Inquiry) -> dict[str, object]:
+def audit_data(inquiry: Inquiry) -> dict[str, object]:
     base, *others = inquiry.audits
     search, sweep = inquiry.search, inquiry.sweep
     return {
@@ -23,14 +22,14 @@ def audit_data(game: Game, inquiry: Inquiry) -> dict[str, object]:
         "compare": [{"changes": audit.changes, **_whole(audit)} for audit in others],
         "suggest": search
         and {
-            "repairs": [{"changes": audit.changes, **_brief(audit)} for audit in search.repairs],
-            "failures": [{"changes": audit.changes, **_brief(audit)} for audit in search.failures],
+            "repairs": list(map(_trial, search.repairs)),
+            "failures": list(map(_trial, search.failures)),
             "untried": search.untried,
         },
-        "one_turn": sweep and sweep._asdict(),
+        "sweep": sweep and sweep._asdict(),
         "dx": inquiry.dx,
         **spread_data(inquiry.spread),
-        **game_data(game),
+        **game_data(inquiry.bench.game),
     }
 
 
@@ -52,6 +51,10 @@ def _brief(audit: Audit) -> dict[str, object]:
     return {"faults": audit.faults, **measures}
 
 
+def _trial(audit: Audit) -> dict[str, object]:
+    return {"changes": audit.changes, "matches_tried": len(audit.matches), **_brief(audit)}
+
+
 def _whole(audit: Audit) -> dict[str, object]:
     return {
         **_brief(audit),
@@ -66,11 +69,16 @@ def _whole(audit: Audit) -> dict[str, object]:
 
 
 def _match(measured: Measured) -> dict[str, object]:
-    sides = zip(_SIDES, measured.match, measured.single, strict=True)
+    sides = zip(_SIDES, measured.match, measured.single, measured.sides, strict=True)
     return {
         **{
-            key: {"name": fighter.title, "maneuver": str(one.maneuver), "score": one.score}
-            for key, fighter, one in sides
+            key: {
+                "name": fighter.title,
+                "maneuver": str(one.maneuver),
+                "score": one.score,
+                "sizing_up_worth": own.sizing_up_worth,
+            }
+            for key, fighter, one, own in sides
         },
         "score": measured.score,
         **measured.measures._asdict(),

@@ -15,21 +15,22 @@ from cli.show.audit_tables import (
 from cli.show.lab import changes_text
 from cli.show.pages import page
 from cli.show.phrases import rules_line
-from payoffs.game import Game
+from cli.show.report import Table
 from payoffs.spelling import percent
+from solver.studies.lab.audit import Audit
 from solver.studies.lab.inquiry import Inquiry
 
 
-def audit_page(game: Game, inquiry: Inquiry) -> str:
+def audit_page(inquiry: Inquiry) -> str:
     headline, *findings = verdict(inquiry)
-    base, search = inquiry.audits[0], inquiry.search
+    base = inquiry.audits[0]
     columns = [
         {
             "title": title,
             "changes": changes_text(audit.changes).split(","),
-            "tables": [] if audit.stalls else [matches_table(audit), duels_table(audit)],
+            "tables": [] if audit.stalls else _tables(audit),
         }
-        for title, audit in zip(titles(game, inquiry), inquiry.audits, strict=True)
+        for title, audit in zip(titles(inquiry), inquiry.audits, strict=True)
     ]
     return page(
         "audit.html",
@@ -37,14 +38,21 @@ def audit_page(game: Game, inquiry: Inquiry) -> str:
         findings=findings,
         columns=columns,
         rows=[(row, _lengths(row)) for row in measure_rows(inquiry)],
-        repairs=repairs_table(search.repairs if search else ()),
+        repairs=repairs_table(inquiry),
         search_notes=search_notes(inquiry, everything=True),
         close_up=close_up_lines(inquiry),
         toughness=base.close_up.toughness if base.close_up else (),
         sweep=sweep_lines(inquiry),
-        footer=[KEY, *fighter_lines(inquiry), *rules_line(game)],
+        footer=[KEY, *fighter_lines(inquiry), *rules_line(inquiry.bench.game)],
         percent=percent,
     )
+
+
+def _tables(audit: Audit) -> list[tuple[str, Table]]:
+    return [
+        ("Match by match", matches_table(audit)),
+        ("The arts, for equal points", duels_table(audit)),
+    ]
 
 
 def _lengths(row: Row) -> list[float]:

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from string import ascii_uppercase
 from typing import NamedTuple
 
-from cli.show.lab import changes_text, match_text, share
+from cli.show.lab import changes_text, match_text, share_text
 from cli.show.phrases import amount
 from cli.show.report import Table
-from payoffs.game import Game
 from payoffs.gurps.points import ARTS
-from payoffs.spelling import percent
+from payoffs.spelling import letters, percent
 from solver.studies.lab.audit import Audit
 from solver.studies.lab.inquiry import Inquiry
 from solver.studies.lab.measures import Measures
@@ -35,11 +33,11 @@ MEASURES = {
     ),
     "real_choice": Measure(
         "Turns with a real choice",
-        share,
+        share_text,
         "Turns on which that maneuver, if expected, would cost 1% or more.",
     ),
     "mixed": Measure(
-        "Turns that need a roll to choose", share, "Turns on which no one maneuver is safe."
+        "Turns that need a roll to choose", share_text, "Turns on which no one maneuver is safe."
     ),
     "sizing_up_worth": Measure(
         "Sizing up is worth", amount, "The score lost by a fighter who alone may not hold back."
@@ -47,17 +45,21 @@ MEASURES = {
     "maneuvers_used": Measure(
         "Maneuvers in use", count, "Those that a fighter plays on at least one turn in twenty."
     ),
-    "double_knock_outs": Measure("Double knock-outs", share, "Both collapse on the same turn."),
-    "draws": Measure("Draws of any kind", share, "Double knock-outs, and level results at time."),
+    "double_knock_outs": Measure(
+        "Double knock-outs", share_text, "Both collapse on the same turn."
+    ),
+    "draws": Measure(
+        "Draws of any kind", share_text, "Double knock-outs, and level results at time."
+    ),
     "turns": Measure("Length in turns", count, "On average, when both play perfectly."),
 }
 _BRIEF = {
-    "one_maneuver_loss": "Habit loses",
+    "one_maneuver_loss": "Loses",
     "real_choice": "Choice",
     "draws": "Draws",
     "turns": "Turns",
 }
-KEY = "A habit is one maneuver played every turn. Choice counts turns with a real one."
+KEY = "Loses: what one maneuver every turn loses. Choice: turns with a real choice."
 
 
 class Row(NamedTuple):
@@ -68,13 +70,11 @@ class Row(NamedTuple):
     counts: bool  # rather than shares of 1
 
 
-def letter(column: int) -> str:
-    return ascii_uppercase[column % 26] * (column // 26 + 1)
-
-
-def titles(game: Game, inquiry: Inquiry) -> list[str]:
-    first = "Yours" if game.differences or inquiry.bench.rules.effects else "As written"
-    return [first, *map(letter, range(len(inquiry.audits) - 1))]
+def titles(inquiry: Inquiry) -> list[str]:
+    first = (
+        "Yours" if inquiry.bench.game.differences or inquiry.bench.rules.effects else "As written"
+    )
+    return [first, *map(letters, range(len(inquiry.audits) - 1))]
 
 
 def measure_rows(inquiry: Inquiry) -> list[Row]:
@@ -92,7 +92,7 @@ def measure_rows(inquiry: Inquiry) -> list[Row]:
         return row(Measure(label, lambda s: percent(s, 0), meaning), lambda a: a.arts.get(art))
 
     positions = row(
-        Measure("Positions that need a roll", share, "Of all that any play can reach."),
+        Measure("Positions that need a roll", share_text, "Of all that any play can reach."),
         lambda audit: audit.close_up.mixed_positions if audit.close_up else None,
     )
     rows = {key: of_match(key) for key in MEASURES}
@@ -108,8 +108,11 @@ def _brief(measures: Measures) -> list[str]:
     return [MEASURES[key].write(getattr(measures, key)) for key in _BRIEF]
 
 
-def repairs_table(repairs: Sequence[Audit]) -> Table:
-    rows = [[changes_text(audit.changes), *_brief(audit.measures)] for audit in repairs]
+def repairs_table(inquiry: Inquiry) -> Table:
+    rows = [
+        [changes_text(audit.changes) + " *" * inquiry.cut_short(audit), *_brief(audit.measures)]
+        for audit in (inquiry.search.repairs if inquiry.search else ())
+    ]
     return Table(["Change", *_BRIEF.values()], rows, "lrrrr")
 
 

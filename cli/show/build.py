@@ -5,22 +5,21 @@ from __future__ import annotations
 from cli.show.lab import points_text
 from cli.show.phrases import amount, game_data, rules_line
 from cli.show.report import Block, Headline, Report, Sheet, Table, grid
-from payoffs.game import Game
 from payoffs.gurps.points import Build
 from payoffs.spelling import counted, listing, percent
 from solver.studies.lab.bench import Bench
 from solver.studies.lab.builds import MOST_SAVED, WORTH_SAVING, Plan, Rated
 
 _SHOWN = 7
-_NAMED = 6
+_NAMED = 5
 
 
-def build_report(game: Game, bench: Bench, plan: Plan, everything: bool) -> Report:
+def build_report(bench: Bench, plan: Plan, everything: bool) -> Report:
     blocks: list[Block] = [*_answer(plan), *_circle(plan), _saving(plan), _table(plan, everything)]
     if everything and len(rivals := _rivals(plan)) > 1:
         rows = [[each.build.fighter.text, *map(percent, each.scores)] for each in plan.rated]
         blocks += grid(Table(["Against", *rivals], rows))
-    blocks += [_ranks(bench, plan), _foes(plan, everything), *rules_line(game)]
+    blocks += [_ranks(bench, plan), _foes(plan, everything), *rules_line(bench.game)]
 
     records = [{**_build_data(e.build), "score": e.score, "worst": e.worst} for e in plan.rated]
     step = plan.threshold
@@ -33,7 +32,7 @@ def build_report(game: Game, bench: Bench, plan: Plan, everything: bool) -> Repo
         "points": plan.budget.points,
         "dx": plan.budget.dx,
         "ranks": plan.budget.ranks,
-        **game_data(game),
+        **game_data(bench.game),
     }
     return Report(blocks, Sheet.of(records), data)
 
@@ -103,10 +102,8 @@ def _table(plan: Plan, everything: bool) -> Table:
         "Points",
         *(["Average", "Worst"] if several else ["Score"]),
     ]
-    rows = [row(rated) for rated in plan.rated[: None if everything else _SHOWN]]
-    if hidden := len(plan.rated) - len(rows):
-        rows.append([f"{hidden} more with --all", *[""] * (len(headers) - 1)])
-    return Table(headers, rows, "lrrrr"[: len(headers)])
+    table = Table(headers, list(map(row, plan.rated)), "lrrrr"[: len(headers)])
+    return table.cut(None if everything else _SHOWN)
 
 
 def _rivals(plan: Plan) -> list[str]:
@@ -128,9 +125,8 @@ def _foes(plan: Plan, everything: bool) -> str:
     if not plan.foes:
         return "Foes: the builds themselves."
     names = _rivals(plan)
-    if len(names) > _NAMED and not everything:
-        names[_NAMED - 1 :] = [f"{len(names) - _NAMED + 1} more"]
-    return f"Foe{'s' * (len(names) > 1)}: {listing(names, 'and')}."
+    named = listing(names, "and", None if everything else _NAMED)
+    return f"Foe{'s' * (len(names) > 1)}: {named}."
 
 
 def _build_data(build: Build) -> dict[str, object]:

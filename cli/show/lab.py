@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from payoffs.gurps.fighter import Fighter
 from payoffs.spelling import percent
-from solver.studies.lab.bench import Match
 from solver.studies.lab.spread import Spread
+from solver.studies.scores import Pair
 
 _SOURCES = {
     "named": "Fighters",
@@ -15,7 +16,7 @@ _SOURCES = {
 }
 
 
-def match_text(match: Match) -> str:
+def match_text(match: Pair[Fighter]) -> str:
     return f"{match.you.title} v {match.foe.title}"
 
 
@@ -35,7 +36,7 @@ def changes_text(changes: Mapping[str, str]) -> str:
     return ",".join(f"{key}={value}" for key, value in changes.items())
 
 
-def share(part: float) -> str:
+def share_text(part: float) -> str:
     return percent(part, 0) if part else "none"
 
 

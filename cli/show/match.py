@@ -51,7 +51,7 @@ def _verdict(match: Match) -> list[Block]:
             f" {percent(match.below)} to {percent(match.above)}."
         )
     more = " --no-limit tries more." * match.cut_short
-    return [Headline(f"No foe comes near {wanted}. At best, {answer}"), why + more]
+    return [Headline(f"No foe comes near {wanted}. The nearest: {answer}"), why + more]
 
 
 def _warnings(match: Match) -> list[Block]:

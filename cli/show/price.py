@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from math import inf
 
-from cli.show.lab import points_text, share, spread_data, spread_text
+from cli.show.lab import points_text, share_text, spread_data, spread_text
 from cli.show.phrases import amount, game_data, rules_line
 from cli.show.plots import Mark, Plot, Series, curves
 from cli.show.report import Block, Headline, Report, Sheet, Table
 from payoffs.game import Game
+from payoffs.gurps.rules import Rules
 from payoffs.spelling import counted, listing, percent
 from solver.studies.lab.effects import EffectPrice
 from solver.studies.lab.prices import Prices
 from solver.studies.lab.ranks import RankPrice, Trade
 
+_NAMED = 3
 _EDITIONS = {3: "3rd", 4: "4th"}
 _VERDICTS = {"automatic": "automatic", "choice": "a real choice", "useless": "useless"}
 _PRICES = {"cheap": "too cheap", "fair": "about right", "dear": "too dear"}
@@ -77,7 +79,7 @@ def _effect_lines(price: EffectPrice) -> list[Block]:
 
 def _effect_table(price: EffectPrice) -> Table:
     rows = [
-        [str(w.cost), amount(w.gain), amount(w.best_gain), share(w.use), _VERDICTS[w.verdict]]
+        [str(w.cost), amount(w.gain), amount(w.best_gain), share_text(w.use), _VERDICTS[w.verdict]]
         for w in price.worths[: max(price.useless_from, price.cost or 0) + 1]
     ]
     return Table(["Cost", "Gain, if his alone", "At most", "Turns used", "Verdict"], rows, "rrrr")
@@ -88,7 +90,7 @@ def _worth_text(worth: float) -> str:
 
 
 def _rank_headline(rank: RankPrice) -> str:
-    worth = rank.worth(rank.rules)
+    worth = rank.worth
     price, usually = counted(rank.rules.rank_cost, "point"), "typically " * (len(rank.trades) > 1)
     verdict = _PRICES[rank.verdict(worth)]
     return f"A rank is {verdict} at {price}: it is {usually}worth {_worth_text(worth)}."
@@ -98,12 +100,15 @@ def _rank_lines(rank: RankPrice) -> list[Block]:
     worths = rank.worths(rank.rules)
     lines: list[Block] = [Headline(_rank_headline(rank))]
     (other,) = (edition for edition in rank.editions if edition != rank.rules.edition)
-    worth, own = rank.worth(rank.editions[other]), _costs(rank, rank.rules.edition)
-    same = round(worth, 1) == round(rank.worth(rank.rules), 1)
-    lines.append(
-        f"That is{' for the middle fighter,' * (len(worths) > 1)} by {own} at DX {rank.dx}."
-        f" By {_costs(rank, other)} it is {'the same' if same else _worth_text(worth)}."
-    )
+    worth, own = rank.worth_under(rank.editions[other]), _costs(rank, rank.rules.edition)
+    basis = f"That is{' for the middle fighter,' * (len(worths) > 1)} by {own} at DX {rank.dx}."
+    if worth is not None:
+        same = round(worth, 1) == round(rank.worth, 1)
+        basis += f" By {_costs(rank, other)} it is {'the same' if same else _worth_text(worth)}."
+    lines.append(basis)
+    if rank.left_out:
+        names = listing((fighter.title for fighter in rank.left_out), "and", _NAMED)
+        lines.append(f"Left out, since no skill so low is sold at DX {rank.dx}: {names}.")
     if len(verdicts := Counter(map(rank.verdict, worths))) > 1:
         split = listing((f"{_PRICES[word]} for {n}" for word, n in verdicts.most_common()), "and")
         lines.append(f"No one price fits all {len(worths)} fighters: it is {split}.")
@@ -116,14 +121,15 @@ def _costs(rank: RankPrice, edition: int) -> str:
 
 
 def _rank_table(rank: RankPrice) -> Table:
+    def points(trade: Trade, rules: Rules) -> str:
+        if (worth := trade.worth(rules, rank.dx)) is None:
+            return "-"
+        return f">{trade.costs(rules, rank.dx)[-1]:g}" if worth == inf else f"{worth:.1f}"
+
     def row(trade: Trade) -> list[str]:
         fighter = trade.fighter
-        if trade.skill == inf:
-            tried = (trade.costs(rules, rank.dx)[-1] for rules in rank.editions.values())
-            matched = [f">{len(trade.scores) - 1}", *(f">{points:g}" for points in tried)]
-        else:
-            worths = (trade.worth(rules, rank.dx) for rules in rank.editions.values())
-            matched = [f"{each:.1f}" for each in (trade.skill, *worths)]
+        skill = f">{len(trade.scores) - 1}" if trade.skill == inf else f"{trade.skill:.1f}"
+        matched = [skill, *(points(trade, rules) for rules in rank.editions.values())]
         levels = f"{fighter.tactical} to {fighter.tactical + 1}"
         return [fighter.title, levels, percent(trade.scores[0]), *matched]
 
@@ -132,7 +138,7 @@ def _rank_table(rank: RankPrice) -> Table:
     return Table(headers, [row(trade) for trade in rank.trades], "llrrrr")
 
 
-def _finite(number: float) -> float | None:
+def _finite(number: float | None) -> float | None:
     return None if number == inf else number
 
 
@@ -156,12 +162,12 @@ def _trade_data(rank: RankPrice, trade: Trade) -> dict[str, object]:
 
 
 def _rank_data(rank: RankPrice) -> dict[str, object]:
-    worth = rank.worth(rank.rules)
+    worth = rank.worth
     return {
         "cost": rank.rules.rank_cost,
         "worth": _finite(worth),
         "verdict": rank.verdict(worth),
-        **{f"worth_{n}e": _finite(rank.worth(rules)) for n, rules in rank.editions.items()},
+        **{f"worth_{n}e": _finite(rank.worth_under(rules)) for n, rules in rank.editions.items()},
         "dx": rank.dx,
         "trades": [{**_trade_data(rank, trade), "scores": trade.scores} for trade in rank.trades],
     }

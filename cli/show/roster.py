@@ -138,7 +138,6 @@ def _gaps(roster: Roster, skipped: Sequence[Skipped]) -> list[Block]:
         others = f", and {counted(len(unsolved) - 1, 'other pair')}" * (len(unsolved) > 1)
         blocks.append(f"? Not solved: {you.title} against {foe.title}{others}: {refused.reason}")
     if skipped:
-        files = [PurePath(each.file).name for each in skipped[:_NAMED]]
-        more = [f"{len(skipped) - _NAMED} more"] * (len(skipped) > _NAMED)
-        blocks.append(f"Skipped: {listing([*files, *more], 'and')}.")
+        files = (PurePath(each.file).name for each in skipped)
+        blocks.append(f"Skipped: {listing(files, 'and', _NAMED)}.")
     return blocks

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from payoffs.errors import SizeupError
 from payoffs.gurps.fighter import LIMITS, SKILL_PER_LEVEL, Fighter, tactical_level
 from payoffs.gurps.rules import Rules
 
@@ -34,10 +35,13 @@ def lowest_skill(rules: Rules, art: str, dx: int) -> int:
 
 
 def skill_cost(rules: Rules, art: str, dx: int, skill: int) -> float:
-    """A skill below the lowest that is sold costs nothing."""
-    costs, step = rules.skill_costs or _COSTS[rules.edition], skill - lowest_skill(rules, art, dx)
+    costs, lowest = rules.skill_costs or _COSTS[rules.edition], lowest_skill(rules, art, dx)
+    if (step := skill - lowest) < 0:
+        raise SizeupError(
+            f"at DX {dx} {art} arts start at skill {lowest}, so {skill} has no price."
+        )
     if step < len(costs):
-        return costs[step] if step >= 0 else 0.0
+        return costs[step]
     return costs[-1] + (step - len(costs) + 1) * (costs[-1] - costs[-2])
 
 

@@ -16,7 +16,7 @@ from solver.studies.ladders import climb
 from solver.studies.pool import run_all
 from solver.studies.scores import Pair, Refused, Scorer
 
-NEAR = 0.05  # a miss that is still what was asked for
+_NEAR_ENOUGH = 0.05  # a miss that is still what was asked for
 SWING = 0.15  # what one point must move the score by, to earn a warning
 _CLOSE = 0.02  # enough foes as near as this end the search
 _PLAINNESS = 0.015  # the miss that is forgiven the plainest build
@@ -55,7 +55,7 @@ class Match:
 
     @property
     def near(self) -> bool:
-        return abs(self.foes[0].score - self.target) <= NEAR
+        return abs(self.foes[0].score - self.target) <= _NEAR_ENOUGH
 
 
 class _Ladder(NamedTuple):
@@ -82,11 +82,11 @@ def match(
     """Climb the rulebook's ladders, the plainest first, until enough foes are close."""
     game, mirror = scorer.game, Pair(fighter, fighter)
     ladders = list(game.rulebook.rivals(fighter, style, game.contest))
-    scorer.check(mirror, _SOLVES)
+    referee = scorer.referee(mirror, _SOLVES)
     usual = scorer.estimate(mirror)
     climbed: list[_Climbed] = []
     with progress("Trying foes", len(ladders)) as advance:
-        scorer.score(Pair(fighter, game.fighter(ladders[0][0])))  # loads the kernels
+        scorer.solve(referee.exchange(referee.leading(referee.state())))  # loads the kernels
         while wave := ladders[len(climbed) :][: _WAVE if climbed else _SCOUTS]:
             jobs = [_Ladder(foes, _start(scorer, fighter, foes, climbed, target)) for foes in wave]
             work = partial(_climb, scorer, fighter, target)
@@ -95,7 +95,7 @@ def match(
             found = _candidates(climbed)
             picked = _pick(found, target, count)
             seconds = 0.0 if scorer.no_limit else sum(each.seconds for each in climbed)
-            wanted = NEAR if seconds > _ENOUGH_SECONDS else _CLOSE
+            wanted = _NEAR_ENOUGH if seconds > _ENOUGH_SECONDS else _CLOSE
             if sum(abs(each.score - target) <= wanted for each in picked) == count:
                 break
             if seconds > _MOST_SECONDS or not found:
@@ -105,7 +105,7 @@ def match(
     return Match(
         fighter,
         target,
-        _examine(scorer, fighter, [game.fighter(each.text) for each in picked]),
+        _examine(scorer, fighter, [game.fighter(each.text) for each in picked], found),
         min((each.score for each in found if each.score > target), default=None),
         max((each.score for each in found if each.score <= target), default=None),
         len(found),
@@ -141,23 +141,23 @@ def _likeness(one: str, other: str) -> tuple[bool, int]:
 def _climb(scorer: Scorer, fighter: Combatant, target: float, ladder: _Ladder) -> _Climbed:
     seconds, refusals = [0.0], [""]
 
-    def pair(rung: int) -> Pair:
+    def pair(rung: int) -> Pair[Combatant]:
         return Pair(fighter, scorer.game.fighter(ladder.foes[rung]))
 
     def score(rung: int) -> float | None:
         try:
-            scorer.check(pair(rung), _SOLVES)
+            scorer.referee(pair(rung), _SOLVES)
         except SizeupError as mistake:
             refusals.append(str(mistake))
             return None
-        if isinstance(found := scorer.score(pair(rung)), Refused):
+        if isinstance(found := scorer.attempt(pair(rung)), Refused):
             refusals.append(found.reason)
             return None
         seconds.append(scorer.estimate(pair(rung)).seconds)
         return found
 
     wary = scorer.no_limit or scorer.estimate(pair(ladder.start)).seconds < _CHEAP_SECONDS
-    scores = climb(len(ladder.foes), ladder.start, target, score, wary)
+    scores = climb(len(ladder.foes), ladder.start, target, score, wary, _CLOSE)
     return _Climbed(ladder.foes, scores, sum(seconds), refusals[-1])
 
 
@@ -179,26 +179,29 @@ def _pick(found: Sequence[_Candidate], target: float, count: int) -> list[_Candi
         same_art = any(_likeness(each.text, other.text)[0] for other in picked)
         oddness = each.ladder / (each.ladder + _WAVE)
         extra = _PLAINNESS * oddness + _VARIETY * (same_art + same_fight)
-        again = any(each.ladder == other.ladder for other in picked) or miss > NEAR
-        return miss > NEAR, same_fight and again, round(miss + extra, 9)
+        again = any(each.ladder == other.ladder for other in picked) or miss > _NEAR_ENOUGH
+        return miss > _NEAR_ENOUGH, same_fight and again, round(miss + extra, 9)
 
     while len(picked) < min(count, len(found)):
         picked.append(min((each for each in found if each not in picked), key=demerit))
     return sorted(picked, key=lambda each: round(abs(each.score - target), 9))
 
 
-def _examine(scorer: Scorer, fighter: Combatant, foes: Sequence[Combatant]) -> tuple[Foe, ...]:
+def _examine(
+    scorer: Scorer, fighter: Combatant, foes: Sequence[Combatant], known: Sequence[_Candidate]
+) -> tuple[Foe, ...]:
     """Each foe's chances, and the score with each of his stats one point up and down."""
     game, pairs = scorer.game, [Pair(fighter, foe) for foe in foes]
     nudges = [game.rulebook.nudges(foe, game.contest) for foe in foes]
     seconds, memory = max(scorer.estimate(pair) for pair in pairs)
     if not scorer.no_limit and seconds * sum(map(len, nudges)) > _ENOUGH_SECONDS:
         nudges = nudges[:1]
-    texts = list(dict.fromkeys(text for own in nudges for text in own.values()))
+    scores = {each.text: each.score for each in known}
+    texts = list(dict.fromkeys(t for own in nudges for t in own.values() if t not in scores))
     results = run_all("Weighing the nearest", scorer.result, pairs, memory=memory, pace=seconds)
     nudged = [Pair(fighter, game.fighter(text)) for text in texts]
-    found = run_all("Moving each stat", scorer.score, nudged, memory=memory, pace=seconds)
-    scores = {t: s for t, s in zip(texts, found, strict=True) if not isinstance(s, Refused)}
+    found = run_all("Moving each stat", scorer.attempt, nudged, memory=memory, pace=seconds)
+    scores |= {t: s for t, s in zip(texts, found, strict=True) if not isinstance(s, Refused)}
     examined = []
     for place, (foe, result) in enumerate(zip(foes, results, strict=True)):
         if isinstance(result, Refused):

@@ -41,7 +41,7 @@ class Roster:
                 if isinstance(result, Result) and not self.is_mirror(r, c):
                     yield Meeting(self.rows[r], self.columns[c], result)
 
-    def unsolved(self) -> list[tuple[Pair, Refused]]:
+    def unsolved(self) -> list[tuple[Pair[Combatant], Refused]]:
         return [
             (Pair(row, column), result)
             for row, results in zip(self.rows, self.results, strict=True)

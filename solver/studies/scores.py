@@ -1,27 +1,29 @@
-"""The score of many pairs of fighters, where one that cannot be solved spoils no other."""
+"""Score pairs of fighters in one game, and size up a lot of such work before it starts."""
 
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
+from payoffs.contest import Contest
 from payoffs.errors import SizeupError
 from payoffs.game import Game
-from payoffs.referee import Combatant
-from solver.advice.solution import Chances, perfect_odds
+from payoffs.referee import Combatant, Referee
+from solver.advice.solution import Chances, chances_of, perfect_odds
 from solver.engine.limits import Estimate, check_size, estimate
 from solver.engine.solving import Engine, Solved, solve_contest
 from solver.studies.pool import run_all
 
-_SAMPLE = 100  # pairs that are sized up front, to judge the whole
+_SAMPLE = 200  # jobs that are sized up front, to judge the whole
+
+Who = TypeVar("Who", bound=Combatant, covariant=True)
 
 
-class Pair(NamedTuple):
-    you: Combatant
-    foe: Combatant
+class Pair(NamedTuple, Generic[Who]):
+    you: Who
+    foe: Who
 
 
 class Result(NamedTuple):
@@ -41,55 +43,84 @@ class Scorer:
     engine: Engine = "fast"
     no_limit: bool = False
 
-    def estimate(self, pair: Pair) -> Estimate:
+    def estimate(self, pair: Pair[Combatant]) -> Estimate:
         return estimate(self.game.referee(*pair).size(), self.engine)
 
-    def check(self, pair: Pair, solves: int = 1) -> None:
-        """Refuse a pair that is too large to solve so many times."""
+    def referee(self, pair: Pair[Combatant], solves: int = 1) -> Referee:
+        """Refuses a pair that is too large to solve so many times."""
         referee = self.game.referee(*pair)
         if not self.no_limit:
             check_size(referee.size(), self.engine, solves, referee.shrink())
+        return referee
 
-    def score(self, pair: Pair) -> float | Refused:
+    def solve(self, contest: Contest) -> Solved:
+        return solve_contest(contest, self.engine)
+
+    def score(self, pair: Pair[Combatant]) -> float:
+        return self.solve(self.referee(pair).tables()).score
+
+    def attempt(self, pair: Pair[Combatant]) -> float | Refused:
+        """The score, where a pair that cannot be solved must spoil no other."""
         try:
-            return self._solve(pair).score
+            return self.score(pair)
         except SizeupError as mistake:
             return Refused(str(mistake))
 
-    def result(self, pair: Pair) -> Result | Refused:
-        """The score with the chance of each ending, which takes a few times as long."""
+    def result(self, pair: Pair[Combatant]) -> Result | Refused:
+        """An attempt with the chance of each ending, which takes a few times as long."""
         try:
-            solved = self._solve(pair)
-            odds = perfect_odds(solved)
+            solved = self.solve(self.referee(pair).tables())
+            return Result(solved.score, chances_of(perfect_odds(solved)))
         except SizeupError as mistake:
             return Refused(str(mistake))
-        return Result(solved.score, Chances(odds.win, odds.draw, odds.loss, odds.turns))
 
-    def results(self, label: str, pairs: Sequence[Pair]) -> list[Result | Refused]:
+    def scores(self, label: str, pairs: Sequence[Pair[Combatant]]) -> list[float]:
+        """On all cores."""
+        return run_all(label, self.score, pairs, memory=afford(Work(self, pair) for pair in pairs))
+
+    def results(self, label: str, pairs: Sequence[Pair[Combatant]]) -> list[Result | Refused]:
         """On all cores. Pairs that differ only in their names are solved once."""
         keys = [(pair.you.text, pair.foe.text) for pair in pairs]
         distinct = dict(zip(keys, pairs, strict=True))
-        jobs = list(distinct.values())
-        found = run_all(label, self.result, jobs, memory=self._check_all(jobs))
+        memory = afford(Work(self, pair, needed=False) for pair in distinct.values())
+        found = run_all(label, self.result, distinct.values(), memory=memory)
         by_key = dict(zip(distinct, found, strict=True))
         return [by_key[key] for key in keys]
 
-    def _check_all(self, pairs: Sequence[Pair]) -> float:
-        """Refuse a lot that would take too long, and give the bytes that its largest needs."""
-        # An even stride could keep to one column of a grid.
-        sample = random.Random(0).sample(pairs, min(len(pairs), _SAMPLE))
-        sized: list[tuple[Estimate, Pair]] = []
-        for pair in sample:
-            with suppress(SizeupError):
-                self.check(pair)
-                sized.append((self.estimate(pair), pair))
-        if not sized:
-            return 0
-        mean = sum(each.seconds for each, _ in sized) / len(sized)
-        _, typical = min(sized, key=lambda entry: abs(entry[0].seconds - mean))
-        self.check(typical, len(pairs) * len(sized) // len(sample))
-        return max(each.bytes for each, _ in sized)
 
-    def _solve(self, pair: Pair) -> Solved:
-        self.check(pair)
-        return solve_contest(self.game.tables(*pair), self.engine)
+class Work(NamedTuple):
+    """A job that takes about as long as solving a pair so many times."""
+
+    scorer: Scorer
+    pair: Pair[Combatant]
+    solves: float = 1
+    needed: bool = True  # or else the study can go on without it
+
+    @property
+    def seconds(self) -> float:
+        return self.solves * self.scorer.estimate(self.pair).seconds
+
+
+def afford(works: Iterable[Work]) -> float:
+    """Refuse a study that is too large, or else give the bytes that its largest job needs."""
+    every = list(works)
+    # An even stride could keep to one column of a grid.
+    sample = random.Random(0).sample(every, min(len(every), _SAMPLE))
+    sized: list[tuple[Estimate, Work]] = []
+    for work in sample:
+        try:
+            size = work.scorer.referee(work.pair).size()
+        except SizeupError:
+            if work.needed:
+                raise
+        else:
+            sized.append((estimate(size, work.scorer.engine), work))
+    if not sized:
+        return 0
+    solves = sum(work.solves for _, work in sized)
+    mean = sum(each.seconds * work.solves for each, work in sized) / solves
+    total = mean * solves * len(every) / len(sample)
+    # The refusal speaks of the most typical job, solved often enough to take as long as them all.
+    typical, work = min(sized, key=lambda entry: abs(entry[0].seconds - mean))
+    work.scorer.referee(work.pair, max(1, round(total / typical.seconds)))
+    return max(each.bytes for each, _ in sized)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from payoffs.errors import SizeupError
+
 SMALL = '"easy 12 st 5 ht 5" "easy 13 st 5 ht 5"'
 REPAIRED = Path(__file__).parents[2] / "examples" / "repaired.toml"
 
@@ -63,6 +65,45 @@ def test_a_stall_is_a_finding(sizeup):
     assert sizeup.text(f"audit {SMALL} --rule min-damage=0 --all").startswith(
         "These rules can stall"
     )
+
+
+def test_arts_that_stall_spoil_no_other_measure(sizeup):
+    armed = '"hard 9 st 5 ht 5 weapon 2" "hard 8 st 5 ht 5 weapon 2" --rule min-damage=0'
+    found = sizeup.json(f"audit {armed}")
+    assert found["matches"][0]["score"] == pytest.approx(sizeup.json(f"advise {armed}")["score"])
+    assert "stalls" not in found["faults"]
+    assert (found["arts"], found["duels"]) == ({}, [])
+    assert "The arts are left out" in sizeup.text(f"audit {armed}")
+
+
+def test_no_other_error_passes_for_a_stall(sizeup, monkeypatch):
+    def refuse(*_):
+        raise SizeupError("something else.")
+
+    monkeypatch.setenv("SIZEUP_CORES", "1")
+    monkeypatch.setattr("solver.studies.lab.measures.perfect_odds", refuse)
+    assert "something else" in sizeup.error(f"audit {SMALL}")
+
+
+def test_each_side_has_his_own_worth_of_sizing_up(sizeup):
+    one, other, rule = '"hard 9 st 5 ht 5"', '"easy 15 st 6 ht 6"', "--rule bank=next-turn --dx 3"
+    (match,) = sizeup.json(f"audit {one} {other} {rule}")["matches"]
+    (swapped,) = sizeup.json(f"audit {other} {one} {rule}")["matches"]
+    yours, his = (match[side]["sizing_up_worth"] for side in ("you", "foe"))
+    assert abs(yours - his) > 0.001
+    assert match["sizing_up_worth"] == pytest.approx((yours + his) / 2)
+    assert swapped["foe"]["sizing_up_worth"] == pytest.approx(yours, abs=1e-8)
+
+
+def test_a_slow_rule_set_meets_only_the_quickest_matches(sizeup, monkeypatch):
+    monkeypatch.setattr("solver.studies.lab.repairs._SLOW_SECONDS", 0)
+    monkeypatch.setattr("solver.studies.lab.repairs._GLANCE_SECONDS", 0)
+    monkeypatch.setattr("solver.studies.lab.repairs._DIALS", ("defense-absorbs",))
+    line = "audit " + " ".join(f'"easy {skill} st 4 ht 4"' for skill in (9, 10, 11)) + " --suggest"
+    for option, tried in (("", 1), ("--no-limit", 3)):
+        found = sizeup.json(f"{line} {option}")["suggest"]
+        assert {each["matches_tried"] for each in found["repairs"] + found["failures"]} == {tried}
+    assert "met only the quickest matches" in sizeup.text(line)
 
 
 def test_suggest_ranks_the_smallest_sound_changes(sizeup):

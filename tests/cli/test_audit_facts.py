@@ -10,7 +10,7 @@ def maneuvers(mix):
 
 
 def test_one_turn_never_needs_a_mix_and_is_nearly_always_all_out(sizeup):
-    sweep = sizeup.json(f"{AUDIT} --one-turn")["one_turn"]
+    sweep = sizeup.json(f"{AUDIT} --sweep")["sweep"]
     assert sweep["pairings"] == sweep["single"] == 3249
     assert 0.95 < sweep["all_out"] / 3249 < 1
 

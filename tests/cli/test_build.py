@@ -3,10 +3,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from payoffs.game import Game
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.points import ARTS, builds
 from payoffs.gurps.rules import Rules
-from solver.studies.lab.bench import Bench, Match
+from solver.studies.lab.bench import Bench
+from solver.studies.scores import Pair
 
 CIRCLE = (
     "build --points 19 --dx 10 --ranks only"
@@ -18,7 +20,10 @@ def best_score(rules, arts, dx, points, ranks, foe):
     """By trying every way to spend the points, or any part of them."""
     budgets = np.arange(0, points + 0.1, 0.5).tolist()
     fighters = {b.fighter for a in arts for n in budgets for b in builds(rules, a, dx, n, ranks)}
-    return max(Bench(rules).score(Match(fighter, Fighter.parse(foe))) for fighter in fighters)
+    return max(
+        Bench(Game.of()).under(rules).score(Pair(fighter, Fighter.parse(foe)))
+        for fighter in fighters
+    )
 
 
 @pytest.mark.parametrize("ranks", ["replace", "add", "only", "off"])

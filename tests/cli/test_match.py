@@ -51,7 +51,7 @@ def test_a_style_is_kept_to(sizeup):
 
 def test_it_says_when_nothing_is_near(sizeup):
     text = sizeup.text("match 'easy 3 st 1 ht 1' --odds 99 --style hard")
-    assert text.startswith("No foe comes near 99%.")
+    assert text.startswith("No foe comes near 99%. The nearest:")
     assert "too strong" in text
 
 

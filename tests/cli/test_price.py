@@ -51,7 +51,7 @@ def test_a_tied_effect_is_priced_for_those_who_know_it(sizeup):
 
 
 def test_with_no_argument_everything_on_sale_is_priced(sizeup):
-    Path("sizeup.toml").write_text(CAMPAIGN + '[fighters]\nbo = "bear 8 st 4 ht 4"\n')
+    Path("sizeup.toml").write_text(CAMPAIGN + '[fighters]\nbo = "bear 9 st 4 ht 4"\n')
     found = sizeup.json("price")
     assert [price["name"] for price in found["effects"]] == ["ht-only", "crush"]
     assert found["rank"]["cost"] == 3
@@ -72,6 +72,21 @@ def test_a_rank_is_worth_the_skill_that_evens_it(sizeup):
     assert 0 < part < 1
     assert trade["skill"] == pytest.approx(1 + part)
     assert rank["worth"] == pytest.approx(1 + 2 * part)  # skill 11 costs 1 more, and 12 another 2
+
+
+def test_standard_fighters_whose_skill_is_not_sold_are_left_out(sizeup):
+    rank = sizeup.json("price rank --dx 14")["rank"]
+    trades = {trade["fighter"]: trade for trade in rank["trades"]}
+    assert not {"hard 10", "easy 12"} & set(trades)
+    assert trades["hard 11"]["worth_3e"] > 0
+    assert trades["hard 11"]["worth_4e"] is None  # that edition starts at 12
+    assert "sold at DX 14: easy 12 and hard 10." in sizeup.text("price rank --dx 14")
+    assert "4th edition" not in sizeup.text('price rank "hard 11" --dx 14')
+
+
+def test_a_made_up_effect_can_be_named_as_it_is_printed(sizeup):
+    typed = sizeup.json(f"price extra-damage=1 {PAIR}")
+    assert sizeup.json(f"price {typed['effects'][0]['name']} {PAIR}") == typed
 
 
 def test_the_editions_differ_where_skill_is_dear(sizeup):
@@ -108,6 +123,8 @@ def test_the_curves_are_drawn(sizeup, what, label):
         ("ht-only --contest tug", "does nothing in a tug"),
         ("extra-damage=lots", "must be a whole number"),
         ("ht-only --dx 13", "--dx applies only"),
+        ('rank "hard 10" --dx 16', "hard arts start at skill 13"),
+        ("rank --dx 30", "--dx"),
         ('rank "hard 40"', "highest tactical level"),
         ("ht-only masque louie --rule repertoire=named", "none of these fighters can use"),
         ("rank --rule min-damage=0", "could stall"),

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.points import ARTS, skills_within
 from payoffs.gurps.rules import Rules
-from solver.studies.lab.bench import Bench, Match
+from solver.studies.lab.bench import Bench
+from solver.studies.scores import Pair
 
 BUDGETS = (2, 4, 8, 16, 32)
 
@@ -19,12 +20,12 @@ class Pairing(NamedTuple):
     """The best skill that the points buy in each of two arts."""
 
     points: int
-    match: Match
+    match: Pair[Fighter]
 
 
 class Duel(NamedTuple):
     points: int
-    match: Match
+    match: Pair[Fighter]
     score: float
 
 
@@ -33,11 +34,11 @@ def pairings(rules: Rules, dx: int) -> list[Pairing]:
     for points in BUDGETS:
         skills = {art: skills_within(rules, art, dx, points) for art in ARTS}
         fighters = [Fighter(skill=skills[art][-1], difficulty=art) for art in ARTS if skills[art]]
-        found += [Pairing(points, Match(*pair)) for pair in combinations(fighters, 2)]
+        found += [Pairing(points, Pair(*pair)) for pair in combinations(fighters, 2)]
     return found
 
 
-def duel(points: int, bench: Bench, match: Match) -> Duel:
+def duel(points: int, bench: Bench, match: Pair[Fighter]) -> Duel:
     return Duel(points, match, bench.even_score(match))
 
 

@@ -8,12 +8,16 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
+from payoffs.contest import Contest
 from payoffs.errors import SizeupError
+from payoffs.gurps.fighter import Fighter
+from solver.engine.order import patience
 from solver.studies.lab.arts import Duel, duel, pairings, standings
-from solver.studies.lab.bench import Bench, Match, Work, afford
+from solver.studies.lab.bench import Bench
 from solver.studies.lab.closeup import CloseUp, close_up, closing_in
 from solver.studies.lab.measures import Measured, Measures, measure, measuring
 from solver.studies.pool import run_all
+from solver.studies.scores import Pair, Work, afford
 
 # Where the lab draws its lines.
 LEAST_LOSS = 0.05
@@ -32,6 +36,7 @@ class Audit:
     matches: tuple[Measured, ...] = ()
     duels: tuple[Duel, ...] = ()
     close_up: CloseUp | None = None
+    arts_stall: bool = False  # the matches end, but the arts' unarmed duels might not
 
     @property
     def stalls(self) -> bool:
@@ -72,35 +77,43 @@ Finding: TypeAlias = Measured | Duel | CloseUp
 
 
 class _Job(NamedTuple):
-    study: Callable[[Bench, Match], Finding]
+    study: Callable[[Bench, Pair[Fighter]], Finding]
+    bench: Bench
+    match: Pair[Fighter]
     work: Work
 
 
 def audits(
-    bench: Bench, columns: Sequence[Mapping[str, str]], matches: Sequence[Match], dx: int
+    bench: Bench, columns: Sequence[Mapping[str, str]], matches: Sequence[Pair[Fighter]], dx: int
 ) -> list[Audit]:
     """One audit for each set of changes to the bench's rules. A lone match gets a close-up."""
 
+    lone = matches if len(matches) == 1 else ()
+
     def jobs(bench: Bench) -> list[_Job]:
         duels = [
-            _Job(partial(duel, each.points), Work(bench, each.match, 1 if bench.fair else 2))
+            _Job(partial(duel, each.points), bench, each.match, bench.even_work(each.match))
             for each in pairings(bench.rules, dx)
         ]
-        close = [_Job(close_up, closing_in(bench, matches[0]))] if len(matches) == 1 else []
+        close = [_Job(close_up, bench, match, closing_in(bench, match)) for match in lone]
         return [*_measuring(bench, matches), *close, *duels]
 
     return _audited("Auditing", columns, [jobs(bench.changed(changes)) for changes in columns])
 
 
-def trials(
-    label: str, bench: Bench, columns: Sequence[Mapping[str, str]], matches: Sequence[Match]
-) -> list[Audit]:
+class Trial(NamedTuple):
+    changes: Mapping[str, str]
+    matches: Sequence[Pair[Fighter]]
+
+
+def trials(label: str, bench: Bench, asked: Sequence[Trial]) -> list[Audit]:
     """Audits that only measure the matches."""
-    return _audited(label, columns, [_measuring(bench.changed(c), matches) for c in columns])
+    jobs = [_measuring(bench.changed(changes), matches) for changes, matches in asked]
+    return _audited(label, [trial.changes for trial in asked], jobs)
 
 
-def _measuring(bench: Bench, matches: Sequence[Match]) -> list[_Job]:
-    return [_Job(measure, measuring(bench, match)) for match in matches]
+def _measuring(bench: Bench, matches: Sequence[Pair[Fighter]]) -> list[_Job]:
+    return [_Job(measure, bench, match, measuring(bench, match)) for match in matches]
 
 
 def _audited(
@@ -109,23 +122,35 @@ def _audited(
     every = [job for own in jobs for job in own]
     results = iter(run_all(label, _run, every, memory=afford(job.work for job in every)))
 
-    def audit(changes: Mapping[str, str], found: Sequence[Finding | None]) -> Audit:
-        if any(each is None for each in found):
+    def audit(changes: Mapping[str, str], own: Sequence[_Job]) -> Audit:
+        found = list(islice(results, len(own)))
+        stalled = [job.study for job, each in zip(own, found, strict=True) if each is None]
+        if measure in stalled:
             return Audit(changes)
         return Audit(
             changes,
             tuple(each for each in found if isinstance(each, Measured)),
-            tuple(each for each in found if isinstance(each, Duel)),
+            () if stalled else tuple(each for each in found if isinstance(each, Duel)),
             next((each for each in found if isinstance(each, CloseUp)), None),
+            arts_stall=bool(stalled),
         )
 
-    counts = zip(columns, map(len, jobs), strict=True)
-    return [audit(changes, list(islice(results, count))) for changes, count in counts]
+    return list(map(audit, columns, jobs))
 
 
 def _run(job: _Job) -> Finding | None:
-    """None for a match that can stall: once its size is known, nothing else is refused."""
+    """None for a match that can stall."""
     try:
-        return job.study(job.work.bench, job.work.match)
+        return job.study(job.bench, job.match)
     except SizeupError:
-        return None
+        if _stalls(job.bench.referee(job.match).tables()):
+            return None
+        raise
+
+
+def _stalls(contest: Contest) -> bool:
+    try:
+        patience(contest)
+    except SizeupError:
+        return True
+    return False

@@ -15,8 +15,9 @@ from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.points import ARTS, Build, builds, lowest_skill, skill_cost
 from solver.advice.advice import TIE
 from solver.matrix.game import solve_matrix
-from solver.studies.lab.bench import Bench, Match, Work, afford
+from solver.studies.lab.bench import Bench
 from solver.studies.pool import run_all
+from solver.studies.scores import Pair, Work, afford
 
 WORTH_SAVING = 0.05
 """The gain in score that makes a threshold."""
@@ -72,7 +73,7 @@ def plan(bench: Bench, budget: Budget, foes: Sequence[Fighter] = ()) -> Plan:
     field = candidates(bench, budget)
     fighters = [build.fighter for build in field]
     pairs = [*product(fighters, foes), *combinations(fighters, 2)]
-    memory = afford(Work(bench, Match(*pair), 2) for pair in pairs)
+    memory = afford(Work(bench, Pair(*pair), 2) for pair in pairs)
     among = _among(bench, fighters, memory)
     chances = solve_matrix(among, engine=bench.engine).row_mix
     if foes:
@@ -127,14 +128,13 @@ def _frontier(every: Sequence[Build]) -> list[Build]:
 def _against(
     bench: Bench, label: str, fighters: Sequence[Fighter], foes: Sequence[Fighter]
 ) -> Floats:
-    matches = [Match(*pair) for pair in product(fighters, foes)]
-    memory = afford(Work(bench, match) for match in matches)
-    return np.reshape(run_all(label, bench.score, matches, memory=memory), (-1, len(foes)))
+    matches = [Pair(*pair) for pair in product(fighters, foes)]
+    return np.reshape(bench.scores(label, matches), (-1, len(foes)))
 
 
 def _among(bench: Bench, fighters: Sequence[Fighter], memory: float) -> Floats:
     """[build, build]: the first one's score. Both take each place, so that twins are even."""
-    matches = [Match(*pair) for pair in combinations(fighters, 2)]
+    matches = [Pair(*pair) for pair in combinations(fighters, 2)]
     scores = np.array(run_all("Matching builds", bench.even_score, matches, memory=memory))
     among, (rows, columns) = np.full((len(fighters),) * 2, 0.5), np.triu_indices(len(fighters), 1)
     among[rows, columns], among[columns, rows] = scores, 1 - scores

@@ -17,7 +17,8 @@ from solver.engine.arrays import batches
 from solver.engine.picking import facing
 from solver.engine.reach import reachable
 from solver.engine.solving import Solved
-from solver.studies.lab.bench import Bench, Match, Work
+from solver.studies.lab.bench import Bench
+from solver.studies.scores import Pair, Work
 
 _REACH = 6  # points of ST and HT to add to the foe, and to take away
 
@@ -45,12 +46,12 @@ class CloseUp(NamedTuple):
         return max(pairwise(self.toughness), key=lambda p: abs(p[0].score - p[1].score), default=())
 
 
-def closing_in(bench: Bench, match: Match) -> Work:
+def closing_in(bench: Bench, match: Pair[Fighter]) -> Work:
     """About how much work `close_up` is."""
     return Work(bench, match, 3 + 2 * _REACH * (bench.contest in WOUNDING))
 
 
-def close_up(bench: Bench, match: Match) -> CloseUp:
+def close_up(bench: Bench, match: Pair[Fighter]) -> CloseUp:
     referee = bench.referee(match)
     solved = bench.solve(referee.contest())
     openings = tuple(_opening(referee, solved, side) for side in Side)
@@ -59,7 +60,7 @@ def close_up(bench: Bench, match: Match) -> CloseUp:
     you, foe = match
     brink = referee.state({"damage": you.collapses_at - 1, "foe_damage": foe.collapses_at - 1})
     last = advise(solved, referee.locate(solved.contest, brink))
-    steps = tuple(Step(each.collapses_at, bench.score(Match(you, each))) for each in _bodies(foe))
+    steps = tuple(Step(each.collapses_at, bench.score(Pair(you, each))) for each in _bodies(foe))
     return CloseUp(openings, _mixed_positions(solved), (last.mix, last.foe_mix), steps)
 
 

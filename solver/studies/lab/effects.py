@@ -9,13 +9,18 @@ from typing import NamedTuple, cast
 
 from payoffs.contest import Move, Side
 from payoffs.errors import SizeupError
+from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.maneuvers import HT_ONLY, Effect, Maneuver
+from payoffs.gurps.referee import TacticalReferee
+from payoffs.gurps.repertoire import Repertoire
 from payoffs.gurps.rules import WOUNDING
+from payoffs.referee import Referee
 from payoffs.spelling import fold, look_up, whole
-from solver.advice.advice import TIE
+from solver.advice.advice import beyond_tie
 from solver.advice.solution import perfect_odds
-from solver.studies.lab.bench import POINT, Bench, Match, Work, afford
+from solver.studies.lab.bench import POINT, Bench
 from solver.studies.pool import run_all
+from solver.studies.scores import Pair, Work, afford
 
 AUTOMATIC = 2 / 3
 """The share of turns from which an effect is an automatic pick."""
@@ -73,11 +78,12 @@ def effects_on_sale(bench: Bench) -> dict[str, Effect]:
 
 def effect_named(bench: Bench, text: str, others: Sequence[str] = ()) -> Effect:
     """An effect by name, or `extra-damage=2`. `others` are more words to offer for a typo."""
-    key, equals, value = text.partition("=")
-    if equals and fold(key) == _EXTRA:
+    known, (key, equals, value) = effects_on_sale(bench), text.partition("=")
+    if not equals and fold(text) not in known:
+        key, _, value = fold(text).rpartition("-")  # as its name is printed
+    if fold(key) == _EXTRA and (equals or value):
         extra = whole(value, _EXTRA, 1, 400)
         return Effect(f"{_EXTRA}-{extra}", 0, extra)
-    known = effects_on_sale(bench)
     if fold(text) not in known and fold(text) in (HT_ONLY, *bench.rules.all_effects):
         raise SizeupError(f"{fold(text)} does nothing in a {bench.contest}: nobody has HT to lose.")
     names = {name: name for name in (*known, *others, f"{_EXTRA}=2")}
@@ -86,7 +92,7 @@ def effect_named(bench: Bench, text: str, others: Sequence[str] = ()) -> Effect:
 
 class _Job(NamedTuple):
     bench: Bench  # with the effect at its cost
-    match: Match
+    match: Pair[Fighter]
     name: str
 
 
@@ -95,7 +101,7 @@ class _Tried(NamedTuple):
     use: float
 
 
-def price_effect(bench: Bench, effect: Effect, matches: Sequence[Match]) -> EffectPrice:
+def price_effect(bench: Bench, effect: Effect, matches: Sequence[Pair[Fighter]]) -> EffectPrice:
     cost = effect.cost if effect.name in effects_on_sale(bench) else None
     if opened := not any(map(any, _knowing(bench, effect, matches))):
         effect = replace(effect, open=True)
@@ -105,7 +111,7 @@ def price_effect(bench: Bench, effect: Effect, matches: Sequence[Match]) -> Effe
             f"with repertoire=named, none of these fighters can use {effect.name}: give a style a"
             " maneuver that carries it, or price it with --rule repertoire=any."
         )
-    sides = (side for match in matches for side in bench.referee(match).sides)
+    sides = (side for match in matches for side in _repertoires(bench.referee(match)))
     costs = range(min(40, max(side.level + side.bank_limit for side in sides) + 1) + 1)
     jobs = [
         _Job(_selling(bench, replace(effect, cost=each)), match, effect.name)
@@ -125,23 +131,29 @@ def price_effect(bench: Bench, effect: Effect, matches: Sequence[Match]) -> Effe
 
 def _selling(bench: Bench, effect: Effect) -> Bench:
     others = (each for each in bench.rules.all_effects.values() if each.name != effect.name)
-    return replace(bench, rules=replace(bench.rules, ht_only=None, effects=(*others, effect)))
+    return bench.under(replace(bench.rules, ht_only=None, effects=(*others, effect)))
+
+
+def _repertoires(referee: Referee) -> Sequence[Repertoire]:
+    return cast(TacticalReferee, referee).sides
 
 
 def _carrying(moves: Sequence[Move], name: str) -> set[Move]:
     return {move for move in moves if cast(Maneuver, move).effect == name}
 
 
-def _knowing(bench: Bench, effect: Effect, matches: Sequence[Match]) -> list[list[bool]]:
+def _knowing(bench: Bench, effect: Effect, matches: Sequence[Pair[Fighter]]) -> list[list[bool]]:
     """[match, side]: whether he could use the effect if it were free."""
     referees = map(_selling(bench, replace(effect, cost=0)).referee, matches)
-    return [[bool(_carrying(side.moves, effect.name)) for side in r.sides] for r in referees]
+    return [
+        [bool(_carrying(side.moves, effect.name)) for side in _repertoires(r)] for r in referees
+    ]
 
 
 def _try(job: _Job) -> list[_Tried]:
     """For each side."""
     bench, referee = job.bench, job.bench.referee(job.match)
-    moves = [_carrying(side.moves, job.name) for side in referee.sides]
+    moves = [_carrying(side.moves, job.name) for side in _repertoires(referee)]
     if not any(moves):
         return [_Tried(0.0, 0.0) for _ in Side]
     both = referee.contest()
@@ -153,6 +165,6 @@ def _try(job: _Job) -> list[_Tried]:
         gain = (bench.solve(alone[side]).score - neither) * (-1 if side else 1)
         plays = odds.plays(side)
         used = plays[[move in moves[side] for move in both.moves[side]]].sum() / plays.sum()
-        return _Tried(gain if gain > TIE else 0.0, float(used))
+        return _Tried(beyond_tie(gain), float(used))
 
     return [tried(side) for side in Side]

@@ -1,4 +1,4 @@
-"""All that one `audit` asks: the rules in force, others beside them, repairs, and one turn."""
+"""All that one `audit` asks: the rules in force, others beside them, repairs, and the sweep."""
 
 from __future__ import annotations
 
@@ -21,6 +21,10 @@ class Inquiry(NamedTuple):
     needless: bool  # repairs were asked for, but the rules are sound
     sweep: Sweep | None
 
+    def cut_short(self, audit: Audit) -> bool:
+        """Whether the search had time for only some of the matches."""
+        return 0 < len(audit.matches) < len(self.spread.matches)
+
 
 def inquire(
     bench: Bench,
@@ -29,9 +33,9 @@ def inquire(
     compare: Sequence[Changes] = (),
     *,
     suggest: bool = False,
-    one_turn: bool = False,
+    sweeping: bool = False,
 ) -> Inquiry:
     found = audits(bench, [{}, *compare], spread.matches, dx)
     needless = suggest and sound(found[0])
     repairs = search(bench, found[0], spread.matches) if suggest and not needless else None
-    return Inquiry(bench, spread, dx, found, repairs, needless, sweep(bench) if one_turn else None)
+    return Inquiry(bench, spread, dx, found, repairs, needless, sweep(bench) if sweeping else None)

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from payoffs.contest import Move, Side
+from payoffs.contest import Contest, Move, Side
+from payoffs.gurps.fighter import Fighter
+from payoffs.gurps.maneuvers import Maneuver
+from payoffs.gurps.wounds import DOUBLE_KNOCK_OUT
 from payoffs.referee import Referee
-from solver.advice.advice import TIE
+from solver.advice.advice import TIE, beyond_tie
 from solver.advice.solution import perfect_odds
 from solver.engine.arrays import batches, groups
 from solver.engine.odds import Odds
 from solver.engine.picking import facing
 from solver.engine.solving import Solved
-from solver.studies.lab.bench import POINT, Bench, Match, Work
+from solver.studies.lab.bench import POINT, Bench
+from solver.studies.scores import Pair, Work
 
 IN_USE = 0.05
 """The share of turns from which a maneuver counts as seeing use."""
@@ -25,7 +29,7 @@ _NARROW_SOLVE = 0.2  # what a solve with one maneuver costs beside a whole one, 
 
 
 class Measures(NamedTuple):
-    """Those that belong to one fighter are the mean of both."""
+    """One fighter's, or the mean of several."""
 
     one_maneuver_loss: float  # what his best single maneuver, played every turn, gives away
     real_choice: float  # the share of turns on which that maneuver would cost him a POINT
@@ -49,49 +53,49 @@ class OneManeuver(NamedTuple):
 
 
 class Measured(NamedTuple):
-    match: Match
+    match: Pair[Fighter]
     score: float
     single: tuple[OneManeuver, ...]  # for each side
-    measures: Measures
+    sides: tuple[Measures, ...]
+
+    @property
+    def measures(self) -> Measures:
+        return Measures.mean(self.sides)
 
 
-def measuring(bench: Bench, match: Match) -> Work:
+def measuring(bench: Bench, match: Pair[Fighter]) -> Work:
     """About how much work `measure` is."""
-    pairs = sum((fighter.tactical + 1) * (fighter.tactical + 2) / 2 for fighter in match)
-    return Work(bench, match, 6 + _NARROW_SOLVE * pairs)
+    singles = sum(fighter.tactical + 1 for fighter in match)
+    return Work(bench, match, 6 + _NARROW_SOLVE * singles)
 
 
-def measure(bench: Bench, match: Match) -> Measured:
+def measure(bench: Bench, match: Pair[Fighter]) -> Measured:
     referee = bench.referee(match)
     solved = bench.solve(referee.contest())
     odds = perfect_odds(solved)
     single = tuple(_best_single(bench, solved, side) for side in Side)
+    choices = _choices(solved, odds, single)
     endings = zip(solved.contest.endings, odds.endings.tolist(), strict=True)
-    both_down = sum(chance for ending, chance in endings if ending.how == "double knock-out")
+    both_down = sum(chance for ending, chance in endings if ending.how == DOUBLE_KNOCK_OUT)
 
     def of(side: Side) -> Measures:
         plays, perfect = odds.plays(side), _own(side, solved.score)
-        choices = _choices(solved, odds, side, single[side].maneuver)
         return Measures(
-            one_maneuver_loss=_loss(perfect, single[side].score),
-            real_choice=choices.real,
-            mixed=choices.mixed,
-            sizing_up_worth=_loss(perfect, _never_holding_back(bench, referee, solved, side)),
+            one_maneuver_loss=beyond_tie(perfect - single[side].score),
+            real_choice=choices[side].real,
+            mixed=choices[side].mixed,
+            sizing_up_worth=beyond_tie(perfect - _never_holding_back(bench, referee, solved, side)),
             maneuvers_used=int((plays >= IN_USE * plays.sum()).sum()),
             double_knock_outs=both_down,
             draws=odds.draw,
             turns=odds.turns,
         )
 
-    return Measured(match, solved.score, single, Measures.mean([of(side) for side in Side]))
+    return Measured(match, solved.score, single, tuple(map(of, Side)))
 
 
 def _own(side: Side, score: float) -> float:
     return 1 - score if side else score
-
-
-def _loss(perfect: float, score: float) -> float:
-    return perfect - score if perfect - score > TIE else 0.0
 
 
 def _best_single(bench: Bench, solved: Solved, side: Side) -> OneManeuver:
@@ -101,12 +105,30 @@ def _best_single(bench: Bench, solved: Solved, side: Side) -> OneManeuver:
     bounds = facing(side, solved.matrix(contest.start)[None])[0].min(axis=1) + side
     best = OneManeuver(moves[0], -np.inf)
     for move, bound in zip(moves, bounds, strict=True):
-        if bound > best.score + TIE:
-            others = set(contest.moves[side]) - {move}
-            score = _own(side, bench.solve(contest.without(side, others)).score)
+        if bound > best.score + TIE and not _outdone(move, moves):
+            score = _own(side, bench.solve(_keeping_to(contest, side, move)).score)
             if score > best.score + TIE:
                 best = OneManeuver(move, score)
     return best
+
+
+def _outdone(move: Move, moves: Sequence[Move]) -> bool:
+    """Whether another has all its points and more.
+
+    One who never varies gains nothing by holding back: he can use neither a look nor a bank.
+    """
+    own = cast(Maneuver, move)
+    return any(
+        other != own
+        and other.effect == own.effect
+        and other.attack >= own.attack
+        and other.defense >= own.defense
+        for other in cast(Sequence[Maneuver], moves)
+    )
+
+
+def _keeping_to(contest: Contest, side: Side, move: Move) -> Contest:
+    return contest.narrowed(side, lambda each, _: each is move)
 
 
 def _never_holding_back(bench: Bench, referee: Referee, solved: Solved, side: Side) -> float:
@@ -119,16 +141,19 @@ class _Choices(NamedTuple):
     mixed: float
 
 
-def _choices(solved: Solved, odds: Odds, side: Side, usual: Move) -> _Choices:
+def _choices(solved: Solved, odds: Odds, single: Sequence[OneManeuver]) -> list[_Choices]:
+    """For each side."""
     contest, (boards, phases) = solved.contest, odds.positions
-    real, mixed = np.zeros((2, len(boards)), dtype=bool)
+    real, mixed = np.zeros((2, len(Side), len(boards)), dtype=bool)
     for group in groups(phases):
         phase = int(phases[group[0]])
-        turn, place = contest.turns[phase], contest.options(side, phase).index(usual)
+        turn = contest.turns[phase]
         for part in batches(group, turn.cells.size):
-            own = facing(side, solved.matrices(phase, boards[part]))
-            values = solved.values[boards[part], phase] * (-1 if side else 1)
-            worst = own.min(axis=2)
-            real[part] = values - worst[:, place] >= POINT
-            mixed[part] = (turn.sees is None) & (values - worst.max(axis=1) > TIE)
-    return _Choices(*(float(np.average(each, weights=odds.visits)) for each in (real, mixed)))
+            payoffs = solved.matrices(phase, boards[part])
+            for side, worst in zip(Side, (payoffs.min(axis=2), -payoffs.max(axis=1)), strict=True):
+                values = solved.values[boards[part], phase] * (-1 if side else 1)
+                usual = contest.options(side, phase).index(single[side].maneuver)
+                real[side, part] = values - worst[:, usual] >= POINT
+                mixed[side, part] = (turn.sees is None) & (values - worst.max(axis=1) > TIE)
+    shares = np.average([real, mixed], axis=2, weights=odds.visits)
+    return [_Choices(*own) for own in shares.T.tolist()]

@@ -34,5 +34,7 @@ def wares(bench: Bench, what: str) -> Wares:
 
 
 def prices(bench: Bench, asked: Wares, spread: Spread, dx: int) -> Prices:
-    effects = [price_effect(bench, effect, spread.matches) for effect in asked.effects]
-    return Prices(effects, price_rank(bench, spread.fighters, dx) if asked.rank else None, spread)
+    rank = price_rank(bench, spread, dx) if asked.rank else None
+    return Prices(
+        [price_effect(bench, each, spread.matches) for each in asked.effects], rank, spread
+    )

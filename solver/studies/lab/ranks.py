@@ -11,10 +11,12 @@ from typing import NamedTuple
 
 from payoffs.errors import SizeupError
 from payoffs.gurps.fighter import LIMITS, Fighter
-from payoffs.gurps.points import ARTS, EDITIONS, skill_cost
+from payoffs.gurps.points import ARTS, EDITIONS, lowest_skill, skill_cost
 from payoffs.gurps.rules import Rules
-from solver.studies.lab.bench import POINT, Bench, Match, Work, afford
+from solver.studies.lab.bench import POINT, Bench
+from solver.studies.lab.spread import Spread
 from solver.studies.pool import run_all
+from solver.studies.scores import Pair, afford
 
 MOST_SKILL = 8
 """The most skill that is set against a rank."""
@@ -34,13 +36,16 @@ class Trade(NamedTuple):
         return self._evened(range(len(self.scores)))
 
     def costs(self, rules: Rules, dx: int) -> list[float]:
-        """What each amount of skill costs. A fighter with no art is taken to learn the easy one."""
-        art, skill = self.fighter.difficulty or ARTS[0], self.fighter.skill
+        """What each amount of skill costs."""
+        art, skill = _art(self.fighter), self.fighter.skill
         paid = [skill_cost(rules, art, dx, skill + more) for more in range(len(self.scores))]
         return [cost - paid[0] for cost in paid]
 
-    def worth(self, rules: Rules, dx: int) -> float:
-        return self._evened(self.costs(rules, dx))
+    def worth(self, rules: Rules, dx: int) -> float | None:
+        """None if these costs start above his skill."""
+        return (
+            self._evened(self.costs(rules, dx)) if _short_by(self.fighter, rules, dx) <= 0 else None
+        )
 
     def _evened(self, amounts: Sequence[float]) -> float:
         even = 0.5 + POINT
@@ -57,6 +62,7 @@ class RankPrice:
     rules: Rules
     dx: int
     trades: tuple[Trade, ...]
+    left_out: tuple[Fighter, ...]  # their skill is below the lowest that is sold
 
     @property
     def editions(self) -> dict[int, Rules]:
@@ -65,11 +71,16 @@ class RankPrice:
         return {n: replace(other, edition=n) for n in EDITIONS} | {self.rules.edition: self.rules}
 
     def worths(self, rules: Rules) -> list[float]:
-        return [trade.worth(rules, self.dx) for trade in self.trades]
+        worths = (trade.worth(rules, self.dx) for trade in self.trades)
+        return [worth for worth in worths if worth is not None]
 
-    def worth(self, rules: Rules) -> float:
+    def worth_under(self, rules: Rules) -> float | None:
         """For the middle fighter: a mean would be infinite if skill fails any one of them."""
-        return median_low(self.worths(rules))
+        return median_low(worths) if (worths := self.worths(rules)) else None
+
+    @property
+    def worth(self) -> float:
+        return median_low(self.worths(self.rules))
 
     def verdict(self, worth: float) -> str:
         if worth > self.rules.rank_cost * _LEEWAY:
@@ -77,23 +88,43 @@ class RankPrice:
         return "dear" if worth < self.rules.rank_cost / _LEEWAY else "fair"
 
 
-def price_rank(bench: Bench, fighters: Sequence[Fighter], dx: int) -> RankPrice:
+def price_rank(bench: Bench, spread: Spread, dx: int) -> RankPrice:
+    """Skill that is not sold has no price. One who was named is refused, and others left out."""
+    short = {fighter: _short_by(fighter, bench.rules, dx) for fighter in spread.fighters}
+    fighters = [fighter for fighter in short if short[fighter] <= 0]
+    left_out = tuple(fighter for fighter in short if short[fighter] > 0)
+    if left_out and (spread.source == "named" or not fighters):
+        worst = max(left_out, key=short.__getitem__)
+        raise SizeupError(
+            f"at DX {dx} {_art(worst)} arts start at skill {worst.skill + short[worst]}, so"
+            f" {worst.title} has no price to set against a rank. Give his DX with --dx"
+            f" ({dx - short[worst]} or less)."
+        )
     ladders = [_ladder(fighter) for fighter in fighters]
     jobs = [match for ladder in ladders for match in ladder]
-    memory = afford(Work(bench, match, 1 if bench.fair else 2) for match in jobs)
+    memory = afford(map(bench.even_work, jobs))
     scores = iter(run_all("Pricing a rank", bench.even_score, jobs, memory=memory))
     trades = (
         Trade(fighter, tuple(islice(scores, len(ladder))))
         for fighter, ladder in zip(fighters, ladders, strict=True)
     )
-    return RankPrice(bench.rules, dx, tuple(trades))
+    return RankPrice(bench.rules, dx, tuple(trades), left_out)
 
 
-def _ladder(fighter: Fighter) -> list[Match]:
+def _art(fighter: Fighter) -> str:
+    """A fighter with no art is taken to learn the easy one."""
+    return fighter.difficulty or ARTS[0]
+
+
+def _short_by(fighter: Fighter, rules: Rules, dx: int) -> int:
+    return lowest_skill(rules, _art(fighter), dx) - fighter.skill
+
+
+def _ladder(fighter: Fighter) -> list[Pair[Fighter]]:
     """Under the rank rule skill gives no level, so the rival's stays as it is."""
     level, most = fighter.tactical, min(fighter.skill + MOST_SKILL, LIMITS["skill"][1])
     if level == LIMITS["rank"][1]:
         raise SizeupError(f"{fighter.title} has the highest tactical level, and can buy no more.")
     ranked = replace(fighter, rank=level + 1)
     skills = range(fighter.skill, most + 1)
-    return [Match(ranked, replace(fighter, skill=skill, rank=level)) for skill in skills]
+    return [Pair(ranked, replace(fighter, skill=skill, rank=level)) for skill in skills]

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import accumulate, combinations
 from math import inf
 from typing import NamedTuple, TypeAlias
 
 from payoffs.errors import SizeupError
-from solver.studies.lab.audit import Audit, trials
-from solver.studies.lab.bench import POINT, Bench, Match
-from solver.studies.lab.measures import measuring
+from payoffs.gurps.fighter import Fighter
+from solver.studies.lab.audit import Audit, Trial, trials
+from solver.studies.lab.bench import POINT, Bench
+from solver.studies.lab.measures import Measures, measuring
+from solver.studies.scores import Pair
 
 Changes: TypeAlias = Mapping[str, str]
 
@@ -21,11 +24,14 @@ _SWITCHES = {
     "under-three": ("hit", "miss"),
 }
 _FATAL = {"choices", "drags", "stalls"}
-_BUDGET_SECONDS = 120  # as estimated, which errs on the slow side
+# Effort is counted in estimated seconds, so that the answer is the same on any machine.
+_BUDGET_SECONDS = 120
+_SLOW_SECONDS = 5  # for all the matches of one rule set
+_GLANCE_SECONDS = 1.5  # what a slow one gets instead
 
 
 class Search(NamedTuple):
-    repairs: tuple[Audit, ...]  # the smallest first, and then the strongest
+    repairs: tuple[Audit, ...]  # the smallest first, then the best tried, then the strongest
     failures: tuple[Audit, ...]
     untried: tuple[Changes, ...]  # too large for the time allowed
 
@@ -35,13 +41,17 @@ def sound(audit: Audit) -> bool:
     return not _FATAL.intersection(audit.faults)
 
 
-def search(bench: Bench, base: Audit, matches: Sequence[Match]) -> Search:
+def search(bench: Bench, base: Audit, matches: Sequence[Pair[Fighter]]) -> Search:
     """Try each setting one step away, and then every two of those that made any difference."""
     budget = _Budget(bench, matches)
-    singles = trials("Trying one change", bench, budget.take(list(_steps(bench))), matches)
+    singles = trials(
+        "Trying one change",
+        bench,
+        budget.take(list(_steps(bench))),
+    )
     lively = [audit.changes for audit in singles if _differs(audit, base)]
     pairs = [{**a, **b} for a, b in combinations(lively, 2) if a.keys() != b.keys()]
-    tried = singles + trials("Trying two changes", bench, budget.take(pairs), matches)
+    tried = singles + trials("Trying two changes", bench, budget.take(pairs))
     repairs = sorted(filter(sound, tried), key=_rank)
     failures = tuple(audit for audit in tried if not sound(audit))
     return Search(tuple(repairs), failures, tuple(budget.untried))
@@ -49,7 +59,13 @@ def search(bench: Bench, base: Audit, matches: Sequence[Match]) -> Search:
 
 def _rank(audit: Audit) -> tuple[float, ...]:
     loss = round(audit.measures.one_maneuver_loss / POINT)
-    return len(audit.changes), len(audit.faults), -loss, -audit.measures.real_choice
+    return (
+        len(audit.changes),
+        -len(audit.matches),
+        len(audit.faults),
+        -loss,
+        -audit.measures.real_choice,
+    )
 
 
 def _steps(bench: Bench) -> Iterator[Changes]:
@@ -63,31 +79,38 @@ def _steps(bench: Bench) -> Iterator[Changes]:
 def _differs(audit: Audit, base: Audit) -> bool:
     if audit.stalls or base.stalls:
         return True
-    return any(abs(a - b) >= POINT for a, b in zip(audit.measures, base.measures, strict=True))
+    tried = [each.match for each in audit.matches]
+    before = Measures.mean([each.measures for each in base.matches if each.match in tried])
+    return any(abs(a - b) >= POINT for a, b in zip(audit.measures, before, strict=True))
 
 
 class _Budget:
-    def __init__(self, bench: Bench, matches: Sequence[Match]) -> None:
+    def __init__(self, bench: Bench, matches: Sequence[Pair[Fighter]]) -> None:
         self._bench, self._matches = bench, matches
         self._left = inf if bench.no_limit else _BUDGET_SECONDS
         self.untried: list[Changes] = []
 
-    def take(self, candidates: Sequence[Changes]) -> list[Changes]:
+    def take(self, candidates: Sequence[Changes]) -> list[Trial]:
         """Those that the rules allow and that there is time for, the quickest first."""
-        costs = [(self._seconds(changes), changes) for changes in candidates]
         taken = []
-        for seconds, changes in sorted(costs, key=lambda pair: pair[0]):
-            if seconds < inf and seconds <= self._left:
+        for seconds, trial in sorted(self._planned(candidates), key=lambda plan: plan[0]):
+            if seconds <= self._left:
                 self._left -= seconds
-                taken.append(changes)
-            elif seconds < inf:
-                self.untried.append(changes)
+                taken.append(trial)
+            else:
+                self.untried.append(trial.changes)
         return taken
 
-    def _seconds(self, changes: Changes) -> float:
-        """Infinite for a step out of range, or for one that contradicts another rule."""
-        try:
-            bench = self._bench.changed(changes)
-        except SizeupError:
-            return inf
-        return sum(measuring(bench, match).seconds for match in self._matches)
+    def _planned(self, candidates: Sequence[Changes]) -> Iterator[tuple[float, Trial]]:
+        """Each with its seconds. A slow one gets only the quickest matches."""
+        for changes in candidates:
+            try:
+                bench = self._bench.changed(changes)
+            except SizeupError:  # a step out of range, or one that contradicts another rule
+                continue
+            works = sorted((measuring(bench, m) for m in self._matches), key=lambda w: w.seconds)
+            totals = list(accumulate(work.seconds for work in works))
+            slow = totals[-1] > _SLOW_SECONDS and not bench.no_limit
+            count = max(1, bisect(totals, _GLANCE_SECONDS)) if slow else len(works)
+            quick = [work.pair for work in works[:count]]
+            yield totals[count - 1], Trial(changes, [m for m in self._matches if m in quick])

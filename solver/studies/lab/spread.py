@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Literal, NamedTuple, cast
 
-from payoffs.game import Game
 from payoffs.gurps.fighter import Fighter
 from payoffs.referee import Combatant
-from solver.studies.lab.bench import Bench, Match, Work, afford
-from solver.studies.pool import run_all
+from solver.studies.lab.bench import Bench
+from solver.studies.scores import Pair
 
 MOST_MATCHES = 10
 
@@ -27,7 +26,7 @@ _STANDARD = (
 
 class Spread(NamedTuple):
     source: Literal["named", "campaign", "standard"]
-    matches: tuple[Match, ...]
+    matches: tuple[Pair[Fighter], ...]
     pairings: int  # how many the matches were chosen from
 
     @property
@@ -36,21 +35,21 @@ class Spread(NamedTuple):
 
 
 def standard_spread() -> Spread:
-    matches = tuple(Match(*map(Fighter.parse, pair)) for pair in _STANDARD)
+    matches = tuple(Pair(*map(Fighter.parse, pair)) for pair in _STANDARD)
     return Spread("standard", matches, len(matches))
 
 
-def spread_of(game: Game, bench: Bench, named: Sequence[Combatant] = ()) -> Spread:
+def spread_of(bench: Bench, named: Sequence[Combatant] = ()) -> Spread:
     """Every pairing, or the closest of them. A lone fighter meets his twin."""
+    game = bench.game
     own = game.campaign.own_fighters(game.contest).values()
     fighters = cast(Sequence[Fighter], named or [game.rulebook.fighter(each) for each in own])
     if not fighters:
         return standard_spread()
-    pairs = [Match(*pair) for pair in combinations(fighters, 2)] or [Match(*[fighters[0]] * 2)]
+    pairs = [Pair(*pair) for pair in combinations(fighters, 2)] or [Pair(*[fighters[0]] * 2)]
     matches = pairs
     if len(pairs) > MOST_MATCHES:
-        memory = afford(Work(bench, pair) for pair in pairs)
-        scores = run_all("Finding close matches", bench.score, pairs, memory=memory)
+        scores = bench.scores("Finding close matches", pairs)
         closest = sorted(range(len(pairs)), key=lambda n: round(abs(scores[n] - 0.5), 9))
         matches = [pairs[n] for n in sorted(closest[:MOST_MATCHES])]
     return Spread("named" if named else "campaign", tuple(matches), len(pairs))

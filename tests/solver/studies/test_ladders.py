@@ -23,3 +23,8 @@ def test_a_wary_climb_finds_a_nearer_rung_behind_the_crossing():
     scores = [0.99, 0.95, 0.2, 0.69, 0.1]
     assert 3 not in climb(5, 1, 0.7, scores.__getitem__, wary=False)
     assert 3 in climb(5, 1, 0.7, scores.__getitem__, wary=True)
+
+
+def test_a_hasty_climb_ends_at_a_close_rung():
+    scores = [0.9, 0.71, 0.5, 0.2]
+    assert climb(4, 0, 0.7, scores.__getitem__, wary=False, close=0.02) == {0: 0.9, 1: 0.71}

@@ -4,21 +4,31 @@ import numpy as np
 import pytest
 
 from payoffs.contest import Side
+from payoffs.game import Game
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.rules import Rules
 from solver.advice.advice import advise
 from solver.advice.solution import perfect_odds
 from solver.engine.response import best_response
 from solver.engine.strategy import BLIND, FixedStrategy
-from solver.studies.lab.bench import POINT, Bench, Match
+from solver.studies.lab.bench import POINT, Bench
 from solver.studies.lab.measures import measure
+from solver.studies.scores import Pair
 
-MATCH = Match(Fighter.parse("average 11 st 5 ht 4"), Fighter.parse("easy 13 st 4 ht 4"))
+
+def bench_of(rules, contest="fight", role=None, engine="fast"):
+    return Bench(Game.of(contest=contest, role=role), engine).under(rules)
+
+
+MATCH = Pair(Fighter.parse("average 11 st 5 ht 4"), Fighter.parse("easy 13 st 4 ht 4"))
 BENCHES = [
-    Bench(Rules(attack_accuracy=0)),
-    Bench(Rules(bank="next-turn", defense_absorbs=1, draw=0.25)),
-    Bench(Rules(turns=4, goal=3), "pursuit", "pursuer"),
-    Bench(Rules(turns=3, defense_weight=2), "boxing"),
+    bench_of(Rules(attack_accuracy=0)),
+    bench_of(Rules(bank="next-turn", defense_absorbs=1, draw=0.25)),
+    bench_of(Rules(turns=4, goal=3), "pursuit", "pursuer"),
+    bench_of(Rules(turns=3, defense_weight=2), "boxing"),
+    bench_of(Rules(bank="any-time", defense_weight=2, ht_only=1, sizing_up="least-used")),
+    bench_of(Rules(turns=4, bank="next-turn", attack_accuracy=0), "tug"),
+    bench_of(Rules(turns=4, goal=6, defense_absorbs=1, under_three="miss"), "race"),
 ]
 
 
@@ -44,14 +54,14 @@ def test_no_single_maneuver_beats_the_one_found(bench):
 
 
 def test_changing_places_changes_no_measure():
-    bench = Bench(Rules(bank="next-turn", attack_accuracy=0))
-    one, other = measure(bench, MATCH), measure(bench, Match(MATCH.foe, MATCH.you))
+    bench = bench_of(Rules(bank="next-turn", attack_accuracy=0))
+    one, other = measure(bench, MATCH), measure(bench, Pair(MATCH.foe, MATCH.you))
     assert one.score + other.score == pytest.approx(1)
     assert tuple(one.measures) == pytest.approx(tuple(other.measures), abs=1e-6)
 
 
 def test_real_choices_are_counted_turn_by_turn():
-    bench, twins = BENCHES[0], Match(MATCH.you, MATCH.you)
+    bench, twins = BENCHES[0], Pair(MATCH.you, MATCH.you)
     solved, found = bench.solve(bench.referee(twins).contest()), measure(bench, twins)
     odds, real = perfect_odds(solved), 0
     for board, phase, visits in zip(*odds.positions, odds.visits, strict=True):
@@ -64,17 +74,17 @@ def test_real_choices_are_counted_turn_by_turn():
 
 
 def test_sizing_up_is_worth_nothing_when_it_is_off():
-    assert measure(Bench(Rules(sizing_up="off")), MATCH).measures.sizing_up_worth == 0
+    assert measure(bench_of(Rules(sizing_up="off")), MATCH).measures.sizing_up_worth == 0
 
 
 def test_a_draw_on_time_is_no_double_knock_out():
-    found = measure(Bench(Rules(turns=1)), MATCH).measures
+    found = measure(bench_of(Rules(turns=1)), MATCH).measures
     assert (found.draws, found.double_knock_outs, found.turns) == (1, 0, 1)
 
 
 def test_the_engines_agree():
-    small = Match(Fighter.parse("easy 11 st 3 ht 3"), Fighter.parse("easy 10 st 3 ht 3"))
+    small = Pair(Fighter.parse("easy 11 st 3 ht 3"), Fighter.parse("easy 10 st 3 ht 3"))
     fast, plain = (
-        measure(Bench(Rules(attack_accuracy=0), engine=e), small) for e in ("fast", "highs")
+        measure(bench_of(Rules(attack_accuracy=0), engine=e), small) for e in ("fast", "highs")
     )
     assert tuple(fast.measures) == pytest.approx(tuple(plain.measures), abs=1e-6)
