@@ -12,10 +12,11 @@ from pathlib import Path
 import click
 
 from cli import options
+from cli.bout import Bout
 from cli.prompts import Leave, Prompt
-from cli.request import Bout, Request
+from cli.request import Request
 from cli.show.fights import opening_blocks
-from cli.show.report import Report, note
+from cli.show.report import Report
 from cli.show.turn import turn_blocks
 from payoffs.errors import SizeupError
 from payoffs.files.disk import named
@@ -68,7 +69,7 @@ class Logbook:
             raise SizeupError("--resume goes on writing to its own log, so drop --log.")
         path = log if resume is None else resume
         if path and request.output and _place(path) == _place(request.output):
-            raise SizeupError("--output would write over the log. Give it another name.")
+            raise SizeupError("--output would write a report over the log. Give it another name.")
         if you is not None and foe is not None:
             history = _begin(request, you, foe, seed)
             if path is not None and (resume is not None or _in_use(path)):
@@ -139,10 +140,8 @@ class Logbook:
 
 
 def _begin(request: Request, you: str, foe: str, seed: int | None) -> History:
-    yours, his = request.game.written(you), request.game.written(foe)
-    for line in (*yours.notes, *his.notes):
-        note(line)
-    return History.begin(request.game, (yours.fields, his.fields), request.position, seed)
+    fighters = request.written(you), request.written(foe)
+    return History.begin(request.game, fighters, request.position, seed)
 
 
 def _resume(command: str, path: str, seed: int | None, asked: History | None) -> History:

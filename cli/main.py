@@ -89,8 +89,10 @@ def sizeup() -> None:
 
 def run(args: Sequence[str]) -> int:
     """Run one command line, and give its exit status."""
+    if list(args[:1]) in ([], ["help"]):
+        args = [*args[1:], "--help"]
     try:
-        with sizeup.make_context("sizeup", list(args) or ["--help"]) as context:
+        with sizeup.make_context("sizeup", list(args)) as context:
             sizeup.invoke(context)
     except click.exceptions.Exit as done:
         return done.exit_code

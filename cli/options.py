@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import functools
+import os
 import re
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import click
@@ -14,9 +16,10 @@ from cli.request import Request
 from cli.show.report import FORMATS
 from payoffs.errors import SizeupError
 from payoffs.files.campaign import CONTESTS
+from payoffs.files.disk import named
 from payoffs.gurps.referee import ROLES
 from payoffs.history import MOST_SEED
-from payoffs.spelling import chance, look_up, whole
+from payoffs.spelling import chance, fold, look_up, whole
 from solver.progress import showing_progress
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -31,7 +34,7 @@ _POSITION = {
     "turn": ("N", "The turn about to be played, from 1."),
     "tally": ("N", "The evader's tally, YOU's lead in a tug, or YOU's total in a race."),
     "foe-tally": ("N", "The foe's total."),
-    "round": ("N", "MegaTraveller: the round, from 1."),
+    "round": ("N", "Boxing and MegaTraveller: the round, from 1."),
     "attacker": ("you|foe", "MegaTraveller: who is acting."),
     "leader": ("you|foe", "MegaTraveller: who won this round's coin."),
     "action": ("N", "MegaTraveller: which of his actions this is."),
@@ -47,19 +50,24 @@ class Word(click.ParamType[str]):
 
     name = "word"
 
-    def __init__(self, words: Iterable[str]) -> None:
-        self.words = {word: word for word in words}
+    def __init__(self, words: Iterable[str], **others: str) -> None:
+        """`others` are words that stand for one of them."""
+        self.words, self._others = {word: word for word in words}, others
 
     def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
         return "|".join(self.words)
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        return look_up(str(value), self.words, _called(param).removeprefix("--"))
+        said = self._others.get(fold(str(value)), str(value))
+        return look_up(said, self.words, _called(param).removeprefix("--"))
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
         return [CompletionItem(word) for word in self.words if word.startswith(incomplete)]
+
+
+_CONTEST = Word(CONTESTS, chess="tug", debate="tug", dogfight="pursuit", megatraveller="traveller")
 
 
 class Number(click.ParamType[int]):
@@ -97,7 +105,7 @@ class _Many(click.Option):
     """An option that takes every fitting word after it, where click would give it only one."""
 
     def __init__(self, *args: Any, fits: str, **kwargs: Any) -> None:
-        super().__init__(*args, multiple=True, **kwargs)
+        super().__init__(*args, **kwargs)
         self.fits = fits
 
     def spread(self, args: list[str], valued: set[str]) -> list[str]:
@@ -114,6 +122,8 @@ class _Many(click.Option):
 
 class Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        versus = ["--vs"] * any("--vs" in param.opts for param in self.params)
+        args = [word for arg in args for word in (versus if arg in ("vs", "vs.") else [arg])]
         given = [arg.partition("=")[0] for arg in args]
         valued = [p for p in self.params if isinstance(p, click.Option) and not p.is_flag]
         for option in valued:
@@ -146,8 +156,12 @@ def with_request(body: Callable[Concatenate[Request, P], None]) -> Callable[P, N
 
     @functools.wraps(body)
     def run(*args: P.args, **kwargs: P.kwargs) -> None:
+        context = click.get_current_context()
+        request = context.ensure_object(Request)
+        if request.output is not None:
+            _prepare_output(request, request.output, context)
         with showing_progress():
-            body(click.get_current_context().ensure_object(Request), *args, **kwargs)
+            body(request, *args, **kwargs)
 
     return run
 
@@ -167,7 +181,7 @@ def campaign_options(command: F) -> F:
     return _all(
         command,
         option("--campaign", type=click.Path(), metavar="FILE", help="Default: ./sizeup.toml."),
-        option("--contest", type=Word(CONTESTS), help="What is played. Default: fight."),
+        option("--contest", type=_CONTEST, help="What is played. Default: fight."),
         option(
             "--rule",
             "rules",
@@ -229,13 +243,19 @@ def format_options(*more: str) -> Callable[[F], F]:
         command,
         option("--format", type=Word([*FORMATS, *more]), callback=keep, help="Default: table."),
         option("--json", is_flag=True, callback=keep, help="Short for --format json."),
-        option("-o", "--output", type=click.Path(), metavar="FILE", help="Write to a file."),
+        option(
+            "-o",
+            "--output",
+            type=click.Path(),
+            metavar="FILE",
+            help="Write to a file, whose ending sets the format.",
+        ),
     )
 
 
 def many_option(*names: str, fits: str = "[^-].*", **settings: Any) -> Callable[[F], F]:
     """An option such as `--vs A B C`. `fits` is a pattern for the words that it takes."""
-    return click.option(*names, cls=_Many, fits=fits, **settings)
+    return click.option(*names, cls=_Many, multiple=True, fits=fits, **settings)
 
 
 def all_option(text: str) -> Callable[[F], F]:
@@ -265,6 +285,24 @@ def complete_rule(ctx: click.Context, param: click.Parameter, incomplete: str) -
     except SizeupError:
         return []
     return [f"{key}=" for key in game.rules.written(game.contest) if key.startswith(incomplete)]
+
+
+def _prepare_output(request: Request, path: str, ctx: click.Context) -> None:
+    """A file's ending picks the format, and a report never replaces what it was made from."""
+    ending = Path(path).suffix.lower()
+    given = [
+        v for value in ctx.params.values() for v in (value if isinstance(value, tuple) else [value])
+    ]
+    read = any(
+        isinstance(v, str) and os.path.isfile(v) and os.path.realpath(v) == os.path.realpath(path)
+        for v in given
+    )
+    if read or (ending in (".gcs", ".toml") and os.path.exists(path)):
+        raise SizeupError(f"--output would write a report over {named(path)}. Give another name.")
+    offered = next(param.type for param in ctx.command.params if param.name == "format")
+    form = "markdown" if ending == ".md" else ending[1:]
+    if request.format is None and isinstance(offered, Word) and form in offered.words:
+        request.format = form
 
 
 def _shared(heading: str, *names: str, **settings: Any) -> Callable[[F], F]:

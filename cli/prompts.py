@@ -7,8 +7,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias, TypeVar
 
-from cli.show.fights import by_sentence
-from cli.show.report import Block, as_text, echo
+from cli.show.report import Block, as_text, by_sentence, echo
 from payoffs.errors import SizeupError
 from payoffs.spelling import fold, nearest, plain
 

@@ -8,47 +8,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from cli.bout import Bout
 from cli.show.report import Report, note, render, write
-from payoffs.contest import Contest, Position, Side
 from payoffs.errors import SizeupError, within
 from payoffs.files.campaign import Campaign
 from payoffs.files.folders import Gathered, gather
 from payoffs.game import Game
-from payoffs.referee import Combatant, Referee, State
+from payoffs.referee import Combatant
+from payoffs.rulebook import Fields
 from payoffs.spelling import fold, listing, quote
 from solver.engine.limits import check_size
-from solver.engine.solving import Engine, Solved, solve_contest
+from solver.engine.solving import Engine
 
 CAMPAIGN_FILE = "sizeup.toml"
 CAMPAIGN_VARIABLE = "SIZEUP_CAMPAIGN"
-_SCOREBOARD = ("damage", "foe_damage", "turn", "round", "tally", "foe_tally")
-
-
-@dataclass(frozen=True)
-class Bout:
-    """Two fighters at a position, under the rules in force."""
-
-    game: Game
-    referee: Referee
-    state: State
-    one_turn: bool  # --objective damage
-    engine: Engine
-
-    @cached_property
-    def contest(self) -> Contest:
-        referee = self.referee
-        return referee.exchange(self.state) if self.one_turn else referee.contest(self.state)
-
-    @cached_property
-    def solved(self) -> Solved:
-        return solve_contest(self.contest, self.engine)
-
-    @property
-    def names(self) -> tuple[str, str]:
-        return self.referee.fighters[Side.YOU].title, self.referee.fighters[Side.FOE].title
-
-    def state_at(self, position: Position) -> State:
-        return {**self.state, **self.contest.readings(position)}
 
 
 @dataclass
@@ -63,6 +36,7 @@ class Request:
     no_limit: bool = False
     format: str | None = None
     output: str | None = None
+    _told: set[str] = field(default_factory=set)
 
     @cached_property
     def game(self) -> Game:
@@ -73,21 +47,19 @@ class Request:
             note(f"{game.campaign.file}: the {game.contest} contest has no {listing(idle)} rule.")
         return game
 
-    def fighter(self, text: str) -> Combatant:
+    def written(self, text: str) -> Fields:
         """Read a fighter, and tell the user how a sheet was read."""
         written = self.game.written(text)
-        for line in written.notes:
-            note(line)
-        return self.game.rulebook.fighter(written.fields)
+        self._tell(written.notes)
+        return written.fields
+
+    def fighter(self, text: str) -> Combatant:
+        return self.game.rulebook.fighter(self.written(text))
 
     def gather(self, texts: Iterable[str]) -> Gathered:
         """Read fighters and folders, and tell the user what was skipped."""
         gathered = gather(self.game, texts)
-        for line in (
-            *gathered.notes,
-            *(f"Skipped {file}: {why}" for file, why in gathered.skipped),
-        ):
-            note(line)
+        self._tell([*gathered.notes, *(f"Skipped {file}: {why}" for file, why in gathered.skipped)])
         return gathered
 
     def bout(self, you: Combatant | str, foe: Combatant | str, solves: int = 1) -> Bout:
@@ -97,14 +69,12 @@ class Request:
         state = referee.state(self.position)
         if one_turn:
             state = referee.leading(state)
-            if idle := [f"--{fold(key)}" for key in self.position if key in _SCOREBOARD]:
+            if idle := [f"--{fold(key)}" for key in self.position if key in referee.kept_score]:
                 note(
                     f"--objective damage is this turn alone: {listing(idle, 'and')} cannot matter."
                 )
         if solves and not self.no_limit:
-            size = referee.size()
-            if one_turn:
-                size = size._replace(boards=1, phases=1, cells=size.cells // size.phases)
+            size = referee.exchange_size() if one_turn else referee.size()
             check_size(size, self.engine, solves, referee.shrink())
         return Bout(self.game, referee, state, one_turn, self.engine)
 
@@ -114,6 +84,12 @@ class Request:
 
     def write(self, text: str) -> None:
         write(text, self.output)
+
+    def _tell(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            if line not in self._told:
+                self._told.add(line)
+                note(line)
 
     def _campaign(self) -> Campaign | None:
         if self.campaign is not None:

@@ -7,7 +7,7 @@ the FOE's, who wants the score low.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -17,13 +17,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from payoffs.errors import SizeupError as SizeupError
-from payoffs.spelling import fold, look_up, quote
+from payoffs.spelling import listing, look_up
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int32]
 Bools: TypeAlias = NDArray[np.bool_]
 Move: TypeAlias = Hashable
 """Anything that a fighter can pick. `str(move)` is how it is written."""
+
+_OWNERS = ("your ", "foe's ")
 
 
 class Side(IntEnum):
@@ -46,11 +48,6 @@ class Ending(NamedTuple):
     worth: float
     result: Literal["win", "draw", "loss"]
     how: str = ""
-
-    @staticmethod
-    def of_margin(margin: float) -> Ending:
-        """The end of a game that is scored in points rather than won or lost."""
-        return Ending(float(margin), "win" if margin > 0 else "loss" if margin < 0 else "draw")
 
 
 class Size(NamedTuple):
@@ -103,8 +100,21 @@ class Gauge:
     readings: Ints  # one for each board, or one for each phase
     words: tuple[str, ...] = ()  # names of the readings 0, 1, ..., where they are not amounts
 
-    def show(self, reading: int) -> str:
-        return self.words[reading] if self.words else str(reading)
+    @property
+    def owner(self) -> Side | None:
+        """Whose it is, if its label starts with `your` or `foe's`."""
+        return next((side for side in Side if self.label.startswith(_OWNERS[side])), None)
+
+    @property
+    def noun(self) -> str:
+        return self.label if self.owner is None else self.label.removeprefix(_OWNERS[self.owner])
+
+    def shown(self, reading: int) -> int | str:
+        return self.words[reading] if self.words else reading
+
+    def phrase(self, reading: int) -> str:
+        """`your damage 12`, or `who sees: foe`."""
+        return f"{self.label}{':' * bool(self.words)} {self.shown(reading)}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +129,23 @@ class Contest:
     start: Position
     board_gauges: Mapping[str, Gauge]
     phase_gauges: Mapping[str, Gauge]
+    # The rules' own way to fill in the gauges that a question leaves out.
+    finder: Callable[[Contest, Mapping[str, object]], Position] | None = None
+
+    @staticmethod
+    def of_one_turn(
+        moves: tuple[tuple[Move, ...], tuple[Move, ...]],
+        turns: tuple[Turn, ...],
+        outcomes: Outcomes,
+        margins: Sequence[float],
+    ) -> Contest:
+        """A game that is scored in points: each event ends it, and is worth its margin."""
+        after = np.arange(1, len(margins) + 1, dtype=np.int32)[None]
+        endings = tuple(
+            Ending(float(margin), "win" if margin > 0 else "loss" if margin < 0 else "draw")
+            for margin in margins
+        )
+        return Contest(moves, turns, outcomes, after, endings, Position(0, 0), {}, {})
 
     @property
     def boards(self) -> int:
@@ -148,29 +175,55 @@ class Contest:
             for key, gauge in self.gauges.items()
         }
 
-    def describe(self, position: Position) -> str:
-        """A position by how it differs from the start: `at your damage 18, foe's damage 12`."""
-        start = self.readings(self.start)
-        changes = [
-            f"{self.gauges[key].label}{': ' if self.gauges[key].words else ' '}"
-            f"{self.gauges[key].show(reading)}"
-            for key, reading in self.readings(position).items()
-            if reading != start[key]
-        ]
-        return f"at {', '.join(changes) or 'the start'}"
+    def shown(self, position: Position) -> dict[str, int | str]:
+        """The readings as `position` takes them, with words where a gauge has words."""
+        return {key: self.gauges[key].shown(n) for key, n in self.readings(position).items()}
 
-    def position(self, **readings: int | str) -> Position:
-        """The position with these readings. Gauges left out stand as near the start as they can."""
-        keys = {key: key for key in self.gauges}
-        wanted = {look_up(key, keys, "gauge"): reading for key, reading in readings.items()}
+    def describe(self, position: Position) -> str:
+        """A position by how it differs from the start: `your damage 18, foe's damage 12`."""
+        start, readings = self.readings(self.start), self.readings(position).items()
+        changes = [self.gauges[key].phrase(n) for key, n in readings if n != start[key]]
+        return ", ".join(changes) or "the start"
+
+    def distances(self, but: Collection[str]) -> Floats:
+        """How far each board is from the start, by all the gauges but some."""
+        away = np.zeros(self.boards)
+        for key, gauge in self.board_gauges.items():
+            if key not in but:
+                away += np.abs(gauge.readings - gauge.readings[self.start.board])
+        return away
+
+    def position(self, **asked: int | str) -> Position:
+        """The position with these readings. Gauges left out are as at the start, or as the rules
+        then have them."""
+        said = {
+            look_up(key, {key: key for key in self.gauges}, "gauge"): (
+                reading.name.lower() if isinstance(reading, Side) else reading
+            )
+            for key, reading in asked.items()
+        }
+        if self.finder and 0 < len(said) < len(self.gauges):
+            return self.finder(self, said)
+        readings = self.readings(self.start)
+        for key, reading in said.items():
+            words = {word: n for n, word in enumerate(self.gauges[key].words)}
+            readings[key] = look_up(reading, words, key) if isinstance(reading, str) else reading
+        return self.locate(readings)
+
+    def locate(self, readings: Mapping[str, int]) -> Position:
+        """The position with just these readings, one for each gauge."""
         return Position(
-            _find(self.board_gauges, wanted, self.boards, self.start.board),
-            _find(self.phase_gauges, wanted, self.phases, self.start.phase),
+            _find(self.board_gauges, readings, self.boards, self.start.board),
+            _find(self.phase_gauges, readings, self.phases, self.start.phase),
         )
 
     def without(self, side: Side, moves: Collection[Move]) -> Contest:
         """The same contest with some moves forbidden, except where nothing else can be played."""
-        return self.narrowed(side, lambda move, _: move not in moves)
+        own = {str(move): move for move in self.moves[side]}
+        banned = {
+            own[text] if text in own else look_up(text, own, "move") for text in map(str, moves)
+        }
+        return self.narrowed(Side(side), lambda move, _: move not in banned)
 
     def narrowed(self, side: Side, allows: Callable[[Move, int], bool]) -> Contest:
         """The same contest with only the moves allowed in each phase, or all if none is."""
@@ -187,19 +240,13 @@ class Contest:
         return replace(self, turns=tuple(narrow(*numbered) for numbered in enumerate(self.turns)))
 
 
-def _find(
-    gauges: Mapping[str, Gauge], wanted: Mapping[str, int | str], count: int, start: int
-) -> int:
-    fits = np.ones(count, dtype=bool)
-    distance = np.where(np.arange(count) == start, 0.0, 0.5)
+def _find(gauges: Mapping[str, Gauge], wanted: Mapping[str, int], count: int, start: int) -> int:
+    fits, met = np.ones(count, dtype=bool), []
     for key, gauge in gauges.items():
-        if key not in wanted:
-            distance += np.abs(gauge.readings - gauge.readings[start])
-            continue
         reading = wanted[key]
-        if isinstance(reading, str):
-            reading = look_up(reading, {word: n for n, word in enumerate(gauge.words)}, fold(key))
         fits &= gauge.readings == reading
+        met.append(f"{key} {gauge.shown(reading) if reading in gauge.readings else reading}")
         if not fits.any():
-            raise SizeupError(f"this contest has no position with {key} {quote(wanted[key])}.")
-    return int(np.argmin(np.where(fits, distance, np.inf)))
+            alone = met[-1:] if reading not in gauge.readings else met
+            raise SizeupError(f"no play from the start leads to {listing(alone, 'and')}.")
+    return start if fits[start] else int(fits.argmax())

@@ -10,9 +10,10 @@ from payoffs.contest import Contest
 from payoffs.errors import SizeupError, within
 from payoffs.files.campaign import CONTESTS, Campaign
 from payoffs.files.fighter_text import Written, leading_name, read_fighter, split
+from payoffs.gurps.referee import read_role
 from payoffs.referee import Combatant, Referee
 from payoffs.rulebook import Fields, Rulebook
-from payoffs.settings import Settings
+from payoffs.settings import NOTHING, Settings
 from payoffs.spelling import fold, listing, look_up, quote
 
 _no_campaign = cache(Campaign)
@@ -36,14 +37,21 @@ class Game:
         """The campaign's game, with any rules changed: `Game.of(rules={"bank": "next-turn"})`."""
         campaign = campaign or _no_campaign()
         contest = look_up(contest or campaign.contest, {c: c for c in CONTESTS}, "contest")
-        return Game(campaign, contest, campaign.rules(contest), role).changed(rules or {})
+        return Game(campaign, contest, campaign.rules(contest), read_role(role, contest)).changed(
+            rules or {}
+        )
 
     def changed(self, rules: Mapping[str, object]) -> Game:
         """The same game with some rules changed. Each must apply, and none contradict."""
         for key in rules:
             self.campaign.check_rule(key, self.contest)
         changed = self.rules.changed(rules)
-        changed.settled(self.contest)
+        written = changed.written(self.contest)
+        for key, value in rules.items():
+            if fold(str(value)) in NOTHING and (now := written[fold(key)]) not in NOTHING:
+                raise SizeupError(
+                    f"the {self.contest} contest needs {fold(key)}; by default, {now}."
+                )
         return replace(self, rules=changed)
 
     @property
@@ -76,7 +84,7 @@ class Game:
             raise
         with within(f"fighter {quote(text)}"):
             self.rulebook.fighter(written.fields)
-        return written
+        return written._replace(notes=self._notes_on(text, names) + written.notes)
 
     def fighter(self, text: str) -> Combatant:
         """Read a name, fighter text or the path of a character sheet."""
@@ -88,7 +96,12 @@ class Game:
 
     def tables(self, you: Combatant | str, foe: Combatant | str) -> Contest:
         """The whole contest between two fighters, ready to solve."""
-        return self.referee(you, foe).contest()
+        return self.referee(you, foe).tables()
+
+    def _notes_on(self, text: str, names: Mapping[str, Fields]) -> tuple[str, ...]:
+        """How the sheet behind a campaign's fighter was read."""
+        found = leading_name(split(text), names)
+        return self.campaign.sheet_notes.get(str(found[0]["name"]), ()) if found else ()
 
     def _refuse_stranger(self, text: str, names: Mapping[str, Fields]) -> None:
         """A fighter of the other rule system deserves better than "unknown"."""
@@ -108,5 +121,9 @@ class Game:
 
 def _with_full_names(fighters: Mapping[str, Fields]) -> dict[str, Fields]:
     """Each fighter under his full name too, so that what Sizeup prints can be typed back."""
-    full = {str(fields["name"]): fields for fields in fighters.values()}
+    full = {
+        name: fields
+        for fields in fighters.values()
+        for name in (str(fields["name"]), str(fields["name"]).removeprefix("The "))
+    }
     return {name: fields for name, fields in full.items() if name not in fighters} | dict(fighters)

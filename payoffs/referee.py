@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple, NoReturn, Protocol, TypeAlias, cast
 
 from payoffs.contest import Contest, Ending, Move, Position, Side, Size
@@ -16,8 +17,6 @@ from payoffs.spelling import fold, listing
 
 State: TypeAlias = Mapping[str, int]
 """Where a contest stands: a reading for each of its gauges."""
-
-TEMPERAMENTS = ("berserker", "cautious", "tactician", "show-off")
 
 
 class Combatant(Protocol):
@@ -68,6 +67,7 @@ class Referee(ABC):
     fighters: tuple[Combatant, Combatant]
     unit = "turn"  # what Turn.length counts
     points = "damage"  # what the one-turn game counts
+    kept_score: tuple[str, ...]  # the position options that the one-turn game does not read
 
     # The tables
 
@@ -78,6 +78,11 @@ class Referee(ABC):
     @abstractmethod
     def size(self) -> Size:
         """About how large `contest` would be, without building it."""
+
+    def exchange_size(self) -> Size:
+        """About how large `exchange` would be: one phase on one board."""
+        size = self.size()
+        return size._replace(boards=1, phases=1, cells=size.cells // size.phases)
 
     @abstractmethod
     def shrink(self) -> str:
@@ -92,7 +97,14 @@ class Referee(ABC):
         """This turn alone, scored as damage dealt less damage taken."""
 
     def locate(self, contest: Contest, state: State) -> Position:
-        return contest.position(**state)
+        return contest.locate(state)
+
+    def tables(self) -> Contest:
+        """The whole contest for the library, whose questions name positions as the options do."""
+        return replace(self.contest(), finder=self._find)
+
+    def _find(self, contest: Contest, asked: Mapping[str, object]) -> Position:
+        return self.locate(contest, self.state(asked))
 
     def leading(self, state: State) -> State:
         """The state in which YOU has a choice to make, if a coin is still to decide that."""

@@ -15,6 +15,7 @@ Reader: TypeAlias = Callable[[object, str], T]
 """Turns what was typed into a value. The second argument names the key, for the error."""
 
 MOST_TURNS = 200
+NOTHING = ("none", "off", "no", "false")
 
 
 class Setting(NamedTuple):
@@ -25,7 +26,11 @@ class Setting(NamedTuple):
 
 
 def setting(
-    default: T, read: Reader[T], meaning: str, contests: tuple[str, ...] = (), unset: str = "none"
+    default: T,
+    read: Reader[T],
+    meaning: str,
+    contests: tuple[str, ...] = (),
+    unset: str = "default",
 ) -> T:
     return field(default=default, metadata={"setting": Setting(read, meaning, contests, unset)})
 
@@ -37,16 +42,19 @@ def number(least: int, most: int) -> Reader[int]:
 def one_of(*words: str) -> Reader[str]:
     def read(value: object, key: str) -> str:
         said = fold(str(value))
-        if said in ("false", "no", "none") and "off" in words:
+        if said in NOTHING and "off" in words:
             return "off"
         return look_up(str(value), {word: word for word in words}, f"{key} value")
 
     return read
 
 
-def optional(read: Reader[T]) -> Reader[T | None]:
-    unset = ("none", "off", "false", "default")
-    return lambda value, key: None if fold(str(value)) in unset else read(value, key)
+def optional(read: Reader[T], *nothing: str) -> Reader[T | None]:
+    """None is written `default`, or with one of the words for nothing where it means that."""
+    unset = ("default", *nothing)
+    return lambda value, key: (
+        None if value is None or fold(str(value)) in unset else read(value, key)
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
@@ -89,6 +89,12 @@ def look_up(word: str, known: Mapping[str, T], what: str) -> T:
         if fold(name) == wanted:
             return found
     raise SizeupError(f"unknown {what} {quote(word)}. {nearest(word, known)}")
+
+
+def in_full(word: str, names: Collection[str]) -> str:
+    """The one name that has these whole words in it: `cringe` for Combat Cringe. Else the word."""
+    holding = [name for name in names if f"-{fold(word)}-" in f"-{fold(name)}-"]
+    return holding[0] if len(holding) == 1 and word.strip() else word
 
 
 def whole(value: object, what: str, least: int, most: int) -> int:

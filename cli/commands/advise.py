@@ -4,12 +4,9 @@ from cli import options, plotting
 from cli.request import Request
 from cli.show.advice import advice_report
 from cli.show.maps import map_plot
-from payoffs.contest import Side
 from payoffs.errors import SizeupError
-from solver.advice.advice import advise, ways
-from solver.advice.counters import counters
+from solver.advice.briefing import brief
 from solver.advice.maps import map_of
-from solver.advice.solution import perfect_odds
 
 
 @click.command("advise", cls=options.Command)
@@ -40,14 +37,5 @@ def command(request: Request, you: str, foe: str, everything: bool, plot: str | 
     solved = bout.solved
     if plot:
         plotting.save(map_plot(bout, map_of(solved)), plot)
-    advices = {way: advise(solved, way.position) for way in ways(bout.contest, bout.contest.start)}
-    replies = {
-        way: counters(solved, way.position)
-        for way, advice in advices.items()
-        if advice.sees is Side.YOU
-    }
-    odds = perfect_odds(solved)
     milestones = {} if bout.one_turn else bout.referee.milestones(bout.state)
-    over = odds.over_by(max(milestones.values())).tolist() if milestones else []
-    over_by = {label: over[away - 1] for label, away in milestones.items()}
-    request.show(advice_report(bout, advices, replies, odds, over_by, everything))
+    request.show(advice_report(bout, brief(solved, milestones), everything))

@@ -32,7 +32,13 @@ def command(request: Request, you: str, foe: str, fights: int | None, seed: int 
     """
     bout = request.bout(you, foe, _SOLVES)
     found = verify(
-        bout.solved, bout.referee, bout.state, fights=fights, seed=seed or 0, one_turn=bout.one_turn
+        bout.solved,
+        bout.referee,
+        bout.state,
+        fights=fights,
+        seed=seed or 0,
+        one_turn=bout.one_turn,
+        no_limit=request.no_limit,
     )
     request.show(verification_report(bout, found))
     if not all(found.passed.values()):

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from cli.request import Bout
+from cli.bout import Bout
 from cli.show.phrases import (
     RUNNERS_UP,
     bout_data,
-    endings_of,
     mix_data,
     mix_text,
     odds_text,
@@ -23,54 +22,49 @@ from cli.show.report import Block, Headline, Report, Sheet, Table
 from payoffs.contest import Side
 from payoffs.spelling import listing, percent
 from solver.advice.advice import Advice, Way
+from solver.advice.briefing import Briefing
 from solver.advice.counters import Counters
+from solver.advice.solution import chances_of, odds_by_ending
 from solver.engine.odds import Odds
 
 _MILESTONES = 6
 
 
-def advice_report(
-    bout: Bout,
-    advices: Mapping[Way, Advice],
-    replies: Mapping[Way, Counters],
-    odds: Odds,
-    over_by: Mapping[str, float],
-    everything: bool,
-) -> Report:
-    """`advices` has one entry, or one for each way that the coin can fall."""
-    referee = bout.referee
-    way, advice = next(iter(advices.items()))
-    likely = next(iter(advice.mix)), next(iter(advice.foe_mix))
-    blocks: list[Block] = []
-    for each, its_advice in advices.items():
-        blocks += _answer(bout, each, its_advice, replies.get(each), len(advices) > 1)
-    blocks += ["", *_odds(bout, odds)]
+def advice_report(bout: Bout, briefing: Briefing, everything: bool) -> Report:
+    referee, (situations, odds, over_by) = bout.referee, briefing
+    way, advice, counters = situations[0]
+    by_coin = len(situations) > 1
+    blocks = [block for each in situations for block in _answer(bout, *each, by_coin)]
+    blocks += ["", *_odds(bout, odds), *bout.standing]
     if not bout.one_turn:
-        if bout.state != referee.state():
-            blocks.append(referee.describe(bout.state))
-        blocks += [
-            referee.cause(bout.state_at(way.position), likely),
-            *_over_by(over_by, everything),
-        ]
+        likely = next(iter(advice.mix)), next(iter(advice.foe_mix))
+        blocks.append(referee.cause(bout.state_at(way.position), likely))
+        blocks += _over_by(over_by, everything)
     blocks += referee.remarks(bout.state)
     others = [option for option in advice.options if option.maneuver not in advice.mix]
-    shown = RUNNERS_UP - 2 * (len(advices) > 1 or bool(over_by) or bool(replies))
-    blocks += [*options_table(bout, others, everything, shown), *rules_line(bout.game)]
+    shown = RUNNERS_UP - 2 * bool(by_coin or over_by or counters or bout.standing)
+    title = (
+        f"Another {bout.contest.turns[way.position.phase].asks[Side.YOU]}" if by_coin else "Instead"
+    )
+    blocks += [*options_table(bout, others, everything, shown, title), *rules_line(bout.game)]
 
     you, foe = referee.fighters
     options = options_data(referee, advice.options)
     data = {
         "score": bout.solved.score,
-        **{key: getattr(odds, key) for key in ("win", "draw", "loss", "turns")},
+        **chances_of(odds)._asdict(),
         "gap": bout.solved.gap,
         **bout_data(bout),
         "you": {**you.facts, "mix": mix_data(advice.mix)},
         "foe": {**foe.facts, "mix": mix_data(advice.foe_mix)},
+        "position": bout.contest.shown(bout.contest.start),
         "sees": side_data(advice.sees),
         "options": options,
-        "endings": [{"result": e.result, "how": e.how, "chance": c} for e, c in endings_of(odds)],
+        "endings": [
+            {"result": e.result, "how": e.how, "chance": c} for e, c in odds_by_ending(odds)
+        ],
         "over_by": [{"end_of": label, "chance": chance} for label, chance in over_by.items()],
-        "situations": [_situation(bout, *pair, replies.get(pair[0])) for pair in advices.items()],
+        "situations": [_situation(bout, *each) for each in situations],
     }
     chances = [{"chance": advice.mix.get(option.maneuver, 0.0)} for option in advice.options]
     sheet = Sheet.of([{**row, **chance} for row, chance in zip(options, chances, strict=True)])
@@ -93,7 +87,7 @@ def _answer(
     if held and not bout.one_turn:
         notes.append(f"With {listing(held)} you hold points back, to size up your foe.")
     if counters is not None:
-        mine += f" if your foe shows his best, {his}"
+        mine += f" against {his}, your foe's best"
         others = sum(reply.reply not in advice.mix for reply in counters.replies)
         rest = f"{others} of his {len(counters.replies)} moves another answer is better"
         notes.append(f"For {rest}: see 'sizeup counter'." if others else "It answers the rest too.")
@@ -110,8 +104,10 @@ def _odds(bout: Bout, odds: Odds) -> list[Block]:
     score = score_text(bout.solved.score, bout.one_turn)
     if bout.one_turn:
         return [f"{you} against {foe}: {score} {bout.referee.points} this turn, dealt less taken."]
+    if 1 in (odds.win, odds.loss):
+        score = percent(odds.win, exact=True)
     draws = {ending.worth for ending in bout.contest.endings if ending.result == "draw"}
-    worth = f" (a draw counts {draws.pop():.0%})" if odds.draw and len(draws) == 1 else ""
+    worth = f" (a draw counts {draws.pop() * 100:g}%)" if odds.draw and len(draws) == 1 else ""
     return [
         f"{you} against {foe}: score {score}{worth}.",
         f"You {odds_text(odds)}. It takes {odds.turns:.1f} {bout.referee.unit}s on average.",
@@ -119,6 +115,7 @@ def _odds(bout: Bout, odds: Odds) -> list[Block]:
 
 
 def _over_by(over_by: Mapping[str, float], everything: bool) -> list[Block]:
+    over_by = {label: chance for label, chance in over_by.items() if chance}
     if len(over_by) < 2:
         return []
     last = list(over_by)[-1]

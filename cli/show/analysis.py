@@ -13,7 +13,7 @@ import numpy as np
 from cli.show.report import Block, Headline, Report, Sheet, Table
 from payoffs.files.matrix_file import MatrixFile
 from payoffs.spelling import counted, listing, percent
-from solver.advice.analysis import Analysis, Figure, Play
+from solver.advice.analysis import Analysis, BestPlay, Figure
 from solver.matrix.dominance import Dominance, Round
 
 _MOVES = 5  # of each side, that fit one screen
@@ -26,7 +26,7 @@ _DUST = 1e-13  # of the payoffs in play: a value this small is a rounded 0
 class _Player(NamedTuple):
     title: str
     names: Sequence[str]
-    play: Play
+    play: BestPlay
     traps: Sequence[Dominance]  # empty if they were not judged
 
 
@@ -164,7 +164,7 @@ def _records(player: _Player, value: Figure) -> list[dict[str, object]]:
     records = []
     for move, name in enumerate(player.names):
         figures = {"chance": player.play.mix[move], "cost": player.play.costs[move], "value": value}
-        record: dict[str, object] = {"side": player.title, "move": name}
+        record: dict[str, object] = {"side": player.title, "maneuver": name}
         record |= {key: float(figure) for key, figure in figures.items()}
         if player.traps:
             trap = player.traps[move]

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from cli.request import Bout
+from cli.bout import Bout
 from cli.show.card_lines import Wording, line_data, wording
 from cli.show.phrases import amount, bout_data, rules_line, score_text
 from cli.show.report import Block, Headline, Report, Sheet, Table, as_text
@@ -43,9 +43,7 @@ class Sitting(NamedTuple):
     @property
     def preface(self) -> list[str]:
         bout, card = self.bout, self.written.card
-        lines = [f"From: {bout.referee.describe(bout.state)}"] * (
-            bout.state != bout.referee.state()
-        )
+        lines = [f"From: {standing}" for standing in bout.standing]
         if len(card.lines) > len(self.sections):
             lines.append("Use the first line that fits.")
         return lines
@@ -60,13 +58,13 @@ class Sitting(NamedTuple):
         ]
         if kept_to:
             notes.append(
-                f"{kept_to.name.capitalize()}: {kept_to.meaning}. It costs him"
+                f"{kept_to.name[0].upper()}{kept_to.name[1:]}: {kept_to.meaning}. It costs him"
                 f" {amount(kept_to.cost)}."
             )
         if written.target is not None:
             notes.append(_target_note(written, written.target))
         used = [c.gauge for line in written.card.lines for c in line.box]
-        if any("damage" in gauge for gauge in used):
+        if any(bout.contest.gauges[gauge].noun == "damage" for gauge in used):
             notes.append("Damage is what each has taken.")
         if any(line.die == "d66" for line in written.card.lines):
             notes.append("A d66 is two d6s, as tens and ones.")

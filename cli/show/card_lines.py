@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from cli.request import Bout
+from cli.bout import Bout
 from payoffs.contest import Contest, Gauge, Side
 from payoffs.spelling import listing
 from solver.advice.cards.card import FACES, Card, Condition, Line, Play
@@ -81,7 +81,7 @@ def play_data(play: Play) -> dict[str, object]:
 
 def gauge_label(gauge: Gauge) -> str:
     """A card is read by the GM, and not by the fighter."""
-    return gauge.label.replace("your ", "NPC's ")
+    return f"NPC's {gauge.noun}" if gauge.owner is Side.YOU else gauge.label
 
 
 def gauge_words(gauge: Gauge) -> list[str]:

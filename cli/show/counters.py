@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from cli.request import Bout
+from collections import Counter
+from collections.abc import Sequence
+
+from cli.bout import Bout
 from cli.show.phrases import (
     amount,
     bout_data,
@@ -14,19 +17,18 @@ from cli.show.phrases import (
 )
 from cli.show.report import Block, Headline, Report, Sheet, Table
 from payoffs.contest import Move, Side
+from payoffs.spelling import listing
 from solver.advice.counters import Counters, Reply
 
 _ROWS = 15
-_LISTED = 16  # slips named beside one reply
+_LISTED = 6  # slips named beside one reply
 
 
 def counters_report(bout: Bout, counters: Counters, everything: bool) -> Report:
     referee, replies = bout.referee, counters.replies
-    groups: dict[Move, list[Reply]] = {}
-    for reply in replies:
-        groups.setdefault(reply.reply, []).append(reply)
-    usual = max(groups, key=lambda move: len(groups[move]))
-    share = "anything" if len(groups) == 1 else f"{len(groups[usual])} of the {len(replies)} moves"
+    answers = Counter(reply.reply for reply in replies)
+    [(usual, count)] = answers.most_common(1)
+    share = "anything" if len(answers) == 1 else f"{count} of the {len(replies)} moves"
     blocks: list[Block] = [
         Headline(f"Answer {share} that your foe can show with {referee.label(Side.YOU, usual)}."),
         _worth(bout, counters),
@@ -38,7 +40,7 @@ def counters_report(bout: Bout, counters: Counters, everything: bool) -> Report:
         ]
         blocks.append(Table(["If shown", "Play", "Score"], rows, "llr"))
     else:
-        blocks += _grouped(bout, groups, usual)
+        blocks += _grouped(bout, replies)
     if any(_keeps(bout, reply) for reply in replies):
         blocks.append("* Holds back again, and keeps the look for the next turn.")
     records = _records(bout, counters)
@@ -70,19 +72,21 @@ def reply_report(bout: Bout, counters: Counters, seen: Move, everything: bool) -
     return Report(blocks, Sheet.of(options), data)
 
 
-def _grouped(bout: Bout, groups: dict[Move, list[Reply]], usual: Move) -> list[Block]:
-    """One row for each reply. The usual one comes last, so that it can be "anything else"."""
+def _grouped(bout: Bout, replies: Sequence[Reply]) -> list[Block]:
+    """One row for each answer. The usual one comes last, so that it can be "anything else"."""
+    groups: dict[str, list[Reply]] = {}
+    for reply in replies:
+        groups.setdefault(_answer(bout, reply), []).append(reply)
+    usual = max(groups, key=lambda answer: len(groups[answer]))
+    rarer = [answer for answer in groups if answer != usual]
     rows = []
-    rarer = [move for move in groups if move != usual]
-    for move in [*rarer[: _ROWS - 4], usual]:
-        slips = [str(reply.seen) for reply in groups[move]]
-        shown = " ".join(slips[:_LISTED]) + (" ..." if len(slips) > _LISTED else "")
-        if move == usual and len(rarer) <= _ROWS - 4 and len(slips) > _LISTED:
+    for answer in [*rarer[: _ROWS - 4], usual]:
+        shown = listing((reply.seen for reply in groups[answer]), most=_LISTED)
+        if answer == usual and len(rarer) <= _ROWS - 4 and len(groups[usual]) > _LISTED:
             shown = "anything else" if rarer else "anything"
-        scores = [reply.score for reply in groups[move]]
+        scores = [reply.score for reply in groups[answer]]
         span = dict.fromkeys(score_text(end(scores), bout.one_turn) for end in (min, max))
-        keeping = max(groups[move], key=lambda reply: _keeps(bout, reply))
-        rows.append([shown, _answer(bout, keeping), " to ".join(span)])
+        rows.append([shown, answer, " to ".join(span)])
     return [Table(["If shown", "Play", "Score"], rows, "llr"), "--all lists them one by one."]
 
 

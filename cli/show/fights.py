@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import math
-import re
 import shlex
 from collections.abc import Mapping, Sequence
 
-from cli.request import Bout
+from cli.bout import Bout
 from cli.show.phrases import (
     amount,
     bout_data,
@@ -17,32 +15,16 @@ from cli.show.phrases import (
     rules_line,
     score_text,
 )
-from cli.show.report import WIDTH, Block, Headline, Report, Sheet, Table
+from cli.show.report import Block, Headline, Report, Sheet, Table, by_sentence
 from cli.show.turn import ending_text
 from payoffs.contest import Side
 from payoffs.history import History, Step
 from payoffs.spelling import counted, listing
 from solver.advice.grading import Grade, Hint
-from solver.advice.sparring import Call
+from solver.advice.sparring import Call, length_of
 
 _ROWS = 12
 _RUNNERS_UP = 3
-
-
-def by_sentence(blocks: Sequence[Block]) -> list[Block]:
-    """Break long lines between sentences, so that a fighter's wounds stay on one line."""
-    broken: list[Block] = []
-    for block in blocks:
-        if isinstance(block, Table | Headline):
-            broken.append(block)
-            continue
-        first, *rest = re.split(r"(?<=\S{3}\.) ", block)
-        lines = [first]
-        for sentence in rest:
-            joined = f"{lines[-1]} {sentence}"
-            lines[-1:] = [joined] if len(joined) <= WIDTH else [lines[-1], sentence]
-        broken += lines
-    return broken
 
 
 def opening_blocks(bout: Bout, history: History) -> list[Block]:
@@ -119,7 +101,7 @@ def spar_report(
     ]
     mixes = [{"best": grade and mix_data(grade.best)} for grade in grades]
     turns = [record | mix for record, mix in zip(records, mixes, strict=True)]
-    data = {"given_away": given_away, "turns": turns}
+    data = {"given_away": given_away, "played": turns}
     return _summary("spar", bout, history, path, score, blocks, records, data)
 
 
@@ -128,12 +110,18 @@ def track_report(
 ) -> Report:
     records = [_record(number, step) for number, step in enumerate(history.steps, 1)]
     keys = ("turn", "maneuver", "dealt", "foe_maneuver", "foe_dealt")
-    rows = [[str(record[key]) for key in keys] for record in records]
+    turns = (
+        bout.contest.turns[bout.referee.locate(bout.contest, s.state).phase] for s in history.steps
+    )
+    chosen = (
+        record for record, turn in zip(records, turns, strict=True) if turn.length
+    )  # no coins
+    rows = [[str(record[key]) for key in keys] for record in chosen]
     if not everything and len(rows) > _ROWS:
         rows = [["", f"{len(rows) - _ROWS} more with --all", "", "", ""], *rows[-_ROWS:]]
     you, foe = bout.names
     blocks: list[Block] = [Table(["#", you, "Did", foe, "Did"], rows, "rlrlr")] if rows else []
-    return _summary("track", bout, history, path, score, blocks, records, {"turns": records})
+    return _summary("track", bout, history, path, score, blocks, records, {"played": records})
 
 
 def _grades_table(
@@ -146,9 +134,9 @@ def _grades_table(
         cost = "nothing, unless expected" if chosen.risky else amount(chosen.cost)
         better = mix_text(bout.referee, Side.YOU, best) if chosen.cost or chosen.risky else ""
         rows.append([str(number), *map(str, moves), cost, better])
-    if len(graded) > len(rows):
-        rows.append(["", f"{len(graded) - len(rows)} more with --all", "", "", ""])
-    return Table(["#", "You", "Foe", "Gave away", "Better"], rows, "r")
+    return Table(["#", "You", "Foe", "Gave away", "Better"], rows, "r").and_more(
+        len(graded) - len(rows)
+    )
 
 
 def _summary(
@@ -186,11 +174,7 @@ def _summary(
 
 
 def _length(bout: Bout, history: History) -> str:
-    """In the contest's own unit, counting one that has begun."""
-    contest, referee = bout.contest, history.referee
-    phases = (referee.locate(contest, step.state).phase for step in history.steps)
-    length = sum(contest.turns[phase].length for phase in phases)
-    return counted(math.ceil(length - 1e-9), referee.unit)
+    return counted(length_of(bout.contest, history), history.referee.unit)
 
 
 def _record(number: int, step: Step) -> dict[str, object]:

@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cli.request import Bout
+from cli.bout import Bout
+from cli.show.colours import FILLS, RARE
 from cli.show.phrases import rules_line
 from cli.show.plots import Plot, shade_scores, short, write_cells
 from payoffs.contest import Move, Side
-from solver.advice.maps import Choice, Map
+from payoffs.spelling import letters
+from solver.advice.maps import Map, Picks
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# Paul Tol's light palette: safe for the colour-blind, and pale enough to write on.
-_FILLS = ("#99DDFF", "#EEDD88", "#EE8866", "#44BB99", "#FFAABB", "#77AADD", "#BBCC33", "#AAAA00")
-_RARE = "#DDDDDD"
 _LISTED = 14  # moves in a key
 _PANEL = 5.2  # inches
 
@@ -50,16 +48,16 @@ def map_plot(bout: Bout, chart: Map) -> Plot:
     return Plot(title, (_PANEL * panels, _PANEL + 0.6 + 0.2 * key_lines), draw)
 
 
-def _draw_choice(axes: Axes, choice: Choice, label: Callable[[Move], str]) -> None:
+def _draw_choice(axes: Axes, choice: Picks, label: Callable[[Move], str]) -> None:
     from matplotlib.colors import to_rgb
     from matplotlib.lines import Line2D
     from matplotlib.patches import Patch
 
-    fills = [*_FILLS, *[_RARE] * len(choice.moves)][: len(choice.moves)]
+    fills = [*FILLS, *[RARE] * len(choice.moves)][: len(choice.moves)]
     picks, names = choice.picks, [label(move) for move in choice.moves]
     marks = [str(move) for move in choice.moves]
     if max(map(len, marks)) > 4:
-        marks = [ascii_uppercase[n % 26] * (n // 26 + 1) for n in range(len(marks))]
+        marks = [letters(n) for n in range(len(marks))]
         names = [f"{mark}: {name}" for mark, name in zip(marks, names, strict=True)]
     colours = np.array([to_rgb(fill) for fill in fills])
     axes.imshow(colours[picks], aspect="auto", interpolation="nearest")

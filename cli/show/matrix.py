@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cli.request import Bout
+from cli.bout import Bout
 from cli.show.phrases import bout_data, mix_data, rules_line, score_text, side_data
 from cli.show.report import Block, Headline, Report, Sheet, Table, grid
 from payoffs.contest import Move, Side
@@ -32,6 +32,7 @@ def matrix_report(bout: Bout, matrix: Matrix, advice: Advice, everything: bool) 
     what = f"{bout.referee.points} dealt less taken" if bout.one_turn else "score"
     blocks: list[Block] = [
         Headline(f"{you} against {foe}: {what} {score_text(advice.score, bout.one_turn)}."),
+        *bout.standing,
         *grid(Table(heads, body)),
         "* Best play." + ("" if bout.one_turn else " Each cell assumes best play afterwards."),
     ]
@@ -43,6 +44,7 @@ def matrix_report(bout: Bout, matrix: Matrix, advice: Advice, everything: bool) 
         "columns": columns,
         "payoffs": payoffs,
         "score": advice.score,
+        "position": bout.contest.shown(bout.contest.start),
         "sees": side_data(advice.sees),
         "mix": mix_data(advice.mix),
         "foe_mix": mix_data(advice.foe_mix),

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from cli.bout import Bout
 from cli.show.report import Block, Table
-from payoffs.contest import Ending, Move, Side
+from payoffs.contest import Move, Side
 from payoffs.game import Game
 from payoffs.referee import Referee
 from payoffs.spelling import listing, percent
 from solver.advice.advice import Mix, Option
 from solver.advice.rolling import rolling
+from solver.advice.solution import odds_by_ending
 from solver.engine.odds import Odds
-
-if TYPE_CHECKING:
-    from cli.request import Bout
 
 RUNNERS_UP = 5
 _VERBS = {"win": "win", "draw": "draw", "loss": "lose"}
@@ -45,7 +43,7 @@ def roll_text(mix: Mix) -> str:
     rolled = rolling(mix)
     if len(rolled.counts) == 1:
         return f"The others are too rare to roll for: {next(iter(mix))} will do."
-    die = "a d6" if rolled.die == "d6" else "two d6s as tens and ones"
+    die = "a d6" if rolled.die == "d6" else "a d66 (two d6s, as tens and ones)"
     return f"Roll {die}: {', '.join(f'{move} on {on}' for move, on in rolled.ranges.items())}."
 
 
@@ -53,7 +51,7 @@ def odds_text(odds: Odds) -> str:
     """`win 93.1% (knock-out), draw 6.9% (double knock-out), lose <0.1% (knock-out)`."""
     parts = []
     for result, chance in (("win", odds.win), ("draw", odds.draw), ("loss", odds.loss)):
-        hows = {e.how: c for e, c in endings_of(odds) if e.result == result and e.how}
+        hows = {e.how: c for e, c in odds_by_ending(odds) if e.result == result and e.how}
         detail = ", ".join(
             f"{how} {percent(c)}" if len(hows) > 1 else how for how, c in hows.items()
         )
@@ -61,16 +59,12 @@ def odds_text(odds: Odds) -> str:
     return ", ".join(parts)
 
 
-def endings_of(odds: Odds) -> list[tuple[Ending, float]]:
-    """The endings that can happen, the likeliest first."""
-    chances: dict[Ending, float] = {}
-    for ending, chance in zip(odds.contest.endings, odds.endings.tolist(), strict=True):
-        chances[ending] = chances.get(ending, 0.0) + chance
-    return sorted(((e, c) for e, c in chances.items() if c), key=lambda pair: -pair[1])
-
-
 def options_table(
-    bout: Bout, options: Sequence[Option], everything: bool, shown: int = RUNNERS_UP
+    bout: Bout,
+    options: Sequence[Option],
+    everything: bool,
+    shown: int = RUNNERS_UP,
+    title: str = "Instead",
 ) -> list[Block]:
     """The moves that were not recommended, with what each costs."""
 
@@ -84,11 +78,9 @@ def options_table(
         return []
     rows = [
         [bout.referee.label(Side.YOU, o.maneuver), score_text(o.score, bout.one_turn), cost(o)]
-        for o in (options if everything else options[:shown])
+        for o in options
     ]
-    if len(options) > len(rows):
-        rows.append([f"{len(options) - len(rows)} more with --all", "", ""])
-    return [Table(["Instead", "Score", "Costs"], rows, "lr")]
+    return [Table([title, "Score", "Costs"], rows, "lr").cut(None if everything else shown)]
 
 
 def rules_line(game: Game) -> list[Block]:
@@ -120,7 +112,7 @@ def options_data(referee: Referee, options: Sequence[Option]) -> list[dict[str, 
 
 
 def game_data(game: Game) -> dict[str, object]:
-    return {"contest": game.contest, "rules": game.differences}
+    return {"contest": game.contest, "role": game.role, "rules": game.differences}
 
 
 def bout_data(bout: Bout) -> dict[str, object]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import logging
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cli.show.colours import INKS
 from payoffs.contest import Bools, Floats
 from payoffs.spelling import percent as percent_text
 from payoffs.spelling import plain
@@ -22,8 +24,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from matplotlib.image import AxesImage
 
-# Okabe and Ito's palette, which the common kinds of colour blindness can tell apart.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _MARKERS = "os^Dv"
 _DASHES = ("-", "--", "-.", ":")
 _DOTS_PER_INCH = 100
@@ -47,6 +47,7 @@ class Plot:
 
     def image(self, kind: str) -> bytes:
         """The content of a "png" or "svg" file."""
+        logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it frets about a read-only home
         from matplotlib import style
         from matplotlib.figure import Figure
 
@@ -91,7 +92,7 @@ def curves(
         from matplotlib.ticker import MaxNLocator, PercentFormatter
 
         axes = figure.subplots()
-        looks = zip(series, cycle(_COLOURS), cycle(_MARKERS), cycle(_DASHES))
+        looks = zip(series, cycle(INKS), cycle(_MARKERS), cycle(_DASHES))
         lines = [
             axes.plot(each.x, each.y, color=colour, marker=marker, linestyle=dashes)[0]
             for each, colour, marker, dashes in looks

@@ -89,6 +89,22 @@ def grid(table: Table) -> list[Block]:
     ]
 
 
+def by_sentence(blocks: Sequence[Block]) -> list[Block]:
+    """Break long lines between sentences, so that a fighter's wounds stay on one line."""
+    broken: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Table | Headline):
+            broken.append(block)
+            continue
+        first, *rest = re.split(r"(?<=\S{3}\.) ", block)
+        lines = [first]
+        for sentence in rest:
+            joined = f"{lines[-1]} {sentence}"
+            lines[-1:] = [joined] if len(joined) <= WIDTH else [lines[-1], sentence]
+        broken += lines
+    return broken
+
+
 def render(report: Report, form: str) -> str:
     if form == "json":
         return json.dumps(report.data, indent=2, allow_nan=False) + "\n"

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from cli.request import Bout
+from cli.bout import Bout
 from cli.show.phrases import game_data, rules_line, side_data
-from cli.show.report import Block, Headline, Report, Sheet
+from cli.show.report import Block, Headline, Report, Sheet, by_sentence
 from payoffs.contest import Ending, Move, Side
 from payoffs.referee import Played, Referee, State
 
@@ -31,8 +31,8 @@ def turn_report(bout: Bout, state: State, moves: tuple[Move, Move], played: Play
         for side in Side
     )
     blocks = [
-        Headline(f"{you} does {yours['dealt']} and {foe} does {his['dealt']}."),
-        *turn_blocks(referee, state, moves, played),
+        Headline(f"{referee.points.title()} by {you}: {yours['dealt']}. By {foe}: {his['dealt']}."),
+        *by_sentence(turn_blocks(referee, state, moves, played)),
         *rules_line(bout.game),
     ]
     data = {

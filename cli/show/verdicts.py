@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cli.request import Bout
+from cli.bout import Bout
 from cli.show.phrases import amount, bout_data, mix_data, rules_line
-from cli.show.report import Block, Headline, Report, Sheet, Table
+from cli.show.report import Block, Headline, Report, Sheet, Table, as_text
 from payoffs.contest import Side
 from payoffs.spelling import counted, listing, percent
 from solver.advice.advice import Mix
@@ -21,6 +21,7 @@ _ADVICE = {
     "locked": "locked",
 }
 _ROWS = 12  # past this, moves with the same fate share a line
+_LINES = 19  # of the table; past this, the reasons are brief
 _LISTED = 10
 
 
@@ -30,15 +31,15 @@ def review_report(bouts: Sequence[Bout], review: Review, everything: bool) -> Re
         review.maneuvers,
         key=lambda j: (KINDEST_FIRST.index(j.verdict.kind), -j.verdict.use, -j.verdict.ban_cost),
     )
-    rows = [[_ADVICE[j.verdict.kind], _label(j), _why(bout, j, many)] for j in judged]
-    if len(rows) > _ROWS and not everything:
-        rows = _folded(judged, rows)
+    table = _table(bout, judged, many, everything, brief=False)
+    if not everything and as_text([table]).count("\n") > _LINES:
+        table = _table(bout, judged, many, everything, brief=True)
     foes = counted(len(bouts), "foe") if many else bout.names[Side.FOE]
     blocks: list[Block] = [
         Headline(_answer(judged)),
         f"{bout.names[Side.YOU]} against {foes}, "
-        + ("for this turn alone." if bout.one_turn else "over the whole fight."),
-        Table(["Advice", "Maneuver", "Why"], rows),
+        + ("for this turn alone." if bout.one_turn else "over the whole contest."),
+        table,
         *_here(bout, judged, many),
         *_lacks(bout, review, many),
         *rules_line(bout.game),
@@ -57,27 +58,40 @@ def review_report(bouts: Sequence[Bout], review: Review, everything: bool) -> Re
     return Report(blocks, Sheet.of(flat), {"maneuvers": records, "lacks": lacks, **bout_data(bout)})
 
 
+def _table(
+    bout: Bout, judged: Sequence[Judged], many: bool, everything: bool, brief: bool
+) -> Table:
+    rows = [[_ADVICE[j.verdict.kind], _label(j), _why(bout, j, many, brief)] for j in judged]
+    if len(rows) > _ROWS and not everything:
+        rows = _folded(judged, rows)
+    return Table(["Advice", "Maneuver", "Why"], rows)
+
+
 def _answer(judged: Sequence[Judged]) -> str:
     core = [_label(j) for j in judged if j.verdict.kind == "core"]
     saved, forgotten = (
         sum(_ADVICE[j.verdict.kind] == advice for j in judged) for advice in ("save", "forget")
     )
-    parts = [f"Use {_some(core)}" if core else "None of these is played often"]
+    parts = [f"Use {listing(core, 'and', _LISTED)}" if core else "None of these is played often"]
     parts += [f"save {saved} for special moments"] * bool(saved)
     parts += [f"forget {forgotten}"] * bool(forgotten)
     return "; ".join(parts) + "."
 
 
-def _why(bout: Bout, judged: Judged, many: bool) -> str:
+def _why(bout: Bout, judged: Judged, many: bool, brief: bool) -> str:
     verdict = judged.verdict
     foe = f" against {judged.foe}" if many else ""
     twins = f"; the same as {listing(verdict.twins, 'and')}" if verdict.twins else ""
     if verdict.kind == "core":
         cost = amount(verdict.ban_cost, bout.one_turn)
         use = percent(verdict.use, 0, exact=True)
-        return f"{use} of best play{foe}; going without costs {cost}{twins}"
+        return f"{use} of best play{foe}" + (
+            "" if brief else f"; going without costs {cost}{twins}"
+        )
+    if verdict.kind == "situational" and brief:
+        return "for moments that --all names"
     if verdict.kind == "situational":
-        return f"worth {amount(verdict.worth, bout.one_turn)}{foe} {verdict.when_text}{twins}"
+        return f"worth {amount(verdict.worth, bout.one_turn)}{foe} at {verdict.when_text}{twins}"
     if verdict.kind == "dominated":
         return f"dominated: never better than {_mix(verdict.instead)}"
     if verdict.kind == "redundant":
@@ -92,7 +106,11 @@ def _folded(judged: Sequence[Judged], rows: list[list[str]]) -> list[list[str]]:
         reason = "dominated by mixes, which --all shows" if by_mix else why
         shared.setdefault((advice, reason), []).append(each)
     folded = [
-        [advice, _label(some[0]) if len(some) == 1 else _some([str(j.move) for j in some]), why]
+        [
+            advice,
+            _label(some[0]) if len(some) == 1 else listing((j.move for j in some), "and", _LISTED),
+            why,
+        ]
         for (advice, why), some in shared.items()
     ]
     if len(folded) <= _ROWS + 4:
@@ -110,7 +128,8 @@ def _here(bout: Bout, judged: Sequence[Judged], many: bool) -> list[Block]:
     where += f" against {bout.names[Side.FOE]}" if many else ""
     if len(sound) == len(playable):
         return [f"{where}, none of them is dominated."]
-    return [f"{where}, all are dominated{f' but {_some(sound)}' if sound else ''}."]
+    but = f" but {listing(sound, 'and', _LISTED)}" if sound else ""
+    return [f"{where}, all are dominated{but}."]
 
 
 def _lacks(bout: Bout, review: Review, many: bool) -> list[Block]:
@@ -125,11 +144,6 @@ def _lacks(bout: Bout, review: Review, many: bool) -> list[Block]:
 
 def _label(judged: Judged) -> str:
     return " ".join(dict.fromkeys(filter(None, [str(judged.move), judged.name])))
-
-
-def _some(labels: Sequence[str]) -> str:
-    more = [f"{len(labels) - _LISTED} more"] if len(labels) > _LISTED else []
-    return listing([*labels[:_LISTED], *more], "and")
 
 
 def _mix(mix: Mix) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
-from cli.request import Bout
+from cli.bout import Bout
 from cli.show.phrases import bout_data, rules_line
 from cli.show.report import Headline, Report, Sheet, Table
 from payoffs.spelling import counted, listing

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from payoffs.errors import SizeupError, within
 from payoffs.files.disk import read_text
 from payoffs.files.documents import parse_toml
-from payoffs.files.fighter_text import read_fighter
+from payoffs.files.fighter_text import Written, read_fighter, stats_in
 from payoffs.files.sections import Section, word_list, words
 from payoffs.gurps.rulebook import TacticalRulebook
 from payoffs.rulebook import Fields, Rulebook
@@ -46,12 +46,17 @@ class Campaign:
             with top.at("format"):
                 raise SizeupError(f"format {version} needs a newer Sizeup; this reads {FORMAT}.")
         tables = [section for book in RULEBOOKS for section in book.sections]
+        self._books = {book: book(top) for book in RULEBOOKS}
+        for key in top:
+            ruled = any(fold(key) in book.rules.known() for book in self._books.values())
+            if ruled and not isinstance(top.values[key], dict):
+                with top.at(key):
+                    raise SizeupError("this is a rule. Put it under a line [rules].")
         top.allow(["format", "contest", "rules", "fighters", "temperaments", *tables])
         self._folder = Path(file).parent
         self._rules = top.section("rules")
         # A log holds its own two fighters, and the campaign's may point at sheets that are gone.
         self._fighters = dict(top.section("fighters").sections(short="like")) if _fighters else {}
-        self._books = {book: book(top) for book in RULEBOOKS}
         self.contest: str = top.get("contest", one_of(*CONTESTS), "fight")
         self.temperaments = {
             name: Temperament(
@@ -64,6 +69,7 @@ class Campaign:
         self._known: dict[type[Rulebook], dict[str, Fields]] = {book: {} for book in RULEBOOKS}
         self._own: dict[type[Rulebook], list[str]] = {book: [] for book in RULEBOOKS}
         self._notes: dict[str, str] = {}
+        self.sheet_notes: dict[str, tuple[str, ...]] = {}  # by the fighter's full name
         self._read_fighters()
 
     @staticmethod
@@ -148,22 +154,16 @@ class Campaign:
 
     def _enrol(self, kind: type[Rulebook], name: str, section: Section) -> None:
         book, known = self._books[kind], self._known[kind]
-        section.allow(["name", "note", "like", *book.stats])
-        base: Fields = {}
+        stats = stats_in(section, book, beside=("name", "note", "like"))
+        base = Written({})
         if like := section.get("like", words, ""):
             with section.at("like"):
-                base = read_fighter(like, book, known, self._folder).fields
-        stats: dict[str, object] = {"name": section.get("name", words, name)}
-        for key, value in section.values.items():
-            if fold(key) not in ("name", "note", "like"):
-                with section.at(key):
-                    if (field := look_up(key, book.stats, "key")) in stats:
-                        raise SizeupError(f"{field} is given twice.")
-                    stats[field] = value
-        fields = book.override(base, stats)
+                base = read_fighter(like, book, known, self._folder)
+        fields = book.override(base.fields, {"name": section.get("name", words, name), **stats})
         with section.at():
             book.fighter(fields)
         for earlier in [key for key in known if fold(key) == fold(name)]:
             del known[earlier]
         known[name] = fields
+        self.sheet_notes[str(fields["name"])] = base.notes
         self._notes[name] = section.get("note", words, "")

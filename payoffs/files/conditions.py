@@ -12,7 +12,6 @@ from payoffs.contest import Bools, Contest, Gauge, Ints, Side
 from payoffs.errors import SizeupError
 from payoffs.spelling import fold, look_up, quote, tidy
 
-_OWNERS = {"your ": Side.YOU, "foe's ": Side.FOE}  # how a gauge's label starts
 _ALIASES = {
     "damage": ("hurt", "wounded", "wounds", "damaged"),
     "bank": ("banked",),
@@ -90,14 +89,13 @@ def _meters(contest: Contest, subject: Side, names: tuple[str, str]) -> dict[str
     """What can be asked about one fighter, under each of its names."""
     meters: dict[str, _Meter] = {}
     for key, gauge in contest.gauges.items():
-        start = next((start for start in _OWNERS if gauge.label.startswith(start)), "")
-        readings, noun = gauge.readings, gauge.label.removeprefix(start)
-        if _OWNERS.get(start, subject) is not subject:
+        readings, noun, owned = gauge.readings, gauge.noun, gauge.owner is not None
+        if gauge.owner is subject.other:
             if readings.min() >= 0:
                 continue
             readings = -readings  # one fighter's lead is the other's, turned round
-        meter = _Meter(key, gauge, readings, f"{names[subject]}'s {noun}" if start else noun)
-        for name in (fold(key).removeprefix("foe-"), *([fold(noun)] if start else [])):
+        meter = _Meter(key, gauge, readings, f"{names[subject]}'s {noun}" if owned else noun)
+        for name in (fold(key).removeprefix("foe-"), *([fold(noun)] if owned else [])):
             meters |= dict.fromkeys([name, *_ALIASES.get(name, ())], meter)
     return meters
 

@@ -5,7 +5,8 @@ import difflib
 import os
 import re
 import stat
-from contextlib import suppress
+import sys
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TypeAlias
 
@@ -31,7 +32,7 @@ def named(path: AnyPath) -> str:
 
 
 def read_text(path: AnyPath) -> str:
-    """A file's text, with `\\n` line ends. Every error starts with the file's name."""
+    """A file's text, with `\\n` line ends; `-` is stdin. Errors start with its name."""
     with within(named(path)):
         text = _decode(_read_bytes(os.path.expanduser(path)))
     text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
@@ -43,7 +44,7 @@ def _read_bytes(path: str) -> bytes:
     if os.path.isdir(path):
         raise SizeupError("this is a folder, not a file.")
     try:
-        with open(path, "rb") as file:
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
             content = file.read(MOST_BYTES + 1)  # a pipe or a device does not know its size
     except (FileNotFoundError, NotADirectoryError):
         raise SizeupError(f"no such file.{_suggestion(Path(path))}") from None

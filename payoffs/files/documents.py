@@ -109,12 +109,6 @@ def _refuse_repeat(text: str, key: str) -> NoReturn:
     raise SizeupError(f"line {line}: the key {quote(key)} is given twice. Keep one.") from None
 
 
-def read_toml(path: AnyPath) -> dict[str, object]:
-    text = read_text(path)
-    with within(named(path)):
-        return parse_toml(text)
-
-
 def parse_toml(text: str) -> dict[str, object]:
     # The parser's time and memory grow as the square of a dotted key's length.
     if re.search(rf"(?:\.[^.,=\n]*+){{{MOST_LEVELS + 1}}}", re.sub(_TOML_TEXT, "", text)):

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from payoffs.errors import SizeupError
-from payoffs.spelling import SWITCHES, fold, nearest, quote, tidy
+from payoffs.files.sections import Section
+from payoffs.files.sections import words as read_words
+from payoffs.spelling import SWITCHES, fold, look_up, nearest, plain, quote, tidy
 
 if TYPE_CHECKING:
     from payoffs.rulebook import Fields, Rulebook
@@ -42,11 +44,20 @@ def read_fighter(
     if (short := rulebook.shorthand(words)) and short[1] > used:  # a fighter named like a style
         base, used = {}, 0
     if not used and not short and not leading_name(words, rulebook.stats):
-        hint = nearest(words[0], [*names, *rulebook.shorthands(), "skill"])
-        raise SizeupError(
-            f"unknown fighter {quote(text)}. {hint} Text such as {rulebook.examples} works too."
-        )
+        raise SizeupError(_unknown(text.strip(), words[0], rulebook, names, folder))
     return Written(rulebook.override(base, _stats(words[used:], rulebook, rulebook.stats)))
+
+
+def _unknown(text: str, word: str, rulebook: Rulebook, names: Collection[str], folder: Path) -> str:
+    if os.path.isdir(folder / text):
+        return (
+            f"{quote(text)} is a folder, and this takes one fighter. 'sizeup roster' takes folders."
+        )
+    if os.path.isfile(folder / f"{text}.gcs"):
+        return f"unknown fighter {quote(text)}. Did you mean {quote(f'{text}.gcs')}?"
+    hint = nearest(word, [*names, *rulebook.shorthands(), "skill"])
+    guess = hint if hint.endswith("?") else "'sizeup list' has the names."
+    return f"unknown fighter {quote(text)}. {guess} Or write one, as in {rulebook.examples}."
 
 
 def split(text: str) -> list[str]:
@@ -88,7 +99,8 @@ def _stats(words: list[str], rulebook: Rulebook, stats: Mapping[str, str]) -> di
             hint = nearest(words[0], [*stats, *rulebook.shorthands()])
             raise SizeupError(f"unknown stat {quote(words[0])}. {hint}")
         if twice := sorted(fields.keys() & found[0].keys()):
-            raise SizeupError(f"{twice[0]} is given twice.")
+            said = words[0] if leading_name(words, stats) else twice[0]
+            raise SizeupError(f"{plain(said)} is given twice.")
         fields |= found[0]
         words = words[found[1] :]
     return fields
@@ -97,7 +109,7 @@ def _stats(words: list[str], rulebook: Rulebook, stats: Mapping[str, str]) -> di
 def _stat(
     words: list[str], rulebook: Rulebook, stats: Mapping[str, str]
 ) -> tuple[Fields, int] | None:
-    """A stat's name and its value. A worded value runs on to the next stat or number."""
+    """A stat's name and its value. A worded value runs on to the next stat or shorthand."""
     if (found := leading_name(words, stats)) is None:
         return None
     field, start = found
@@ -109,8 +121,20 @@ def _stat(
     end = start + 1
     while (field in rulebook.worded or field == "art") and end < len(words):
         rest = words[end:]
-        numbered = any(char.isdigit() for char in "".join(rest))
-        if leading_name(rest, stats) or (numbered and rulebook.shorthand(rest)):
+        used = (rulebook.shorthand(rest) or ({}, 0))[1]
+        if leading_name(rest, stats) or any(char.isdigit() for char in "".join(rest[:used])):
             break
         end += 1
     return {field: " ".join(words[start:end])}, end
+
+
+def stats_in(section: Section, rulebook: Rulebook, beside: Collection[str]) -> dict[str, object]:
+    """A fighter written as a table, which may hold some other keys `beside` his stats."""
+    fields: dict[str, object] = {}
+    for key, value in section.allow([*beside, *rulebook.stats]).values.items():
+        if fold(key) not in beside:
+            with section.at(key):
+                if (field := look_up(key, rulebook.stats, "key")) in fields:
+                    raise SizeupError(f"{plain(key)} is given twice.")
+                fields[field] = value if isinstance(value, int) else read_words(value, key)
+    return fields

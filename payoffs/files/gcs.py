@@ -8,7 +8,7 @@ from typing import NamedTuple
 from payoffs.errors import SizeupError, within
 from payoffs.files.disk import AnyPath, named, read_text
 from payoffs.files.documents import parse_json
-from payoffs.gurps.fighter import LIMITS, tactical_level
+from payoffs.gurps.fighter import LIMITS, UNARMED, tactical_level
 from payoffs.spelling import fold, listing, look_up, plain, quote, whole
 
 _DIFFICULTIES = {
@@ -20,8 +20,6 @@ _DIFFICULTIES = {
 }
 # These carry the melee tag, but nobody fights a duel with them.
 _NO_ARTS = {"shield", "fast-draw", "garrote", "cloak", "parry-missile-weapons"}
-# These are arts even when typed in by hand, with no tag.
-_UNARMED = {"boxing", "brawling", "judo", "karate", "sumo-wrestling", "wrestling"}
 _TOO_OLD = "this sheet holds no computed levels. Open it in a current GCS and save it again."
 _RUNNERS_UP = 3
 
@@ -51,8 +49,8 @@ class _Skill(NamedTuple):
 def read_sheet(path: AnyPath, art: str | None = None, given: Collection[str] = ()) -> Sheet:
     """Read a sheet. It may lack the `given` fields, which the user's overrides supply."""
     text = read_text(path)
-    file = named(Path(path).name)
-    with within(named(path)):
+    file = named(path)
+    with within(file):
         sheet = _open(text)
         name = _text(_get(sheet, "profile", "name")) or named(Path(path).stem)
         fields: dict[str, str | int] = {"name": name, **_stats(sheet, given, file)}
@@ -127,7 +125,7 @@ def _skills(sheet: object) -> list[_Skill]:
         tags = [*_items(_get(row, "tags")), *_items(_get(row, "categories"))]
         melee = any("melee-combat" in fold(_text(tag)) for tag in tags)
         family = fold(name.partition("(")[0])
-        is_art = family in _UNARMED or (melee and family not in _NO_ARTS)
+        is_art = family in UNARMED or (melee and family not in _NO_ARTS)
         specialty = _text(_get(row, "specialization"))
         skills.append(_Skill(name, specialty, _DIFFICULTIES[fold(letters)], level, is_art))
     return skills
@@ -163,10 +161,9 @@ def _choice(name: str, arts: list[_Skill], file: str) -> str:
     best, *others = arts
     if not others:
         return f"{name} fights with {best}."
-    shown = [f"{art.title} {art.level}" for art in others[:_RUNNERS_UP]]
-    more = [f"{len(others) - len(shown)} more"] if len(others) > len(shown) else []
+    ahead = listing((f"{art.title} {art.level}" for art in others), "and", _RUNNERS_UP)
     return (
-        f"{name} fights with {best}, ahead of {listing(shown + more, 'and')}. "
+        f"{name} fights with {best}, ahead of {ahead}. "
         f'To change: "{file} art {_letters(others[0].title)}".'
     )
 

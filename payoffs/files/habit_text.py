@@ -14,7 +14,8 @@ from payoffs.files.conditions import Condition, read_condition
 from payoffs.files.disk import named
 from payoffs.files.log import read_log
 from payoffs.referee import Referee
-from payoffs.spelling import fold, listing, nearest, quote, share, tidy
+from payoffs.spelling import chance as read_chance
+from payoffs.spelling import fold, listing, nearest, quote, tidy
 
 _LONGEST = 1000
 _ROUNDING = 0.011  # three thirds are typed as 33% each
@@ -156,9 +157,7 @@ class _Reader:
             rf"(?P<chance>-?{_NUMBER}(?: ?%|(?=[ :])))[ :]*(?P<move>[^/ :].*)",
         ):
             if found := re.fullmatch(pattern, masked):
-                said = found["chance"]
-                bare = not said.endswith("%") and float(said) > 1
-                return part[slice(*found.span("move"))], share(said + "%" * bare, "a chance")
+                return part[slice(*found.span("move"))], read_chance(found["chance"], "a chance")
         return part, None
 
     def _move(self, text: str) -> Move:

@@ -12,12 +12,13 @@ from payoffs.errors import SizeupError, within
 from payoffs.files.campaign import CONTESTS, Campaign
 from payoffs.files.disk import AnyPath, named, write_whole
 from payoffs.files.documents import read_json
+from payoffs.files.fighter_text import stats_in
 from payoffs.files.sections import Section, words
 from payoffs.game import Game
 from payoffs.history import MOST_SEED, History, Step
 from payoffs.rulebook import Fields, Rulebook
-from payoffs.settings import number, one_of, optional
-from payoffs.spelling import fold, look_up, quote
+from payoffs.settings import NOTHING, number, one_of, optional
+from payoffs.spelling import fold, quote
 
 FORMAT = 1
 _SIDES = ("you", "foe")
@@ -90,20 +91,15 @@ def _game(top: Section) -> Game:
     text = "\n".join(map(str, top.get("campaign", _list)))
     campaign = Campaign(text, f"{top.file}, campaign", _fighters=False)
     contest = top.get("contest", one_of(*CONTESTS))
-    role, rules = top.get("role", optional(words), None), _table(top, "rules")
+    role, rules = top.get("role", optional(words, *NOTHING), None), _table(top, "rules")
     with rules.at():
-        return Game.of(campaign, contest=contest, rules=rules.values, role=role and fold(role))
+        return Game.of(campaign, contest=contest, rules=rules.values, role=role)
 
 
 def _fighter(section: Section, rulebook: Rulebook) -> Fields:
-    known, written = {**rulebook.stats, "name": "name"}, {}
-    for key, value in section.values.items():
-        with section.at(key):
-            if (field := look_up(key, known, "key")) in written:
-                raise SizeupError(f"{field} is given twice.")
-            written[field] = (
-                value if isinstance(value, int) and field != "name" else words(value, key)
-            )
+    written = stats_in(section, rulebook, beside=["name"])
+    if "name" in section:
+        written = {"name": section.get("name", words), **written}
     with section.at():
         fields = rulebook.override({}, written)
         rulebook.fighter(fields)

@@ -110,6 +110,10 @@ def words(value: object, key: str) -> str:
     """A Reader for a name or a note."""
     if isinstance(value, str | int | float) and (text := plain(str(value))):
         return text
+    if isinstance(value, str):
+        if key == "note":
+            return ""
+        raise SizeupError(f"{key} is empty.")
     raise SizeupError(f"{key} must be some text in quotes, not {quote(value)}.")
 
 

@@ -13,6 +13,11 @@ if TYPE_CHECKING:
     from payoffs.files.campaign import Campaign
 
 SKILL_PER_LEVEL = {"easy": 4, "average": 3, "hard": 2}
+UNARMED = {  # the unarmed skills of GURPS, with their difficulties
+    "brawling": "easy",
+    **dict.fromkeys(["boxing", "sumo-wrestling", "wrestling"], "average"),
+    **dict.fromkeys(["judo", "karate"], "hard"),
+}
 LIMITS = {
     "skill": (1, 40),
     "rank": (0, 20),
@@ -48,6 +53,8 @@ class Fighter:
             if (value := getattr(self, stat)) is not None:
                 label = {"rank": "tactical level", "st": "ST", "ht": "HT"}.get(stat, stat)
                 object.__setattr__(self, stat, whole(value, label, *limits))
+        if not isinstance(self.style, Style | None):
+            raise SizeupError(f"to name a style, write Fighter.parse('{self.style} {self.skill}').")
         difficulty = self.difficulty or (self.style.difficulty if self.style else "")
         if difficulty:
             names = {name: name for name in SKILL_PER_LEVEL}

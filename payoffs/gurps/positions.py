@@ -35,10 +35,17 @@ def read_state(
     if contest == "tug" and "foe_tally" in asked:  # one lead, however it is told
         yours, his = (whole(asked.pop(k, 0), fold(k), -400, 400) for k in ("tally", "foe_tally"))
         asked["tally"] = yours - his
+    if contest == "boxing" and "round" in asked and "turn" not in asked:
+        rounds = -(-dials["turn"].most // rules.round_length)
+        asked["turn"] = (
+            whole(asked.pop("round"), "--round", 1, rounds) - 1
+        ) * rules.round_length + 1
     known = [*dials, *(["sees"] if rules.sizing_up != "off" else [])]
     for key in asked:
         if key in _NEEDS and key not in known:
             raise SizeupError(f"--{fold(key)} needs {_NEEDS[key]}.")
+        if key == "round" and contest == "boxing":
+            raise SizeupError("--turn counts from the start of the bout, so drop --round.")
         if key not in known:
             refuse_option(key, contest, (key for key in known if "ht_" not in key))
     state = {

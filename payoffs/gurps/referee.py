@@ -19,12 +19,12 @@ from payoffs.gurps.positions import read_state
 from payoffs.gurps.repertoire import Repertoire
 from payoffs.gurps.resolution import LOOKS, Slips
 from payoffs.gurps.rules import SCORING, WOUNDING, Rules
-from payoffs.gurps.scoreboards import GOING, Scoreboard, Strikes
+from payoffs.gurps.scoreboards import GOING, Force, Scoreboard, Strikes
 from payoffs.gurps.tables import SEERS, Phase, Tables
 from payoffs.gurps.tallies import Pursuit, Race, Tug
 from payoffs.gurps.wounds import Boxing, Fight
 from payoffs.referee import Named, Played, Referee, State
-from payoffs.spelling import listing, look_up, percent
+from payoffs.spelling import fold, listing, look_up, percent
 
 CONTESTS = (*WOUNDING, *SCORING)
 ROLES = {"evader": Side.YOU, "pursuer": Side.FOE}  # YOU's part, and who evades then
@@ -40,7 +40,16 @@ def fight(
     role: str | None = None,
 ) -> Contest:
     """The tables of a fight, or of `boxing`, `pursuit`, `tug` or `race`, ready to solve."""
-    return TacticalReferee(you, foe, rules or Rules(), contest, role).contest()
+    return TacticalReferee(you, foe, rules or Rules(), contest, read_role(role, contest)).tables()
+
+
+def read_role(role: str | None, contest: str) -> str | None:
+    """None stands for the default, so that naming it makes no other game."""
+    if role is None:
+        return None
+    if fold(contest) != "pursuit":
+        raise SizeupError(f"a role applies only to a pursuit, and the contest is {contest}.")
+    return "pursuer" if look_up(role, ROLES, "role") else None
 
 
 class _Attempt(NamedTuple):
@@ -55,13 +64,12 @@ class _Attempt(NamedTuple):
 
 class TacticalReferee(Referee):
     fighters: tuple[Fighter, Fighter]
+    kept_score = ("damage", "foe_damage", "turn", "tally", "foe_tally")
 
     def __init__(
         self, you: Fighter, foe: Fighter, rules: Rules, contest: str, role: str | None = None
     ) -> None:
         contest = look_up(contest, {name: name for name in CONTESTS}, "contest")
-        if role is not None and contest != "pursuit":
-            raise SizeupError(f"a role applies only to a pursuit, and the contest is {contest}.")
         rules = rules.settled(contest)
         if contest in SCORING:  # nobody has HT to aim at
             useful = (replace(e, ht_only=False) for e in rules.effects if e.extra_damage)
@@ -202,6 +210,8 @@ class TacticalReferee(Referee):
             "bank": resolution.banked(self.rules, level, phase.bank, spent),
             "foe_bank": resolution.banked(self.rules, foe_level, phase.foe_bank, foe_spent),
         }
+        if ending != GOING:
+            readings |= dict.fromkeys(Phase._fields, np.array(0))
         return {key: int(readings[key]) for key in state}, int(ending), strikes
 
     def tell(self, state: State, moves: tuple[Move, Move], played: Played) -> list[str]:
@@ -232,14 +242,20 @@ class TacticalReferee(Referee):
         return " ".join(parts)
 
     def cause(self, state: State, moves: tuple[Move, Move]) -> str:
-        def hardest(side: Side) -> int:
+        def force(side: Side) -> Force:
             slips, other = self._tables.slips[side], self._slips(moves)[side.other]
             striker, victim = self.fighters[side], self.fighters[side.other]
             points = resolution.points(self.rules, striker, slips, victim, other)
-            return int(points[slips.spent <= self.sides[side].level].max())
+            level, bank = self.sides[side].level, Phase.of(state)[1 + side]
+            blows = (
+                int((points * aimed)[slips.spent <= most].max())
+                for aimed in (1, slips.ht_only)
+                for most in (level + bank, level)
+            )
+            return Force(*blows)
 
         yours, his = (percent(attempt.chance, 0, exact=True) for attempt in self._attempt(moves))
-        reason = self.scoreboard.cause(state, hardest(Side.YOU), hardest(Side.FOE))
+        reason = self.scoreboard.cause(state, force(Side.YOU), force(Side.FOE))
         return f"{reason}; this turn your roll succeeds {yours} of the time and your foe's {his}."
 
     def remarks(self, state: State) -> list[str]:

@@ -9,7 +9,7 @@ from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.maneuvers import HT_ONLY, Maneuver, NamedManeuver, read_pair
 from payoffs.gurps.resolution import bank_limit
 from payoffs.gurps.rules import Rules
-from payoffs.spelling import counted, fold, nearest, quote
+from payoffs.spelling import counted, fold, in_full, nearest, quote
 
 
 class Repertoire:
@@ -68,8 +68,9 @@ class Repertoire:
                 hint = nearest(pair.effect, self.effects)
                 raise SizeupError(f"unknown effect {quote(pair.effect)}. {hint}")
             return pair
+        said = fold(in_full(text, [named.name for named in self.named]))
         for named in self.named:
-            if fold(named.name) == fold(text):
+            if fold(named.name) == said:
                 if lack := self.lacks(named):
                     raise SizeupError(f"{self.fighter.title} cannot play {named.name}: it {lack}.")
                 return named.maneuver

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, cast
 from payoffs.errors import SizeupError
 from payoffs.files.fighter_text import leading_name
 from payoffs.files.sections import Section, bundled_with, words
-from payoffs.gurps.fighter import LIMITS, SKILL_PER_LEVEL, Fighter
+from payoffs.gurps.fighter import LIMITS, SKILL_PER_LEVEL, UNARMED, Fighter
 from payoffs.gurps.maneuvers import HT_ONLY, Effect, Maneuver, NamedManeuver, Style
 from payoffs.gurps.referee import CONTESTS, TacticalReferee
 from payoffs.gurps.rules import WOUNDING, Rules
@@ -17,17 +17,19 @@ from payoffs.gurps.temperaments import MEANINGS
 from payoffs.referee import Combatant, Referee
 from payoffs.rulebook import Fields, Listing, Rulebook
 from payoffs.settings import Settings, number
-from payoffs.spelling import fold, look_up, yes
+from payoffs.spelling import fold, look_up, whole, yes
 
 _DIFFICULTIES = {
-    spelling: name
-    for name in SKILL_PER_LEVEL
-    for spelling in (name, *(f"{base}/{end}" for base in ("p", "dx") for end in (name[0], name)))
-} | {
+    **{name: name for name in SKILL_PER_LEVEL},
+    **{
+        f"{base}/{end}": name
+        for name in SKILL_PER_LEVEL
+        for base in ("p", "dx", "physical")
+        for end in (name[0], name)
+    },
+    **dict.fromkeys(["very-hard", "p/vh", "dx/vh"], "hard"),
     "avg": "average",
-    "physical/easy": "easy",
-    "physical/average": "average",
-    "physical/hard": "hard",
+    **UNARMED,
 }
 # Writing one of these over a fighter drops the other, which would contradict it.
 _REPLACES = {"style": "difficulty", "rank": "belt", "belt": "rank"}
@@ -37,9 +39,10 @@ class TacticalRulebook(Rulebook):
     contests = CONTESTS
     sections = ("styles", "effects", "belts")
     stats: ClassVar[Mapping[str, str]] = {
-        **{stat: stat for stat in (*LIMITS, "difficulty", "style", "belt")},
-        "tactical": "rank",
-        "tactical level": "rank",
+        **{stat: stat for stat in ("skill", "difficulty", "style", "st", "ht", "weapon", "armor")},
+        **dict.fromkeys(["tactical", "tactical level", "rank"], "rank"),
+        "belt": "belt",
+        "dr": "armor",
     }
     worded = ("difficulty", "style", "belt")
     examples = "'hard 13', 'easy 16 st 12' or 'skill 14 tactical 8'"
@@ -94,7 +97,7 @@ class TacticalRulebook(Rulebook):
         return fields, used
 
     def shorthands(self) -> list[str]:
-        return [*SKILL_PER_LEVEL, *(style.name.lower() for style in self.styles.values())]
+        return [*SKILL_PER_LEVEL, *(style.name.lower() for style in self.styles.values()), *UNARMED]
 
     def override(self, fields: Fields, changes: Fields) -> Fields:
         dropped = {_REPLACES.get(key) for key in changes}
@@ -111,7 +114,11 @@ class TacticalRulebook(Rulebook):
         if "belt" in given:
             belts = {name: name for name in self.belts}
             given["belt"] = look_up(words(given["belt"], "belt"), belts, "belt")
-            given.setdefault("rank", self.belts[given["belt"]])
+            level = self.belts[given["belt"]]
+            if whole(given.setdefault("rank", level), "tactical level", *LIMITS["rank"]) != level:
+                raise SizeupError(
+                    f"a {given['belt']} belt is tactical level {level}, not {given['rank']}."
+                )
         fighter = Fighter(**given)
         earned = [belt for belt, level in self.belts.items() if level == fighter.rank]
         return replace(fighter, belt=fighter.belt or earned[-1]) if earned else fighter

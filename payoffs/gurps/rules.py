@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Self
 
 from payoffs.errors import SizeupError
 from payoffs.gurps.maneuvers import HT_ONLY, Effect
-from payoffs.settings import MOST_TURNS, Settings, number, one_of, optional, setting
-from payoffs.spelling import quote, share, tidy, whole
+from payoffs.settings import MOST_TURNS, NOTHING, Settings, number, one_of, optional, setting
+from payoffs.spelling import decimal, fold, quote, share, tidy
 
 WOUNDING = ("fight", "boxing")
 SCORING = ("pursuit", "tug", "race")
@@ -18,11 +19,7 @@ SCORING = ("pursuit", "tug", "race")
 
 def _costs(value: object, key: str) -> tuple[float, ...]:
     parts = value if isinstance(value, list | tuple) else re.split(r"[\s,;]+", tidy(str(value)))
-    words = [tidy(str(part)).removesuffix(".0") for part in parts]
-    costs = tuple(
-        share(word, key) if "/" in word or "." in word else float(whole(word, key, 0, 10_000))
-        for word in words
-    )
+    costs = tuple(decimal(part, f"each of {key}", 10_000) for part in parts)
     if len(costs) < 2 or any(later <= earlier for earlier, later in pairwise(costs)):
         raise SizeupError(f"{key} must rise, such as '1 2 4 8 12', not {quote(value)}.")
     return costs
@@ -46,7 +43,11 @@ class Rules(Settings):
         None, optional(number(1, 40)), "most points in an any-time bank; default: tactical level"
     )
     ht_only: int | None = setting(
-        None, optional(number(0, 40)), "cost of sending a hit to HT, or off", WOUNDING, "off"
+        None,
+        optional(number(0, 40), *NOTHING),
+        "cost of sending a hit to HT, or off",
+        WOUNDING,
+        "off",
     )
     repertoire: str = setting(
         "any", one_of("any", "named"), "any pair, or only the style's named maneuvers"
@@ -59,7 +60,9 @@ class Rules(Settings):
         "hit", one_of("hit", "miss"), "whether 3 and 4 hit below effective skill 3: hit or miss"
     )
     draw: float = setting(0.5, share, "what a draw is worth to YOU", (*WOUNDING, "tug", "race"))
-    turns: int | None = setting(None, optional(number(1, MOST_TURNS)), "turn limit")
+    turns: int | None = setting(
+        None, optional(number(1, MOST_TURNS), *NOTHING), "turn limit", unset="none"
+    )
     rounds: int | None = setting(
         None, optional(number(1, MOST_TURNS)), "rounds in a bout", ("boxing",)
     )
@@ -73,6 +76,13 @@ class Rules(Settings):
         "your own skill costs, from the lowest level; the last step repeats",
     )
     effects: tuple[Effect, ...] = ()
+
+    def changed(self, changes: Mapping[str, object]) -> Self:
+        """A bout's length, given in turns or in rounds, replaces one given earlier in the other."""
+        rules, given = super().changed(changes), set(map(fold, changes))
+        if rules.turns and rules.rounds and not given >= {"turns", "rounds"}:
+            return replace(rules, rounds=None) if "turns" in given else replace(rules, turns=None)
+        return rules
 
     def settled(self, contest: str) -> Self:
         super().settled(contest)

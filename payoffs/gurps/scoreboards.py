@@ -6,6 +6,7 @@ the same lines fill the `after` table and move one fight along.
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 from payoffs.contest import Ending
 from payoffs.gurps.rules import Rules
 from payoffs.referee import State
+from payoffs.spelling import counted
 
 Numbers: TypeAlias = NDArray[Any]
 GOING = -1
@@ -39,6 +41,15 @@ class Strikes(NamedTuple):
             self.dealt_to_ht * (lead > 0),
             self.taken_to_ht * (lead < 0),
         )
+
+
+class Force(NamedTuple):
+    """A fighter's hardest hit now, with his bank, and on later turns; and the same for HT alone."""
+
+    now: int
+    later: int
+    now_to_ht: int
+    later_to_ht: int
 
 
 class Dial(NamedTuple):
@@ -77,7 +88,7 @@ class Scoreboard(ABC):
     def standing(self, state: State) -> str: ...
 
     @abstractmethod
-    def cause(self, state: State, blow: int, foe_blow: int) -> str:
+    def cause(self, state: State, yours: Force, his: Force) -> str:
         """Why the odds stand as they do, given each side's hardest hit."""
 
     def own_shape(self) -> tuple[int, ...]:
@@ -149,13 +160,14 @@ def compare(lead: Numbers) -> Numbers:
     return result
 
 
-def hits_needed(distance: int, blow: int) -> str:
-    if blow <= 0:
-        return "cannot get there"
-    hits = -(-distance // blow)
-    return f"need {hits} hit{'' if hits == 1 else 's'}"
+def hits_needed(distance: int, now: int, later: int) -> float:
+    if now >= distance:
+        return 1
+    return 1 + math.ceil((distance - now) / later) if later > 0 else math.inf
 
 
-def race_of_hits(distance: int, blow: int, foe_distance: int, foe_blow: int) -> str:
-    theirs = hits_needed(foe_distance, foe_blow).replace("need", "needs")
-    return f"At full force you {hits_needed(distance, blow)} and your foe {theirs}"
+def race_of_hits(yours: float, his: float, hit: str = "hit") -> str:
+    def needs(verb: str, hits: float) -> str:
+        return "cannot get there" if math.isinf(hits) else f"{verb} {counted(int(hits), hit)}"
+
+    return f"At full force you {needs('need', yours)} and your foe {needs('needs', his)}"

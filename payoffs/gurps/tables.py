@@ -10,7 +10,6 @@ import numpy as np
 
 from payoffs.contest import (
     Contest,
-    Ending,
     Floats,
     Gauge,
     Ints,
@@ -123,16 +122,11 @@ class Tables:
         rows, columns = options(Side.YOU, phase.bank), options(Side.FOE, phase.foe_bank)
         grid = np.ix_(rows, columns)
         cells = np.arange(len(rows) * len(columns), dtype=np.int32).reshape(len(rows), -1)
-        leads = (clashes.events.dealt - clashes.events.taken).tolist()
-        return Contest(
-            moves=(self.sides[0].moves, self.sides[1].moves),
-            turns=(Turn(rows, columns, cells, SEERS[phase.sees]),),
-            outcomes=_pool([(clashes.chance[grid], clashes.event[grid], np.zeros_like(cells))]),
-            after=np.arange(1, len(leads) + 1, dtype=np.int32)[None],
-            endings=tuple(Ending.of_margin(lead) for lead in leads),
-            start=Position(0, 0),
-            board_gauges={},
-            phase_gauges={},
+        return Contest.of_one_turn(
+            (self.sides[0].moves, self.sides[1].moves),
+            (Turn(rows, columns, cells, SEERS[phase.sees]),),
+            _pool([(clashes.chance[grid], clashes.event[grid], np.zeros_like(cells))]),
+            (clashes.events.dealt - clashes.events.taken).tolist(),
         )
 
     def _clashes(self) -> Clashes:

@@ -14,10 +14,12 @@ from payoffs.gurps.scoreboards import (
     LOSS,
     WIN,
     Dial,
+    Force,
     Numbers,
     Scoreboard,
     Strikes,
     compare,
+    hits_needed,
     race_of_hits,
 )
 from payoffs.referee import State
@@ -52,16 +54,16 @@ class Pursuit(Tally):
     def standing(self, state: State) -> str:
         return f"{self.names[self.evader]} has {state['tally']} of the {self.goal} to escape."
 
-    def cause(self, state: State, blow: int, foe_blow: int) -> str:
+    def cause(self, state: State, yours: Force, his: Force) -> str:
         need = self.goal - state["tally"]
         if self.evader:
             return (
-                f"Your foe needs {need} more to escape and gains up to {foe_blow} a turn,"
-                f" while you take back up to {blow}"
+                f"Your foe needs {need} more to escape and gains up to {his.now},"
+                f" while you take back up to {yours.now}"
             )
         return (
-            f"You need {need} more to escape and gain up to {blow} a turn,"
-            f" while your pursuer takes back up to {foe_blow}"
+            f"You need {need} more to escape and gain up to {yours.now},"
+            f" while your pursuer takes back up to {his.now}"
         )
 
 
@@ -86,8 +88,8 @@ class Tug(Tally):
         ahead = f"{self.names[lead < 0]} leads by {abs(lead)}" if lead else "They are level"
         return f"{ahead}; a lead of {self.goal} wins."
 
-    def cause(self, state: State, blow: int, foe_blow: int) -> str:
-        return f"A lead of {self.goal} wins, and you pull up to {blow} a turn against {foe_blow}"
+    def cause(self, state: State, yours: Force, his: Force) -> str:
+        return f"A lead of {self.goal} wins, and you pull up to {yours.now} against {his.now}"
 
 
 class Race(Tally):
@@ -112,6 +114,9 @@ class Race(Tally):
         you, foe = self.names
         return f"{you} has {state['tally']} and {foe} {state['foe_tally']}, of {self.goal}."
 
-    def cause(self, state: State, blow: int, foe_blow: int) -> str:
-        left, foe_left = self.goal - state["tally"], self.goal - state["foe_tally"]
-        return race_of_hits(left, blow, foe_left, foe_blow).replace(" hit", " good roll")
+    def cause(self, state: State, yours: Force, his: Force) -> str:
+        return race_of_hits(
+            hits_needed(self.goal - state["tally"], yours.now, yours.later),
+            hits_needed(self.goal - state["foe_tally"], his.now, his.later),
+            "good roll",
+        )

@@ -13,10 +13,12 @@ from payoffs.gurps.scoreboards import (
     DRAW,
     GOING,
     Dial,
+    Force,
     Numbers,
     Scoreboard,
     Strikes,
     compare,
+    hits_needed,
     race_of_hits,
 )
 from payoffs.referee import State
@@ -55,6 +57,14 @@ class Body(NamedTuple):
 
     def axes(self, state: State) -> tuple[int, int]:
         return self.lost(state) if self.apart else (state[f"{self.prefix}damage"], 0)
+
+    def lasts(self, state: State, against: Force) -> float:
+        """The fewest hits that drop him, through all that he has or through his HT alone."""
+        st, ht = self.lost(state)
+        return min(
+            hits_needed(self.fighter.collapses_at - st - ht, against.now, against.later),
+            hits_needed(self.fighter.ht - ht, against.now_to_ht, against.later_to_ht),
+        )
 
     def readings(self, free: Numbers, forced: Numbers) -> dict[str, Numbers]:
         return dict(zip(self.dials, (free + forced, forced), strict=False))
@@ -110,14 +120,13 @@ class Fight(Scoreboard):
 
         return " ".join(health(body) for body in self.bodies)
 
-    def cause(self, state: State, blow: int, foe_blow: int) -> str:
-        yours, his = (body.fighter.collapses_at - sum(body.lost(state)) for body in self.bodies)
-        return race_of_hits(his, blow, yours, foe_blow)
+    def cause(self, state: State, yours: Force, his: Force) -> str:
+        return race_of_hits(self.bodies[1].lasts(state, yours), self.bodies[0].lasts(state, his))
 
     def remarks(self) -> list[str]:
         if not self.bodies[0].apart:
             return []
-        return ["Take damage on ST, down to 1, before HT: your foe can aim blows at HT."]
+        return [f"Take damage on ST, down to 1, before HT: {self.names[1]} can aim blows at HT."]
 
     def aftermath(self, before: State, after: State) -> list[str]:
         lines = []
@@ -135,8 +144,8 @@ class Boxing(Fight):
     def judge(self, axes: Sequence[Numbers]) -> Numbers | int:
         return compare(axes[2] + axes[3] - axes[0] - axes[1])
 
-    def cause(self, state: State, blow: int, foe_blow: int) -> str:
-        return f"Only the harder punch counts, and yours does up to {blow} against {foe_blow}"
+    def cause(self, state: State, yours: Force, his: Force) -> str:
+        return f"Only the harder punch counts, and yours does up to {yours.now} against {his.now}"
 
     def milestones(self, state: State) -> Mapping[str, int]:
         length, turns = self.rules.round_length, super().milestones(state).values()

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from payoffs.contest import Side
 from payoffs.referee import Played, State
 from payoffs.spelling import counted, listing, percent
-from payoffs.traveller.manoeuvres import STAND_UP, Manoeuvre
 from payoffs.traveller.phases import Phase
 from payoffs.traveller.resolution import Duel
 from payoffs.traveller.scoreboard import LABELS, Scoreboard
+from payoffs.traveller.techniques import STAND_UP, Technique
 
 _DAMAGE = ("damage", "foe_damage")
 
@@ -42,8 +42,8 @@ def cause(duel: Duel, state: State) -> str:
     left = [duel.out_at[side] - state[_DAMAGE[side]] for side in Side]
     you, foe = (_best_average(duel, side) for side in Side)
     return (
-        f"You need {left[1]} damage, at best {you:.1f} a blow on average;"
-        f" your foe needs {left[0]}, at {foe:.1f}."
+        f"You need {left[1]} damage and your foe {left[0]}; at a steady, standing target your best"
+        f" blow averages {you:.1f} and your foe's {foe:.1f}."
     )
 
 
@@ -71,13 +71,14 @@ def remarks(duel: Duel, state: State) -> list[str]:
         return percent(duel.chance(duel.footing_dm(side)), 0, exact=True)
 
     phase, lines = Phase.of(state), []
-    for side, subject in zip(Side, ("You are", "Your foe is"), strict=True):
+    you, foe = names = [fighter.title for fighter in duel.fighters]
+    for side, name in zip(Side, names, strict=True):
         if phase.is_held(side):
-            lines.append(f"{subject} held: each action goes on escaping.")
+            lines.append(f"{name} is held: each action goes on escaping.")
         if phase.is_prone(side):
-            lines.append(f"{subject} prone: each try at standing works {chance(side)} of the time.")
-    caught = f"Caught in melee, you manage any other action {chance(Side.YOU)} of the time"
-    return [*lines, f"{caught}, your foe {chance(Side.FOE)}."]
+            lines.append(f"{name} is prone: each try at standing works {chance(side)} of the time.")
+    caught = f"Caught in melee, any other action works {chance(Side.YOU)} of the time for {you}"
+    return [*lines, f"{caught}, and {chance(Side.FOE)} for {foe}."]
 
 
 def tell(duel: Duel, state: State, moves: tuple[str, str], played: Played) -> list[str]:
@@ -86,7 +87,7 @@ def tell(duel: Duel, state: State, moves: tuple[str, str], played: Played) -> li
         leader = Phase.of(played.state).actor or Side.YOU
         roll = played.facts[0]["roll"]
         return [f"The coin (1d6) shows {roll}: {names[leader]} leads round {state['round']}."]
-    own, other, move = played.facts[side], played.facts[side.other], duel.manoeuvre(moves[side])
+    own, other, move = played.facts[side], played.facts[side.other], duel.technique(moves[side])
     if move.attacks:
         lines = _blow(duel, phase, side, moves, played)
     else:
@@ -114,7 +115,7 @@ def _blow(
     duel: Duel, phase: Phase, side: Side, moves: tuple[str, str], played: Played
 ) -> list[str]:
     own, other = played.facts[side], played.facts[side.other]
-    blow, defence = duel.manoeuvre(moves[side]), duel.manoeuvre(moves[side.other])
+    blow, defence = duel.technique(moves[side]), duel.technique(moves[side.other])
     attacker, defender = duel.fighters[side].title, duel.fighters[side.other].title
     location = blow.location(phase.is_prone(side.other))
     aimed = blow.name if location == "*" else f"{blow.name} ({location})"
@@ -131,7 +132,7 @@ def _blow(
     return lines
 
 
-def _working(blow: Manoeuvre, rolled: object, shares: Mapping[str, float]) -> str:
+def _working(blow: Technique, rolled: object, shares: Mapping[str, float]) -> str:
     if stops := [what for what, share in shares.items() if not share]:
         return f"The {stops[0]} stops it all"
     parts = [f"{blow.dv}d6 rolls {rolled}"] * bool(blow.dv)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from payoffs.spelling import plain, whole
-from payoffs.traveller.manoeuvres import PISTOL, Manoeuvre
+from payoffs.traveller.techniques import PISTOL, Technique
 
 LIMITS = {"skill": (0, 40), "str": (1, 40), "dex": (1, 40), "end": (1, 40), "armor": (0, 200)}
 FIELDS = {"skill": "skill", "str": "strength", "dex": "dex", "end": "end", "armor": "armor"}
@@ -48,17 +48,17 @@ class Traveller:
         value: int = getattr(self, FIELDS[key])
         return value
 
-    def knows(self, manoeuvre: Manoeuvre) -> bool:
+    def knows(self, technique: Technique) -> bool:
         """Whoever is given a weapon can swing it."""
-        if self.art is None or manoeuvre.common or manoeuvre.name == self.weapon:
+        if self.art is None or technique.common or technique.name == self.weapon:
             return True
-        return manoeuvre.name in self.art.moves
+        return technique.name in self.art.moves
 
-    def lacks(self, manoeuvre: Manoeuvre) -> str:
-        """What a manoeuvre needs that he does not carry; empty if nothing."""
-        if manoeuvre.needs == PISTOL:
+    def lacks(self, technique: Technique) -> str:
+        """What a technique needs that he does not carry; empty if nothing."""
+        if technique.needs == PISTOL:
             return "" if self.pistol else "needs a pistol"
-        return "" if manoeuvre.needs in ("", self.weapon) else f"needs the weapon {manoeuvre.needs}"
+        return "" if technique.needs in ("", self.weapon) else f"needs the weapon {technique.needs}"
 
     @property
     def title(self) -> str:

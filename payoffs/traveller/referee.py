@@ -8,15 +8,15 @@ from payoffs.contest import Contest, Move, Position, Side, Size
 from payoffs.dice import Dice, Roll
 from payoffs.errors import SizeupError
 from payoffs.referee import Named, Played, Referee, State
-from payoffs.spelling import counted, fold, listing, look_up
+from payoffs.spelling import counted, in_full, listing, look_up
 from payoffs.traveller import commentary, temperaments
 from payoffs.traveller.fighter import Traveller
-from payoffs.traveller.manoeuvres import COIN, FILLERS, WAIT, Manoeuvre
 from payoffs.traveller.phases import Phase, advance, who
 from payoffs.traveller.positions import read_state
 from payoffs.traveller.resolution import Duel, Rolled
 from payoffs.traveller.rules import TravellerRules
 from payoffs.traveller.tables import Tables
+from payoffs.traveller.techniques import COIN, FILLERS, WAIT, Technique
 
 _NOTHING: Mapping[str, object] = {
     "modifier": 0,
@@ -36,16 +36,17 @@ _NOTHING: Mapping[str, object] = {
 class TravellerReferee(Referee):
     fighters: tuple[Traveller, Traveller]
     unit = "round"
+    kept_score = ("damage", "foe_damage", "round")
 
     def __init__(
         self,
         you: Traveller,
         foe: Traveller,
         rules: TravellerRules,
-        manoeuvres: Mapping[str, Manoeuvre],
+        techniques: Mapping[str, Technique],
     ) -> None:
         self.fighters, self.rules = (you, foe), rules
-        self.duel = Duel(self.fighters, rules, manoeuvres)
+        self.duel = Duel(self.fighters, rules, techniques)
         self._tables = Tables(self.duel)
 
     def state(self, asked: Mapping[str, object] | None = None) -> State:
@@ -90,24 +91,20 @@ class TravellerReferee(Referee):
     def staged(self, state: State, moves: tuple[Move, Move]) -> State:
         for side in Side:
             move = str(moves[side])
-            if move not in (WAIT, COIN) and self.duel.manoeuvre(move).kind != "defence":
+            if move not in (WAIT, COIN) and self.duel.technique(move).kind != "defence":
                 return _settled(state, side)
         return state if COIN in moves else _settled(state, Side.YOU)
 
     def move(self, side: Side, text: str) -> Move:
-        """A name, or the start of only one: `push`."""
-        names = [*self.duel.manoeuvres, *FILLERS]
-        begun = [name for name in names if fold(name).startswith(f"{fold(text)}-")]
-        if len(begun) == 1 and fold(text) not in map(fold, names):
-            return begun[0]
-        return look_up(text, {name: name for name in names}, "move")
+        names = [*self.duel.techniques, *FILLERS]
+        return look_up(in_full(text, names), {name: name for name in names}, "move")
 
     def objection(self, side: Side, move: Move, state: State) -> str:
         phase = Phase.of(state)
         options = self._options(side, phase)
         if move in options:
             return ""
-        known = self.duel.manoeuvres.get(str(move))
+        known = self.duel.techniques.get(str(move))
         if known and (lack := self.fighters[side].lacks(known)):
             return f"it {lack}"
         if phase.actor is None:
@@ -127,19 +124,19 @@ class TravellerReferee(Referee):
         return [str(move) for move in (choice.foe if side else choice.you)]
 
     def named(self, side: Side) -> tuple[Named, ...]:
-        moves = (m for m in self.duel.manoeuvres.values() if m.kind != "escape" or self.duel.holds)
+        moves = (m for m in self.duel.techniques.values() if m.kind != "escape" or self.duel.holds)
         return tuple(Named(move.name, move.name, self.fighters[side].lacks(move)) for move in moves)
 
     def name(self, side: Side, move: Move) -> str:
-        return str(move) if move in self.duel.manoeuvres else ""
+        return str(move) if move in self.duel.techniques else ""
 
     def suits(self, temperament: str, side: Side, move: Move, state: State) -> bool:
         phase = Phase.of(state)
         if move in FILLERS or move not in (names := self._options(side, phase)):
             return move in FILLERS
-        options = [self.duel.manoeuvre(name) for name in names]
+        options = [self.duel.technique(name) for name in names]
         steady = phase.can_attack(side.other) and not phase.imbalance_of(side.other)
-        return temperaments.suits(temperament, self.duel.manoeuvre(str(move)), options, steady)
+        return temperaments.suits(temperament, self.duel.technique(str(move)), options, steady)
 
     def play(self, state: State, moves: tuple[Move, Move], dice: Dice) -> Played:
         phase = Phase.of(state)

@@ -14,12 +14,12 @@ from typing import NamedTuple
 from payoffs.contest import Side
 from payoffs.dice import Dice, Roll, ways
 from payoffs.traveller.fighter import Traveller
-from payoffs.traveller.manoeuvres import NEVER, STAND_UP, Manoeuvre
 from payoffs.traveller.phases import NOBODY, Change, Phase, who
 from payoffs.traveller.rules import TravellerRules
+from payoffs.traveller.techniques import NEVER, STAND_UP, Technique
 
 _DUST = 1e-9  # a share such as 1/3 is not exact, and three thirds must not round down to 0
-_RISING = Manoeuvre(STAND_UP, "escape", common=True)
+_RISING = Technique(STAND_UP, "escape", common=True)
 
 
 class Result(NamedTuple):
@@ -47,18 +47,18 @@ Odds = Mapping[Result, float]
 
 
 class Duel:
-    """Two fighters, the rules and the manoeuvres. `side` is whoever is acting or rolling."""
+    """Two fighters, the rules and the techniques. `side` is whoever is acting or rolling."""
 
     def __init__(
         self,
         fighters: tuple[Traveller, Traveller],
         rules: TravellerRules,
-        manoeuvres: Mapping[str, Manoeuvre],
+        techniques: Mapping[str, Technique],
     ) -> None:
         self.fighters, self.rules = fighters, rules
-        self.manoeuvres = {name: move.under(rules) for name, move in manoeuvres.items()}
-        self.open = [[m for m in self.manoeuvres.values() if not f.lacks(m)] for f in fighters]
-        self.holds = any(move.hold for move in manoeuvres.values())
+        self.techniques = {name: move.under(rules) for name, move in techniques.items()}
+        self.open = [[m for m in self.techniques.values() if not f.lacks(m)] for f in fighters]
+        self.holds = any(move.hold for move in techniques.values())
         bodies = (fighter.strength + fighter.dex + fighter.end for fighter in fighters)
         self.out_at = [max(1, math.ceil(body * rules.out_at - _DUST)) for body in bodies]
         self._chances: dict[int, float] = {}
@@ -66,14 +66,14 @@ class Duel:
 
     # What may be played
 
-    def blows(self, side: Side, at_prone: bool) -> list[Manoeuvre]:
+    def blows(self, side: Side, at_prone: bool) -> list[Technique]:
         return [m for m in self.open[side] if m.attacks and m.location(at_prone) != NEVER]
 
-    def of_kind(self, side: Side, kind: str) -> list[Manoeuvre]:
+    def of_kind(self, side: Side, kind: str) -> list[Technique]:
         return [move for move in self.open[side] if move.kind == kind]
 
-    def manoeuvre(self, name: str) -> Manoeuvre:
-        return _RISING if name == STAND_UP else self.manoeuvres[name]
+    def technique(self, name: str) -> Technique:
+        return _RISING if name == STAND_UP else self.techniques[name]
 
     # The coin, and the 2D task
 
@@ -96,13 +96,13 @@ class Duel:
 
     # The modifiers
 
-    def _training(self, side: Side, move: Manoeuvre) -> int:
+    def _training(self, side: Side, move: Technique) -> int:
         return -move.df - (0 if self.fighters[side].knows(move) else self.rules.untrained_penalty)
 
     def _agility(self, side: int) -> int:
         return self.fighters[side].skill + self.fighters[side].dex // self.rules.stat_step
 
-    def aim(self, side: Side, blow: Manoeuvre, phase: Phase) -> int:
+    def aim(self, side: Side, blow: Technique, phase: Phase) -> int:
         """The DM to hit, before its limit."""
         rules, own, other = self.rules, self.fighters[side], 1 - side
         skill = own.skill + own.strength // rules.stat_step + self._training(side, blow)
@@ -112,48 +112,48 @@ class Duel:
         guard = self.fighters[other].skill + rules.to_hit_penalty
         return skill - guard + posture + phase.imbalance_of(other)
 
-    def defence_dm(self, side: Side, defence: Manoeuvre, blow: Manoeuvre, margin: int) -> int:
+    def defence_dm(self, side: Side, defence: Technique, blow: Technique, margin: int) -> int:
         skill = self._agility(side) + defence.bonus + self._training(side, defence)
         return self.limited(skill - blow.bonus - margin)
 
-    def footing_dm(self, side: Side, move: Manoeuvre = _RISING) -> int:
+    def footing_dm(self, side: Side, move: Technique = _RISING) -> int:
         """To keep his feet, get up, act while caught in melee, or escape with a move."""
         edge = self._agility(side) - self._agility(1 - side)
         return self.limited(edge + move.bonus + self._training(side, move))
 
     # What comes of it
 
-    def armor_share(self, side: Side, blow: Manoeuvre) -> float:
+    def armor_share(self, side: Side, blow: Technique) -> float:
         armor = self.fighters[1 - side].armor
         if blow.pen >= self.rules.full_pen * armor:
             return 1.0
         return self.rules.low_pen_share if blow.pen >= armor else 0.0
 
-    def share(self, side: Side, blow: Manoeuvre, defence: Manoeuvre, stopped: bool) -> float:
+    def share(self, side: Side, blow: Technique, defence: Technique, stopped: bool) -> float:
         return self.armor_share(side, blow) * (defence.share if stopped else 1.0)
 
     @staticmethod
-    def damage(blow: Manoeuvre, rolled: int, share: float) -> int:
+    def damage(blow: Technique, rolled: int, share: float) -> int:
         return int((rolled + blow.points) * share + _DUST)
 
     @staticmethod
     def _spent(side: Side, own: int, others: int = 0) -> Change:
         return Change(others, own) if side else Change(own, others)
 
-    def _defended(self, side: Side, blow: Manoeuvre, defence: Manoeuvre) -> Change:
+    def _defended(self, side: Side, blow: Technique, defence: Technique) -> Change:
         return self._spent(side, blow.bal + defence.abal, defence.bal)
 
-    def _recovered(self, side: Side, move: Manoeuvre) -> Change:
+    def _recovered(self, side: Side, move: Technique) -> Change:
         spent = self._spent(side, move.bal)
         return spent._replace(risen=who(side)) if move is _RISING else spent._replace(freed=True)
 
     @staticmethod
-    def _topples(move: Manoeuvre, victim: Side, phase: Phase) -> bool:
+    def _topples(move: Technique, victim: Side, phase: Phase) -> bool:
         return move.knockdown and not phase.is_prone(victim)
 
     @staticmethod
-    def _inflict(change: Change, move: Manoeuvre, victim: Side, falls: bool) -> Change:
-        """Add the effects of a manoeuvre that has worked."""
+    def _inflict(change: Change, move: Technique, victim: Side, falls: bool) -> Change:
+        """Add the effects of a technique that has worked."""
         return change._replace(
             imbalance=change.imbalance + (0 if victim else move.imbalance),
             foe_imbalance=change.foe_imbalance + (move.imbalance if victim else 0),
@@ -165,9 +165,9 @@ class Duel:
 
     def roll(self, phase: Phase, side: Side, own: str, other: str, dice: Dice) -> Rolled:
         """`own` is the move of the side whose action it is, and `other` the answer to it."""
-        move = self.manoeuvre(own)
+        move = self.technique(own)
         if move.attacks:
-            return self._roll_blow(phase, side, move, self.manoeuvres[other], dice)
+            return self._roll_blow(phase, side, move, self.techniques[other], dice)
         dm = self.footing_dm(side, move)
         roll = dice(Roll(side, 2, "to stand" if move is _RISING else "to escape"))
         if (margin := self.margin(roll, dm)) is None:
@@ -177,7 +177,7 @@ class Duel:
         return Rolled(Result(change), dm, roll, margin, footing_roll=footing)
 
     def _roll_blow(
-        self, phase: Phase, side: Side, blow: Manoeuvre, defence: Manoeuvre, dice: Dice
+        self, phase: Phase, side: Side, blow: Technique, defence: Technique, dice: Dice
     ) -> Rolled:
         dm, defender = self.limited(self.aim(side, blow, phase)), side.other
         roll = dice(Roll(side, 2, "to hit"))
@@ -196,7 +196,7 @@ class Duel:
         return Rolled(result, dm, roll, margin, defence_dm, defence_roll, stopped, thrown, footing)
 
     def _roll_footing(
-        self, phase: Phase, move: Manoeuvre, victim: Side, dice: Dice
+        self, phase: Phase, move: Technique, victim: Side, dice: Dice
     ) -> tuple[int | None, bool]:
         if not self._topples(move, victim, phase):
             return None, False
@@ -207,25 +207,25 @@ class Duel:
 
     def odds(self, phase: Phase, side: Side, own: str, other: str) -> Odds:
         """The chance of every result that `roll` can give."""
-        move = self.manoeuvre(own)
+        move = self.technique(own)
         dm = self.limited(self.aim(side, move, phase)) if move.attacks else 0
         key = side, own, other, dm, phase.prone
         if key not in self._odds:
             if move.attacks:
-                odds = self._blow_odds(phase, side, move, self.manoeuvres[other], dm)
+                odds = self._blow_odds(phase, side, move, self.techniques[other], dm)
             else:
                 odds = self._recovery_odds(phase, side, move)
             self._odds[key] = {result: chance for result, chance in odds.items() if chance}
         return self._odds[key]
 
-    def _recovery_odds(self, phase: Phase, side: Side, move: Manoeuvre) -> Odds:
+    def _recovery_odds(self, phase: Phase, side: Side, move: Technique) -> Odds:
         works = self.chance(self.footing_dm(side, move))
         effects = self._effect_odds(phase, self._recovered(side, move), move, side.other)
         odds = {Result(change): works * chance for change, chance in effects.items()}
         return odds | {Result(self._spent(side, move.bal)): 1 - works}
 
     def _blow_odds(
-        self, phase: Phase, side: Side, blow: Manoeuvre, defence: Manoeuvre, dm: int
+        self, phase: Phase, side: Side, blow: Technique, defence: Technique, dm: int
     ) -> Odds:
         odds: defaultdict[Result, float] = defaultdict(float)
         odds[Result(self._spent(side, blow.bal))] = 1 - self.chance(dm)
@@ -245,7 +245,7 @@ class Duel:
         return odds
 
     def _effect_odds(
-        self, phase: Phase, change: Change, move: Manoeuvre, victim: Side
+        self, phase: Phase, change: Change, move: Technique, victim: Side
     ) -> dict[Change, float]:
         if not self._topples(move, victim, phase):
             return {self._inflict(change, move, victim, False): 1.0}

@@ -15,8 +15,8 @@ from payoffs.rulebook import Fields, Listing, Rulebook
 from payoffs.settings import Settings
 from payoffs.spelling import fold, look_up, quote, yes
 from payoffs.traveller.fighter import FIELDS, LIMITS, UNTRAINED, Art, Traveller
-from payoffs.traveller.manoeuvres import COLUMNS, NEVER, PISTOL, TABLES, Manoeuvre, read_manoeuvres
 from payoffs.traveller.rules import CONTEST, TravellerRules
+from payoffs.traveller.techniques import COLUMNS, NEVER, PISTOL, TABLES, Technique, read_techniques
 from payoffs.traveller.temperaments import MEANINGS
 
 T = TypeVar("T")
@@ -44,7 +44,7 @@ class TravellerRulebook(Rulebook):
         self.rules = TravellerRules()
         self.bundled = dict(bundled.section("fighters").sections())
         self.weapons = {name: name for name, _ in self._nameable(campaign, "weapons")}
-        self.manoeuvres = read_manoeuvres((bundled, campaign), self.weapons)
+        self.techniques = read_techniques((bundled, campaign), self.weapons)
         self.arts = {UNTRAINED.name: UNTRAINED}
         for name, section in self._nameable(campaign, "arts", short="moves"):
             self.arts[name] = self._art(name, section)
@@ -66,14 +66,14 @@ class TravellerRulebook(Rulebook):
 
     def _art(self, name: str, section: Section) -> Art:
         def moves(value: object, key: str) -> tuple[str, ...]:
-            return tuple(look_up(m, self.manoeuvres, "move").name for m in word_list(value, key))
+            return tuple(look_up(m, self.techniques, "move").name for m in word_list(value, key))
 
         section.allow(["moves", "note"])
         return Art(name, section.get("moves", moves), section.get("note", words, ""))
 
     def _check_basics(self) -> None:
         """A campaign may change the bundled moves, but must leave an unarmed fighter something."""
-        bare = [move for move in self.manoeuvres.values() if not move.needs]
+        bare = [move for move in self.techniques.values() if not move.needs]
         wanted = {
             "blow at a standing fighter": any(m.attacks and m.stand != NEVER for m in bare),
             "blow at a prone fighter": any(m.attacks and m.prone != NEVER for m in bare),
@@ -126,10 +126,8 @@ class TravellerRulebook(Rulebook):
     ) -> Referee:
         from payoffs.traveller.referee import TravellerReferee  # every command loads the rulebook
 
-        if role is not None:
-            raise SizeupError(f"a role applies only to a pursuit, and the contest is {contest}.")
         fighters = cast(Traveller, you), cast(Traveller, foe)
-        return TravellerReferee(*fighters, cast(TravellerRules, rules), self.manoeuvres)
+        return TravellerReferee(*fighters, cast(TravellerRules, rules), self.techniques)
 
     def rivals(
         self, fighter: Combatant, style: str | None, contest: str
@@ -153,7 +151,7 @@ class TravellerRulebook(Rulebook):
         return nudged
 
     def listings(self) -> list[Listing]:
-        moves = [move.under(self.rules) for move in self.manoeuvres.values()]
+        moves = [move.under(self.rules) for move in self.techniques.values()]
         arts = [
             {"name": art.name, "moves": ", ".join(art.moves), "note": art.note}
             for art in self.arts.values()
@@ -171,7 +169,7 @@ def _find(value: object, known: Mapping[str, T], what: str) -> T:
     return look_up(cut.get(fold(said), said), known, what)
 
 
-def _row(move: Manoeuvre) -> dict[str, object]:
+def _row(move: Technique) -> dict[str, object]:
     special = {
         f"damage {move.points}": move.points,
         "knockdown": move.knockdown,

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from payoffs.builder import Choice, explore
-from payoffs.contest import Contest, Ending, Gauge, Position, Side, Size
+from payoffs.contest import Contest, Gauge, Position, Side, Size
 from payoffs.referee import State
-from payoffs.traveller.manoeuvres import COIN, FILLERS, STAND_UP, WAIT
 from payoffs.traveller.phases import NOBODY, WHO, Change, Phase, advance, forget, who
 from payoffs.traveller.resolution import Duel
 from payoffs.traveller.scoreboard import LABELS, Event, Scoreboard
+from payoffs.traveller.techniques import COIN, FILLERS, STAND_UP, WAIT
 
 _GAUGES = {
     "attacker": ("attacker", WHO[:3]),
@@ -103,16 +103,7 @@ class Tables:
 
         moves = self._moves(Side.YOU), self._moves(Side.FOE)
         found = explore([phase], lambda _: self.choice(phase), outcomes, moves)
-        return Contest(
-            moves=found.moves,
-            turns=found.turns,
-            outcomes=found.outcomes,
-            after=np.arange(1, len(found.events) + 1, dtype=np.int32)[None],
-            endings=tuple(Ending.of_margin(margin) for margin in found.events),
-            start=Position(0, 0),
-            board_gauges={},
-            phase_gauges={},
-        )
+        return Contest.of_one_turn(found.moves, found.turns, found.outcomes, found.events)
 
     def _board(self, state: State) -> int:
         return self.scoreboard.board(*(state[key] for key in LABELS))
@@ -126,7 +117,7 @@ class Tables:
             self._numbered = contest, {Phase(*row): number for number, row in enumerate(rows)}
         phase = self.kept(Phase.of(state))
         if phase not in self._numbered[1]:
-            return contest.position(**{**state, **phase._asdict()})  # it says what is amiss
+            return contest.locate({**state, **phase._asdict()})  # it says what is amiss
         return Position(self._board(state), self._numbered[1][phase])
 
     def size(self) -> Size:

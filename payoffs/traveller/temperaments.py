@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from payoffs.traveller.manoeuvres import Manoeuvre
+from payoffs.traveller.techniques import Technique
 
 MEANINGS = {
     "berserker": "throws only his heaviest blows, and defends the simplest way",
@@ -12,7 +12,7 @@ MEANINGS = {
 }
 
 
-def suits(temperament: str, move: Manoeuvre, options: Sequence[Manoeuvre], steady: bool) -> bool:
+def suits(temperament: str, move: Technique, options: Sequence[Technique], steady: bool) -> bool:
     """`options` are all that he could play now. A `steady` foe is upright, free and balanced."""
     if temperament == "berserker":
         if move.attacks:

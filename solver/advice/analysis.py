@@ -24,7 +24,7 @@ _MOST_JUDGED = {"fast": 40_000, "highs": 2_500}  # cells whose dominance is judg
 _MOST_EXACT_SECONDS = 60
 
 
-class Play(NamedTuple):
+class BestPlay(NamedTuple):
     """One side's moves, in the order of the matrix."""
 
     mix: Sequence[Figure]
@@ -44,8 +44,8 @@ class Analysis:
 
     value: Figure
     gap: float
-    rows: Play
-    columns: Play
+    rows: BestPlay
+    columns: BestPlay
     traps: Traps | None  # None where the matrix is too large to judge unasked
 
 
@@ -78,13 +78,13 @@ def analyse_exactly(
     )
 
 
-def _play(edges: Floats, mix: Floats, foe_mix: Floats, slack: float) -> Play:
+def _play(edges: Floats, mix: Floats, foe_mix: Floats, slack: float) -> BestPlay:
     """`edges` is the payoffs less the value. The arrays may hold fractions."""
     met = foe_mix > 0
     costs = -(edges[:, met] @ foe_mix[met])
     costs[(costs <= slack) | (mix > 0)] = 0
     risky = (costs == 0) & (mix == 0) & (edges.min(axis=1) < -slack)
-    return Play(mix.tolist(), costs.tolist(), risky)
+    return BestPlay(mix.tolist(), costs.tolist(), risky)
 
 
 def _traps(payoffs: Floats, engine: Engine, no_limit: bool) -> Traps | None:

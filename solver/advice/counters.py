@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from payoffs.contest import Move, Position, Side
-from solver.advice.advice import TIE, Option, rank_options
+from solver.advice.advice import TIE, Option, beyond_tie, rank_options
 from solver.engine.picking import best, surely
 from solver.engine.solving import Solved
 from solver.matrix.game import solve_matrix
@@ -43,4 +43,4 @@ def counters(solved: Solved, position: Position) -> Counters:
         replies.append(Reply(seen, moves[row], score, keeps, options))
     seeing = float(matrix.max(axis=0).min())
     worth = seeing - solve_matrix(matrix, engine=solved.engine).value
-    return Counters(tuple(replies), seeing, worth if worth > TIE else 0.0)
+    return Counters(tuple(replies), seeing, beyond_tie(worth))

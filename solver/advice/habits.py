@@ -129,4 +129,4 @@ def _refuse_gap(
     if all(clause.conditions for clause in clauses):
         remedy = f"Say what he usually plays, then a semicolon: '{options[0]}; ... when ...'"
     name = referee.fighters[side].title
-    raise SizeupError(f"the habit leaves {name} no {asked} {contest.describe(gap)}. {remedy}.")
+    raise SizeupError(f"the habit leaves {name} no {asked} at {contest.describe(gap)}. {remedy}.")

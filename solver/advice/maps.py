@@ -18,7 +18,7 @@ class Axis(NamedTuple):
     now: int  # the place of the start's reading
 
 
-class Choice(NamedTuple):
+class Picks(NamedTuple):
     """What YOU picks most often at each [down, across]."""
 
     asks: str  # "maneuver", "blow"
@@ -35,13 +35,13 @@ class Map:
     down: Axis
     across: Axis
     scores: Floats
-    choices: list[Choice]  # one for each way that a coin can fall
+    choices: list[Picks]  # one for each way that a coin can fall
     held: list[str]  # the other gauges that do not read 0: "turn 3"
 
 
 def map_of(solved: Solved) -> Map:
     contest, start = solved.contest, solved.contest.start
-    keys = _main_gauges(contest)
+    keys = main_gauges(contest)
     axes, places = [], []
     for key in keys:
         gauge = contest.board_gauges[key]
@@ -49,11 +49,7 @@ def map_of(solved: Solved) -> Map:
         axes.append(Axis(gauge.label, readings.tolist(), int(place[start.board])))
         places.append(place)
     shape = len(axes[0].readings), len(axes[1].readings)
-    away = np.zeros(contest.boards)
-    for key, gauge in contest.board_gauges.items():
-        if key not in keys:
-            away += np.abs(gauge.readings - gauge.readings[start.board])
-    nearest_first = np.argsort(away, kind="stable")
+    nearest_first = np.argsort(contest.distances(but=keys), kind="stable")
     cells = np.ravel_multi_index(places, shape)[nearest_first]
     boards = nearest_first[np.unique(cells, return_index=True)[1]]
 
@@ -68,7 +64,7 @@ def map_of(solved: Solved) -> Map:
             )
             order = np.argsort(-counts, kind="stable")
             choices.append(
-                Choice(
+                Picks(
                     turn.asks[Side.YOU],
                     turn.sees is Side.YOU,
                     [options[n] for n in used[order]],
@@ -77,14 +73,14 @@ def map_of(solved: Solved) -> Map:
                 )
             )
     held = [
-        f"{contest.gauges[key].label} {contest.gauges[key].show(reading)}"
+        contest.gauges[key].phrase(reading)
         for key, reading in contest.readings(start).items()
         if reading and key not in keys
     ]
     return Map(axes[0], axes[1], solved.values[boards, start.phase].reshape(shape), choices, held)
 
 
-def _main_gauges(contest: Contest) -> list[str]:
+def main_gauges(contest: Contest) -> list[str]:
     """A gauge that each side has, or else the last two: the clock is listed first."""
     keys = list(contest.board_gauges)
     paired = ([key, f"foe_{key}"] for key in keys if f"foe_{key}" in keys)

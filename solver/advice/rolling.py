@@ -8,7 +8,7 @@ from typing import NamedTuple
 from payoffs.contest import Move
 from solver.advice.advice import Mix
 
-FACES = {
+DICE = {
     "d6": [str(face) for face in range(1, 7)],
     "d66": [f"{tens}{ones}" for tens in range(1, 7) for ones in range(1, 7)],
 }
@@ -16,13 +16,13 @@ _NEAR_ENOUGH = 0.03
 
 
 class Rolling(NamedTuple):
-    die: str  # a key of FACES
+    die: str  # a key of DICE
     counts: dict[Move, int]  # how many faces each move has
 
     @property
     def ranges(self) -> dict[Move, str]:
         """The faces of each move, such as `1-4` or `11-44`."""
-        faces, first, ranges = FACES[self.die], 0, {}
+        faces, first, ranges = DICE[self.die], 0, {}
         for move, count in self.counts.items():
             ends = dict.fromkeys([faces[first], faces[first + count - 1]])
             ranges[move], first = "-".join(ends), first + count

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from payoffs.contest import Contest, Floats, Move, Position, Side
+from payoffs.contest import Contest, Ending, Floats, Move, Position, Side
 from solver.advice.advice import Advice, advise
 from solver.advice.counters import Counters, counters
 from solver.engine.odds import Odds, play_out
@@ -89,6 +89,14 @@ def perfect_odds(solved: Solved, start: Position | None = None) -> Odds:
 
 def chances_of(odds: Odds) -> Chances:
     return Chances(odds.win, odds.draw, odds.loss, odds.turns)
+
+
+def odds_by_ending(odds: Odds) -> list[tuple[Ending, float]]:
+    """The endings that can happen, the likeliest first."""
+    chances: dict[Ending, float] = {}
+    for ending, chance in zip(odds.contest.endings, odds.endings.tolist(), strict=True):
+        chances[ending] = chances.get(ending, 0.0) + chance
+    return sorted(((e, c) for e, c in chances.items() if c), key=lambda pair: -pair[1])
 
 
 def matrix_at(solved: Solved, position: Position) -> Matrix:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from payoffs.contest import Move, Position, Side
+from payoffs.contest import Contest, Move, Position, Side
 from payoffs.history import History
 from solver.advice.playing import Player
 from solver.engine.solving import Solved
@@ -51,3 +52,9 @@ def score_now(solved: Solved, history: History) -> float:
     if history.ending:
         return history.ending.worth
     return float(solved.values[history.referee.locate(solved.contest, history.state)])
+
+
+def length_of(contest: Contest, history: History) -> int:
+    """In the contest's own unit, counting one that has begun."""
+    phases = (history.referee.locate(contest, step.state).phase for step in history.steps)
+    return math.ceil(sum(contest.turns[phase].length for phase in phases) - 1e-9)

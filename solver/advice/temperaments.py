@@ -3,26 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from payoffs.contest import Contest, Move, Side
 from payoffs.errors import SizeupError, within
 from payoffs.game import Game
-from payoffs.referee import TEMPERAMENTS, Referee
-from payoffs.spelling import fold, listing, look_up, quote
-
-
-def temperaments(game: Game) -> Mapping[str, str]:
-    """Each temperament with its meaning. A campaign's own replaces a standard one of its name."""
-    found = {name: game.rulebook.temperaments.get(name, "") for name in TEMPERAMENTS}
-    for name, own in game.campaign.temperaments.items():
-        found[fold(name)] = own.note or f"keeps to {listing(own.maneuvers, 'and')}"
-    return found
+from payoffs.referee import Referee
+from payoffs.spelling import fold, look_up, quote
 
 
 def temperament_named(game: Game, name: str) -> str:
-    """A temperament's name as `temperaments` spells it."""
-    return look_up(name, {known: known for known in temperaments(game)}, "temperament")
+    """A temperament's name as the game spells it."""
+    return look_up(name, {known: known for known in game.temperaments}, "temperament")
 
 
 def tempered(game: Game, referee: Referee, contest: Contest, side: Side, name: str) -> Contest:
@@ -40,7 +32,7 @@ def _suits(
     game: Game, referee: Referee, contest: Contest, side: Side, name: str
 ) -> Callable[[Move, int], bool]:
     for known, own in game.campaign.temperaments.items():
-        if fold(known) == name:
+        if known == name:
             liked = {m for text in own.maneuvers for m in _matches(referee, contest, side, text)}
             return lambda move, _: move in liked
     states = [contest.readings(contest.start._replace(phase=n)) for n in range(contest.phases)]

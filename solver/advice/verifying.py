@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from payoffs.contest import Floats, Position, Side
+from payoffs.errors import SizeupError
 from payoffs.referee import Referee, State
 from solver.advice.advice import ways
 from solver.advice.playing import simulate
@@ -20,6 +21,7 @@ TOLERANCE = 1e-6
 _FALSE_ALARM = 1e-5  # the chance that right odds fail the dice check
 _MOST_FIGHTS = 20_000
 _MOST_PLAYS = 120_000  # keeps the dice check to a few seconds when fights are long
+_FIVE_MINUTES = 15_000_000  # plays
 _OTHER_POSITIONS = 20
 
 
@@ -51,9 +53,15 @@ def verify(
     fights: int | None = None,
     seed: int = 0,
     one_turn: bool = False,
+    no_limit: bool = False,
 ) -> Verification:
     contest, strategies = solved.contest, (solved.strategy(Side.YOU), solved.strategy(Side.FOE))
     odds = play_out(contest, *strategies)
+    if fights and fights > (most := int(_FIVE_MINUTES / odds.visits.sum())) and not no_limit:
+        raise SizeupError(
+            f"{fights:,} fights would take over five minutes."
+            f" Roll {most:,} at most, or go on with --no-limit."
+        )
     here = ways(contest, contest.start)
     likeliest = np.argsort(-odds.visits, kind="stable")[:_OTHER_POSITIONS]
     others = [Position(*place) for place in np.transpose(odds.positions)[likeliest].tolist()]

@@ -3,6 +3,9 @@ import io
 
 import pytest
 
+from payoffs import Game
+from solver import solve
+
 
 def test_the_answer_comes_first_and_the_changed_rules_last(sizeup):
     lines = sizeup.text("advise masque louie --rule draw=25% --rule bank=off").splitlines()
@@ -84,3 +87,34 @@ def test_csv_holds_the_unrounded_options(sizeup):
     assert [(r["maneuver"], float(r["score"])) for r in rows] == [
         (o["maneuver"], o["score"]) for o in options
     ]
+
+
+@pytest.mark.parametrize(
+    ("line", "hits"),
+    [
+        ("'hard 8' 'easy 8 st 9 ht 2' --rule ht-only=2", "1 hit "),
+        ("masque louie --rule bank=next-turn --bank 6 --foe-damage 8", "1 hit "),
+        ("masque louie --rule bank=next-turn --bank 1", "3 hits"),
+    ],
+)
+def test_the_cause_counts_blows_at_ht_and_the_bank(sizeup, line, hits):
+    assert f"you need {hits}" in " ".join(sizeup.text(f"advise {line}").split())
+
+
+@pytest.mark.parametrize(
+    ("contest", "rules", "position"),
+    [
+        ("traveller", {"rounds": 2}, {"attacker": "foe"}),
+        ("traveller", {"rounds": 2}, {"prone": "you", "round": 2}),
+        ("fight", {"bank": "next-turn"}, {"bank": 1, "foe_damage": 3}),
+        ("fight", {"ht-only": 1}, {"damage": 15}),
+        ("tug", {}, {"tally": -2, "turn": 4}),
+    ],
+)
+def test_the_library_reads_a_position_as_the_options_do(sizeup, contest, rules, position):
+    fighters = ["skill 2"] * 2 if contest == "traveller" else ["hard 6", "easy 12"]
+    solution = solve(Game.of(contest=contest, rules=rules).tables(*fighters))
+    options = [f"--{key.replace('_', '-')}={value}" for key, value in position.items()]
+    options += [f"--rule={key}={value}" for key, value in rules.items()]
+    found = sizeup.json(["advise", *fighters, "--contest", contest, *options])
+    assert solution.advice(**position).score == pytest.approx(found["score"], abs=1e-9)

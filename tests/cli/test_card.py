@@ -292,7 +292,7 @@ def test_odds_out_of_reach_are_said_to_be(sizeup):
     ("options", "message"),
     [
         ("masque louie --lines 0", "--lines must be a whole number from 1"),
-        ("masque louie --odds often", "--odds must be from 0 to 1"),
+        ("masque louie --odds often", "--odds must be from 0% to 100%"),
         ("masque louie --odds 50% --lines 1", "Ask for --lines 2"),
         ("masque louie --temperament beserker", "Did you mean 'berserker'?"),
         ('"skill 1" "skill 1" --contest traveller --rule rounds=1 --lines 1', "--lines 2 or more"),

@@ -32,7 +32,7 @@ def turns(path):
 
 def test_track_does_the_texts_worked_example(typed):
     result = typed("track masque louie --json", "4/2", "combat cringe", "7 14")
-    (turn,) = json.loads(result.out)["turns"]
+    (turn,) = json.loads(result.out)["played"]
     assert (turn["dealt"], turn["foe_dealt"]) == (4, 1)
     assert turns("track-masque-louie.json") == [{"you": "4/2", "foe": "0/4", "rolls": [7, 14]}]
 
@@ -95,7 +95,7 @@ def test_spar_shows_its_slip_only_when_you_have_the_look(typed):
 def test_without_the_look_the_solvers_move_does_not_depend_on_yours(typed):
     def answer(seed, move):
         line = f"spar masque louie --rule bank=next-turn --seed {seed} --json"
-        return json.loads(typed(line, move).out)["turns"][0]["foe_maneuver"]
+        return json.loads(typed(line, move).out)["played"][0]["foe_maneuver"]
 
     drawn = [{answer(seed, move) for move in ("6/0", "0/0")} for seed in range(5)]
     assert all(len(moves) == 1 for moves in drawn)
@@ -106,7 +106,7 @@ def test_grades_are_the_costs_that_advise_gives(typed, sizeup):
     summary = json.loads(typed("spar masque louie --json", "hint", "0/6", "quit", "6/0").out)
     options = sizeup.json("advise masque louie")["options"]
     cost = next(option["cost"] for option in options if option["maneuver"] == "0/6")
-    assert [turn["cost"] for turn in summary["turns"]] == [summary["given_away"]] == [cost]
+    assert [turn["cost"] for turn in summary["played"]] == [summary["given_away"]] == [cost]
 
 
 @pytest.mark.parametrize(
@@ -179,7 +179,7 @@ def test_a_new_log_never_replaces_another_and_an_empty_one_is_not_kept(typed):
         ("spar --resume a.json --rule draw=0", "keeps the rules in its log"),
         ("spar --resume a.json --damage 3", "give no position"),
         ("spar --resume a.json --log b.json", "drop --log"),
-        ("spar --resume a.json -o ./a.json", "would write over the log"),
+        ("spar --resume a.json -o ./a.json", "would write a report over"),
         ("spar masque louie --resume b.json", "no such file"),
         ("spar masque louie --log nowhere/b.json", "no folder"),
     ],

@@ -33,6 +33,9 @@ FIGHT = "advise masque louie"
         (f"{FIGHT} --rule turns=3 --rule turns=4", "twice"),
         (f"{FIGHT} --rule round-length=5", "only to boxing"),
         (f"{FIGHT} --rule blows=secret", "only to traveller"),
+        (f"{FIGHT} --rule min-damage=none", "min-damage must be a whole number"),
+        (f"{FIGHT} --contest tug --rule turns=none", "needs turns; by default, 10"),
+        ("advise masque 'skill 9 belt red tactical 8'", "a red belt is tactical level 3"),
         (f"{FIGHT} --rule draw=nan", "draw must be from 0 to 1"),
         (f"{FIGHT} --rule min-damage=0", "turns="),
         (f"{FIGHT} --rule under-three=miss --rule defense-weight=5", "turns="),
@@ -47,12 +50,14 @@ FIGHT = "advise masque louie"
         ("counter louie masque --rule sizing-up=off", "nobody ever sees"),
         ("counter louie masque 1/1 --objective damage", "leaves out 1/1"),
         ("resolve louie masque 6/0 6/0", "Hong Kong Louie cannot play 6/0"),
-        ("resolve louie masque cringe 6/0", "Combat Cringe"),
+        ("resolve louie masque 'combat crinj' 6/0", "Combat Cringe"),
         ("resolve louie masque 1/0+ht-only 6/0", "--rule ht-only=3"),
         ("resolve louie masque 4/0 6/0 --rolls 7", "too few rolls"),
         ("resolve louie masque 4/0 6/0 --rolls 7 19", "from 3 to 18"),
         ("resolve louie masque 4/0 6/0 --rolls 7 8 9", "too many rolls"),
         ("dominated louie masque --threshold 0", "above 0"),
+        ("advise . louie", "is a folder"),
+        ("verify masque louie --fights 100000000", "--no-limit"),
         ("list rulez", "Did you mean 'rules'"),
     ],
 )
@@ -66,3 +71,29 @@ def test_what_cannot_matter_is_noted(sizeup):
     Path("sizeup.toml").write_text("rules.ht-only = 3")
     assert "no ht-only rule" in sizeup.run(f"{FIGHT} --contest tug").err
     assert "--damage cannot matter" in sizeup.run(f"{FIGHT} --objective damage --damage 3").err
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("advise 'karate 14' vs 'brawling 12 dr 1'", "advise 'hard 14' 'easy 12 armor 1'"),
+        (
+            "advise 'Plaid Masque' 'very hard 9' --contest chess",
+            "advise masque 'hard 9' --contest tug",
+        ),
+        (f"{FIGHT} --contest boxing --round 3", f"{FIGHT} --contest boxing --turn 11"),
+        ("resolve masque louie feint cringe --seed 1", "resolve masque louie 4/2 0/4 --seed 1"),
+        ("roster masque vs louie anvil", "roster masque --vs louie anvil"),
+        ("help advise", "advise --help"),
+    ],
+)
+def test_what_a_gm_would_type_is_understood(sizeup, typed, meant):
+    assert sizeup.text(typed) == sizeup.text(meant)
+
+
+def test_a_report_never_replaces_its_source_and_takes_its_format_from_its_name(sizeup):
+    Path("mine.toml").write_text("# mine")
+    sizeup.text("matrix masque louie -o game.csv")
+    assert "over game.csv" in sizeup.error("solve game.csv -o game.csv")
+    assert "over mine.toml" in sizeup.error(f"{FIGHT} --campaign mine.toml -o mine.toml")
+    assert Path("game.csv").read_text() == sizeup.text("matrix masque louie --format csv")

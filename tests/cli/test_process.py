@@ -73,7 +73,7 @@ def test_a_terminal_that_cannot_show_unicode(tmp_path):
     )
     result = run([*SIZEUP, *RESOLVE], tmp_path, PYTHONIOENCODING="ascii")
     assert (result.returncode, result.stderr) == (0, "")
-    assert result.stdout.startswith("Zo? ? does")
+    assert result.stdout.startswith("Damage by Zo? ?: 4")
 
 
 @posix
@@ -101,7 +101,7 @@ def test_bold_only_on_a_terminal_that_wants_it(tmp_path, more, bold):
 @posix
 def test_long_work_shows_progress_and_ctrl_c_ends_it_cleanly(tmp_path):
     with subprocess.Popen(
-        [*SIZEUP, "verify", "masque", "louie", "--fights", "100000000"],
+        [*SIZEUP, "verify", "masque", "louie", "--fights", "100000000", "--no-limit"],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,

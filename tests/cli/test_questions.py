@@ -1,5 +1,6 @@
 """counter, matrix, dominated, resolve, verify, list and init."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -161,3 +162,31 @@ def test_the_option_beats_the_variable_which_beats_the_folder(sizeup, monkeypatc
     assert skill() == 4
     monkeypatch.setenv("SIZEUP_CAMPAIGN", "variable.toml")
     assert (skill(), skill("--campaign option.toml")) == (8, 12)
+
+
+def test_a_grouped_reply_is_starred_only_where_it_keeps_the_look(sizeup):
+    line = "counter louie masque --rule bank=next-turn --foe-bank 3"
+    keeps = {reply["seen"]: reply["keeps_look"] for reply in sizeup.json(line)["replies"]}
+    rows = re.findall(r"(?m)^(\d.*?)  +(\d.*?)  ", sizeup.text(line))
+    said = {
+        (keeps[seen], "*" in play) for shown, play in rows for seen in re.findall(r"\d+/\d+", shown)
+    }
+    assert said == {(True, True), (False, False)}
+
+
+def test_a_matrix_before_the_coin_says_who_leads(sizeup):
+    line = "matrix colga guard --contest traveller --rule rounds=1"
+    assert "leading" in sizeup.text(line)
+    assert sizeup.json(line)["position"]["attacker"] == "you"
+
+
+def test_nobody_has_the_look_once_it_is_over(sizeup):
+    found = sizeup.json("resolve masque louie 6/0 1/0 --foe-damage 18 --rolls=3 3")
+    assert (found["ending"]["result"], found["sees"]) == ("win", None)
+
+
+def test_turns_on_the_command_line_replace_a_campaigns_rounds(sizeup):
+    Path("sizeup.toml").write_text("rules.boxing.rounds = 5")
+    assert sizeup.json("advise anvil louie --contest boxing --rule turns=2")["rules"] == {
+        "turns": "2"
+    }

@@ -1,7 +1,7 @@
 import pytest
 
 from payoffs import SizeupError
-from payoffs.spelling import fold, look_up, percent, plain, share, whole
+from payoffs.spelling import chance, decimal, fold, look_up, percent, plain, share, whole
 
 
 def test_spellings_of_one_word_fold_together():
@@ -20,7 +20,7 @@ def test_a_name_cannot_steer_a_terminal():
 
 
 @pytest.mark.parametrize(
-    ("chance", "exact", "shown"),
+    ("odds", "exact", "shown"),
     [
         (1.0, True, "100%"),
         (0.0, True, "0%"),
@@ -32,8 +32,8 @@ def test_a_name_cannot_steer_a_terminal():
         (0.9656, False, "96.6%"),
     ],
 )
-def test_only_certainty_reads_as_all_or_nothing(chance, exact, shown):
-    assert percent(chance, exact=exact) == shown
+def test_only_certainty_reads_as_all_or_nothing(odds, exact, shown):
+    assert percent(odds, exact=exact) == shown
 
 
 @pytest.mark.parametrize("text", ["0.25", "0,25", "1/4", "25%", " 25 % ", 0.25])
@@ -45,3 +45,13 @@ def test_shares(text):
 def test_what_is_no_whole_number_in_range(value):
     with pytest.raises(SizeupError, match="skill must be a whole number from 0 to 40"):
         whole(value, "skill", 0, 40)
+
+
+@pytest.mark.parametrize("text", ["1.5", "1,5", "3/2", "1 1/2", "1\u00bd", "150%"])
+def test_decimals(text):
+    assert decimal(text, "points", 9) == 1.5
+
+
+@pytest.mark.parametrize("text", ["70%", "70", "0.7", "7/10"])
+def test_odds_as_people_say_them(text):
+    assert chance(text, "--odds") == 0.7

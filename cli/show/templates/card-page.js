@@ -112,7 +112,8 @@ function showMap() {
   const guess = shown && now.seen === null && !now.keepToCard ? " if the foe shows his best" : "";
   part("caption").textContent =
     `${now.keepToCard ? "The card's" : "Best"} ${asks}${against}${guess}.` +
-    ` Down: ${down.label}. Across: ${across.label}.`;
+    ` Down: ${down.label}. Across: ${across.label}.` +
+    (now.keepToCard ? "" : " The card is simpler, so it may differ.");
   const thinned = ({ range }) => range.filter((_, n) => n % Math.ceil(range.length / MOST_CELLS) === 0);
   const boards = mapBoards(down, across);
   const cells = new Map(); // by move
@@ -145,7 +146,7 @@ function showKey(cells) {
   part("key").replaceChildren();
   [...cells].sort((a, b) => b[1].length - a[1].length).forEach(([move, own], rank) => {
     const letter = String.fromCharCode(65 + (rank % 26)).repeat(1 + rank / 26);
-    const colour = `${COLOURS[Math.min(rank, COLOURS.length - 1)]}a0`;
+    const colour = COLOURS[Math.min(rank, COLOURS.length - 1)];
     const entry = add(part("key"), "li");
     add(entry, "i", letter).style.background = colour;
     entry.append(YOURS[move][cells.size > 6 ? 0 : 1]);

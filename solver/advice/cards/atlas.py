@@ -10,7 +10,7 @@ from payoffs.contest import Floats, Ints, Side
 from solver.advice.advice import as_mix, ways
 from solver.advice.cards.card import FACES, Play, ordered
 from solver.advice.cards.judging import visits_of
-from solver.advice.maps import map_of
+from solver.advice.maps import main_gauges
 from solver.advice.rolling import rolling
 from solver.advice.solution import perfect_odds
 from solver.engine.arrays import Indices
@@ -33,9 +33,9 @@ class Atlas(NamedTuple):
 
 
 def atlas_of(solved: Solved) -> Atlas:
-    contest, chart = solved.contest, map_of(solved)
-    keys = {gauge.label: key for key, gauge in contest.board_gauges.items()}
-    axes = keys[chart.down.label], keys[chart.across.label]
+    contest = solved.contest
+    down, across = main_gauges(contest)
+    axes = down, across
     boards = _kept_boards(solved, axes)
     plays: dict[Play, int] = {}
     picks, replies = np.zeros((contest.phases, len(boards)), dtype=np.int32), {}
@@ -67,9 +67,5 @@ def _kept_boards(solved: Solved, axes: tuple[str, str]) -> Indices:
     most = max(1, min(_MOST_CELLS // contest.size.cells, _MOST_ENTRIES // entries))
     if contest.boards <= most:
         return np.arange(contest.boards)
-    away = np.zeros(contest.boards)
-    for key, gauge in contest.board_gauges.items():
-        if key not in axes:
-            away += np.abs(gauge.readings - gauge.readings[contest.start.board])
     visits = visits_of(perfect_odds(solved)).sum(axis=1)
-    return np.sort(np.lexsort((away, -visits))[:most])
+    return np.sort(np.lexsort((contest.distances(but=axes), -visits))[:most])

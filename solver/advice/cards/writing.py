@@ -10,13 +10,13 @@ from payoffs.errors import SizeupError
 from payoffs.game import Game
 from payoffs.referee import Referee
 from payoffs.spelling import listing
-from solver.advice.advice import TIE
+from solver.advice.advice import beyond_tie
 from solver.advice.cards.card import Card, Line
 from solver.advice.cards.judging import Judge
 from solver.advice.cards.layout import Layout
 from solver.advice.cards.search import best_card
 from solver.advice.cards.weakening import NEAR, weakened
-from solver.advice.temperaments import temperament_named, temperaments, tempered
+from solver.advice.temperaments import temperament_named, tempered
 from solver.engine.response import best_response
 from solver.engine.solving import Solved, solve_contest
 from solver.progress import progress
@@ -53,14 +53,14 @@ def temper(game: Game, referee: Referee, solved: Solved, name: str) -> Temper:
     name = temperament_named(game, name)
     kept = solve_contest(tempered(game, referee, solved.contest, Side.YOU, name), solved.engine)
     cost = solved.score - kept.score
-    return Temper(name, temperaments(game)[name], kept, cost if cost > TIE else 0.0)
+    return Temper(name, game.temperaments[name], kept, beyond_tie(cost))
 
 
 def every_temper(game: Game, referee: Referee, solved: Solved) -> dict[str, Temper | str]:
     """Each temperament, or why this fighter cannot have it."""
     found: dict[str, Temper | str] = {}
-    with progress("Trying temperaments", len(temperaments(game))) as advance:
-        for name in temperaments(game):
+    with progress("Trying temperaments", len(game.temperaments)) as advance:
+        for name in game.temperaments:
             try:
                 found[name] = temper(game, referee, solved, name)
             except SizeupError as error:

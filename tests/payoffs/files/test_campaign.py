@@ -122,3 +122,17 @@ def test_any_value_anywhere_gives_a_campaign_or_our_error(seed):
     except SizeupError as error:
         found, refusal = [], str(error)
     assert found or refusal.startswith("c.toml, line ")
+
+
+def test_a_fighter_from_a_sheet_keeps_its_notes(tmp_path):
+    stats = [{"attr_id": stat, "calc": {"value": 11}} for stat in ("st", "ht")]
+    judo = {"name": "Judo", "difficulty": "dx/h", "calc": {"level": 12}}
+    (tmp_path / "kim.gcs").write_text(json.dumps({"attributes": stats, "skills": [judo]}))
+    (tmp_path / "c.toml").write_text('fighters.kim = "kim.gcs"')
+    written = Game.of(Campaign.load(tmp_path / "c.toml")).written("kim st 12")
+    assert written.notes == ("kim fights with Judo, hard 12.",)
+
+
+def test_a_rule_outside_its_table():
+    with pytest.raises(SizeupError, match=r"line 1, bank: .* under a line \[rules\]"):
+        Campaign('bank = "next-turn"')

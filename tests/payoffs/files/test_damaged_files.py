@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from payoffs.errors import SizeupError
-from payoffs.files.documents import read_json, read_toml
+from payoffs.files.disk import read_text
+from payoffs.files.documents import parse_toml, read_json
 from payoffs.files.gcs import read_sheet
 from payoffs.files.matrix_file import LABELS, read_matrix
 
@@ -64,7 +65,7 @@ CHECKS = {
     "nfg": check_matrix,
     "gcs": check_sheet,
     "json": lambda path, _: json.dumps(read_json(path), allow_nan=False),
-    "toml": lambda path, _: json.dumps(read_toml(path), allow_nan=False, default=str),
+    "toml": lambda path, _: json.dumps(parse_toml(read_text(path)), allow_nan=False, default=str),
 }
 
 

@@ -1,7 +1,8 @@
 import pytest
 
+from payoffs import Campaign
 from payoffs.errors import SizeupError
-from payoffs.files.documents import parse_json, parse_toml, read_json, read_toml
+from payoffs.files.documents import parse_json, parse_toml, read_json
 
 
 def test_toml_forgives_a_word_processor():
@@ -40,7 +41,7 @@ def test_json_forgives_hand_editing():
 def test_toml_mistakes_give_file_line_and_hint(tmp_path, line, hint):
     (tmp_path / "a.toml").write_text(f"skill = 13\n{line}\nht = 9\n")
     with pytest.raises(SizeupError, match=f"a.toml: line 2: .*{hint}"):
-        read_toml(tmp_path / "a.toml")
+        Campaign.load(tmp_path / "a.toml")
 
 
 @pytest.mark.parametrize(

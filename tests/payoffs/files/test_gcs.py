@@ -38,12 +38,12 @@ def sheet(tmp_path):
     return save
 
 
-def test_the_highest_tactical_level_is_picked(sheet):
+def test_the_highest_tactical_level_is_picked(sheet, tmp_path):
     fields, notes = read_sheet(sheet())
     assert fields == {"name": "Mei", "difficulty": "hard", "skill": 12, "st": 12, "ht": 11}
     assert notes == (
         "Mei fights with Karate, hard 12, ahead of Axe/Mace 17 and Brawling 19. "
-        'To change: "monk.gcs art axemace".',
+        f'To change: "{tmp_path / "monk.gcs"} art axemace".',
     )
 
 
@@ -85,7 +85,7 @@ def test_a_misspelled_art(sheet):
     ],
 )
 def test_a_refusal_shows_the_override_that_cures_it(sheet, flaw, override, given):
-    with pytest.raises(SizeupError, match=f'"monk.gcs {override}"'):
+    with pytest.raises(SizeupError, match=f'"/.*/monk.gcs {override}"'):
         read_sheet(sheet(**flaw))
     assert read_sheet(sheet(**flaw), given=given).fields["ht"] == 11
 

@@ -8,13 +8,14 @@ from payoffs.errors import SizeupError
 from payoffs.files.campaign import Campaign
 from payoffs.files.habit_text import read_habit
 from payoffs.game import Game
-from payoffs.referee import TEMPERAMENTS
 
 
 def reader(you="louie", foe="masque", campaign="", **game):
     referee = Game.of(Campaign(campaign), **game).referee(you, foe)
     contest = referee.contest()
-    return contest, lambda *texts: read_habit(texts, referee, contest, Side.FOE, TEMPERAMENTS)
+    return contest, lambda *texts: read_habit(
+        texts, referee, contest, Side.FOE, Game.of().temperaments
+    )
 
 
 FIGHT, read = reader()
@@ -107,7 +108,7 @@ def test_blows_and_defences_each_add_up_to_one():
         ("", "a habit is a maneuver"),
         ("6/0 70%, 3/3 20%", "add up to 90%"),
         ("6/0 100%, 3/3", "leaves nothing"),
-        ("6/0 -5%, 3/3", "from 0 to 1"),
+        ("6/0 -5%, 3/3", "from 0% to 100%"),
         ("6/0, full resurfacing", "6/0 is given twice"),
         ("7/0", "takes 7 points"),
         ("even ise", "Did you mean 'Even Ice'"),

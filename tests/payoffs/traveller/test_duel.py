@@ -85,7 +85,7 @@ def test_over_the_duel_turn_kick_is_dominated_and_elbow_strike_is_not():
 @pytest.mark.parametrize(("armor", "share"), [(0, 1), (1, 1), (2, 0.5), (3, 0)])
 def test_penetration_of_a_snap_kick(armor, share):
     judge = referee("skill 2", f"skill 2 armor {armor}")
-    assert judge.duel.armor_share(Side.YOU, judge.duel.manoeuvre("Snap Kick")) == share
+    assert judge.duel.armor_share(Side.YOU, judge.duel.technique("Snap Kick")) == share
 
 
 def test_armor_that_stops_everything_gives_a_draw_and_the_reason():

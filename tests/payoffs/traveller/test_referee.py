@@ -8,7 +8,6 @@ import pytest
 
 from payoffs import Campaign, Game, Side, SizeupError
 from payoffs.dice import Given, thrown, ways
-from payoffs.referee import TEMPERAMENTS
 
 EXAMPLE = Campaign.load(Path(__file__).parents[3] / "examples/traveller.toml")
 
@@ -180,7 +179,7 @@ def test_the_working_is_told():
 
 def test_the_chance_of_acting_while_caught_in_melee():
     judge = referee("skill 3")  # 6+ and 8+ on 2D
-    assert "72% of the time, your foe 42%" in judge.remarks(judge.state())[-1]
+    assert "72% of the time for skill 3, and 42% for skill 2" in judge.remarks(judge.state())[-1]
 
 
 def test_every_blow_and_defence_is_named_and_gutshot_needs_a_pistol():
@@ -262,7 +261,6 @@ def test_each_temperament_keeps_to_some_blows_and_defences():
         temperament: [n for s in states for n in names if judge.suits(temperament, Side.YOU, n, s)]
         for temperament in Game.of(contest="traveller").temperaments
     }
-    assert tuple(liked) == TEMPERAMENTS
     assert liked["berserker"] == ["Haymaker", "Block"]
     assert liked["tactician"] == ["Sweep Kick", "Feint", "Catch", "Parry"]
     assert {"Haymaker", "Block"}.isdisjoint(liked["cautious"])

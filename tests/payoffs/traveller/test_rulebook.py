@@ -114,8 +114,8 @@ def test_a_weapon_is_a_blow_for_its_carrier_alone():
 
 
 def test_the_example_marks_its_moves_as_ours():
-    bundled = Game.of(contest="traveller").rulebook.manoeuvres
-    added = {name: move for name, move in GAME.rulebook.manoeuvres.items() if name not in bundled}
+    bundled = Game.of(contest="traveller").rulebook.techniques
+    added = {name: move for name, move in GAME.rulebook.techniques.items() if name not in bundled}
     assert {"Dodge", "Entangle", "Redirect", "Hip Throw", "Arm Lock", "Flip"} <= added.keys()
     assert all(move.note.startswith("ours") for move in added.values())
 
@@ -123,7 +123,7 @@ def test_the_example_marks_its_moves_as_ours():
 def test_a_campaign_changes_only_the_columns_that_it_gives():
     campaign = Campaign('[blows.feint]\nDF = 1\natk = "2"\n[defenses.Duck]\nshare = "block-share"')
     game = Game.of(campaign, contest="traveller", rules={"feint-imbalance": 3, "block-share": 0.1})
-    moves = game.referee("skill 1", "skill 1").duel.manoeuvres
+    moves = game.referee("skill 1", "skill 1").duel.techniques
     feint = moves["Feint"]
     assert (feint.df, feint.bonus, feint.bal, feint.imbalance) == (1, 2, 1, 3)
     assert moves["Duck"].share == 0.1

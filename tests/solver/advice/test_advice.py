@@ -5,7 +5,7 @@ import pytest
 
 from payoffs import Fighter, Game, Maneuver, Rules, Side, fight
 from solver import solve
-from solver.advice.rolling import FACES, rolling
+from solver.advice.rolling import DICE, rolling
 
 MASQUE, LOUIE = Fighter.parse("hard 13"), Fighter.parse("easy 16")
 
@@ -87,7 +87,7 @@ def test_a_matrix_converts_to_nashpy(repaired):
 def test_dice_cover_every_face_once_and_stay_near_the_mix(seed):
     chances = np.random.default_rng(seed).dirichlet(np.ones(2 + seed % 4))
     rolled = rolling(dict(enumerate(chances)))
-    faces = FACES[rolled.die]
+    faces = DICE[rolled.die]
     spans = [span.split("-") for span in rolled.ranges.values()]
     assert [f for span in spans for f in faces if span[0] <= f <= span[-1]] == faces
     for move, chance in enumerate(chances):

@@ -8,7 +8,6 @@ from solver.advice.advice import as_mix
 from solver.advice.exploiting import exploit
 from solver.advice.habits import habit_strategy
 from solver.advice.playing import simulate
-from solver.advice.temperaments import temperaments
 from solver.engine.response import best_response
 from solver.engine.solving import solve_contest
 
@@ -18,8 +17,8 @@ DUEL = {"you": "skill 2", "foe": "skill 2", "contest": "traveller", "rules": {"r
 def habit(text, you="louie", foe="masque", **settings):
     game = Game.of(**settings)
     referee = game.referee(you, foe)
-    contest = referee.contest()
-    clauses = read_habit([text], referee, contest, Side.FOE, temperaments(game)).clauses
+    contest = referee.tables()
+    clauses = read_habit([text], referee, contest, Side.FOE, game.temperaments).clauses
     return habit_strategy(clauses, game, referee, contest, Side.FOE)
 
 
@@ -89,7 +88,7 @@ def test_a_habit_with_a_hole_or_a_dead_part_is_refused(text, settings, message):
 def test_exploiting_gains_on_safe_play_and_risks_more(text, settings):
     his = habit(text, **settings)
     found = exploit(solve_contest(his.contest), his)
-    assert found.if_he_adapts - 1e-8 <= found.guaranteed <= found.safe_score + 1e-8
+    assert found.if_he_adapts - 1e-8 <= found.perfect_score <= found.safe_score + 1e-8
     assert found.safe_score <= found.score + 1e-8
     assert found.odds.score == pytest.approx(found.score, abs=1e-7)
 

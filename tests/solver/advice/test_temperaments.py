@@ -4,8 +4,7 @@ from payoffs.contest import Side
 from payoffs.errors import SizeupError
 from payoffs.files.campaign import Campaign
 from payoffs.game import Game
-from payoffs.referee import TEMPERAMENTS
-from solver.advice.temperaments import temperaments, tempered
+from solver.advice.temperaments import tempered
 
 
 @pytest.fixture
@@ -25,8 +24,8 @@ def own(tmp_path):
 
 @pytest.mark.parametrize("contest", ["fight", "traveller"])
 def test_every_standard_temperament_has_a_meaning(contest):
-    found = temperaments(Game.of(contest=contest))
-    assert tuple(found) == TEMPERAMENTS
+    found = Game.of(contest=contest).temperaments
+    assert tuple(found) == ("berserker", "cautious", "tactician", "show-off")
     assert all(found.values())
 
 
@@ -57,5 +56,5 @@ def test_moves_out_of_his_reach_are_passed_over(own):
     ],
 )
 def test_mistakes(own, maneuvers, message):
-    with pytest.raises(SizeupError, match=f"temperament 'odd-one': .*{message}"):
+    with pytest.raises(SizeupError, match=f"temperament 'Odd_One': .*{message}"):
         own(*maneuvers)

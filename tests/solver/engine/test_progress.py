@@ -61,6 +61,18 @@ def test_a_terminal_gets_one_line_that_is_wiped_even_on_ctrl_c(work, capsys, mon
     with showing_progress(), pytest.raises(KeyboardInterrupt):
         work("Solving", 1, inside=interrupt)
     *_, last, wipe, end = capsys.readouterr().err.split("\r")
-    assert last == "Solving [############............] 50%"
+    assert last == "Solving [############............] 50% 5 s"
     assert (wipe.strip(), end) == ("", "")
     assert len(wipe) >= len(last)
+
+
+def test_inner_work_keeps_the_outer_line_alive(work, capsys):
+    with showing_progress(), progress("Judging", 2):
+        work("Solving", 2)
+    assert capsys.readouterr().err == "Judging: 0%\nJudging: 0%\n"
+
+
+def test_a_single_job_leaves_the_line_to_its_parts(work, capsys):
+    with showing_progress(), progress("Each foe", 1):
+        work("Solving", 0.2)
+    assert capsys.readouterr().err.startswith("Solving")

@@ -11,13 +11,13 @@ from payoffs.settings import Reader
 from payoffs.spelling import fold, look_up, quote, share, yes
 from payoffs.traveller.rules import AMOUNT, DICE, MODIFIER, PEN, TravellerRules
 
-# A move, to the solver, is a manoeuvre's name or one of these, which leave nothing to choose.
+# A move, to the solver, is a technique's name or one of these, which leave nothing to choose.
 STAND_UP, WAIT, COIN = FILLERS = ("Stand Up", "Wait", "Coin")
 PISTOL = "pistol"
 NEVER = "--"
 
 
-class Manoeuvre(NamedTuple):
+class Technique(NamedTuple):
     name: str
     kind: str  # blow, grapple, defence or escape
     df: int = 0
@@ -45,7 +45,7 @@ class Manoeuvre(NamedTuple):
     def location(self, prone: bool) -> str:
         return self.prone if prone else self.stand
 
-    def under(self, rules: TravellerRules) -> Manoeuvre:
+    def under(self, rules: TravellerRules) -> Technique:
         values: dict[str, Any] = {field: rules.value(rule) for field, rule in self.ruled}
         return self._replace(**values)
 
@@ -98,22 +98,22 @@ TABLES = {
 }
 
 
-def read_manoeuvres(sources: Iterable[Section], weapons: Mapping[str, str]) -> dict[str, Manoeuvre]:
-    """Every manoeuvre by name. A later source changes only the columns that it gives."""
-    found: dict[str, Manoeuvre] = {}
+def read_techniques(sources: Iterable[Section], weapons: Mapping[str, str]) -> dict[str, Technique]:
+    """Every technique by name. A later source changes only the columns that it gives."""
+    found: dict[str, Technique] = {}
     for source in sources:
         for table, kind in TABLES.items():
             for name, section in source.section(table).sections():
-                blank = Manoeuvre(name, kind, needs=name if table == "weapons" else "")
+                blank = Technique(name, kind, needs=name if table == "weapons" else "")
                 base = found.get(fold(name), blank)
                 with section.at():
                     if fold(name) in map(fold, FILLERS) or base.kind != kind:
                         raise SizeupError(f"another move is called {quote(name)}. Rename this one.")
                 found[fold(name)] = _read(base, section, weapons)
-    return {manoeuvre.name: manoeuvre for manoeuvre in found.values()}
+    return {technique.name: technique for technique in found.values()}
 
 
-def _read(base: Manoeuvre, section: Section, weapons: Mapping[str, str]) -> Manoeuvre:
+def _read(base: Technique, section: Section, weapons: Mapping[str, str]) -> Technique:
     columns = COLUMNS[base.kind] | _ALL
     section.allow(columns)
     values: dict[str, Any] = {}
@@ -128,8 +128,8 @@ def _read(base: Manoeuvre, section: Section, weapons: Mapping[str, str]) -> Mano
     if "needs" in values:
         with section.at("needs"):
             values["needs"] = look_up(values["needs"], {PISTOL: PISTOL, **weapons}, "weapon")
-    manoeuvre = base._replace(**values, ruled=tuple(ruled.items()))
-    if manoeuvre.stand == manoeuvre.prone == NEVER:
+    technique = base._replace(**values, ruled=tuple(ruled.items()))
+    if technique.stand == technique.prone == NEVER:
         with section.at():
             raise SizeupError(f"stand and prone are both {NEVER}, so it could never be thrown.")
-    return manoeuvre
+    return technique
