@@ -55,7 +55,7 @@ def follow(contest: Contest, you: Strategy, foe: Strategy, start: Position) -> C
         each = outcomes.starts[played.cell + 1] - outcomes.starts[played.cell]
         own = spans(outcomes.starts[played.cell], each)
         after = contest.after[np.repeat(boards[played.source], each), outcomes.event[own]]
-        target = after * np.int64(phases) + outcomes.phase[own]
+        target = after.astype(np.int64) * phases + outcomes.phase[own]
         keys.append(fresh)
         pairs.append(played._replace(source=played.source + count))
         counts.append(np.bincount(played.source, each).astype(np.int64))

@@ -22,6 +22,8 @@ Kind: TypeAlias = Literal["core", "situational", "redundant", "dominated", "lock
 KINDEST_FIRST: tuple[Kind, ...] = ("core", "situational", "redundant", "dominated", "locked")
 CORE = 0.1
 THRESHOLD = 0.001
+_SWEEPS = 7  # times through every matrix, at most, as a rule
+_BANS = 2  # the solves without each move take about as long as this many sweeps
 
 
 @dataclass(frozen=True)
@@ -51,18 +53,16 @@ def judge(
     solved: Solved, wanted: Collection[Move], threshold: float = THRESHOLD
 ) -> dict[Move, Verdict]:
     """A move that he never gets to play is left out."""
-    survey, moves = Survey(solved), solved.contest.moves[Side.YOU]
-    groups = [group for group in survey.twins() if any(moves[move] in wanted for move in group)]
+    moves = solved.contest.moves[Side.YOU]
     verdicts: dict[Move, Verdict] = {}
-    with progress("Judging maneuvers", 4 * len(groups)) as advance:
+    with progress("Judging maneuvers", _SWEEPS + _BANS) as advance:
+        survey = Survey(solved, advance)
+        groups = [group for group in survey.twins() if any(moves[m] in wanted for m in group)]
         uses = shares(survey)
         beaten = outclassing(survey, [group[0] for group in groups])
-        advance(len(groups))
         rare = [g for g in groups if g[0] not in beaten and uses[g].sum() < CORE]
         special, idle = moments(survey, rare, threshold)
-        advance(len(groups))
         dominated_in = _dominated_in(survey, [group[0] for group in groups])
-        advance(len(groups))
         for group in groups:
             first, use = group[0], min(1.0, float(uses[group].sum()))
             # Going without a move that he never needs costs nothing, so it takes no solve.
@@ -81,7 +81,7 @@ def judge(
             for move in group:
                 twins = tuple(moves[twin] for twin in group if twin != move)
                 verdicts[moves[move]] = replace(verdict, twins=twins)
-            advance(1)
+            advance(_BANS / len(groups))
     return verdicts
 
 

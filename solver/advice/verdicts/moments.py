@@ -27,8 +27,9 @@ class Moments(NamedTuple):
 
 
 def moments(survey: Survey, groups: Sequence[list[int]], threshold: float) -> Moments:
-    solved = survey.solved
-    suspects: dict[int, list[tuple[int, int]]] = {group[0]: [] for group in groups}
+    solved, phases = survey.solved, survey.contest.phases
+    # Positions, each as board * phases + phase.
+    suspects = {group[0]: [np.zeros(0, dtype=np.int64)] for group in groups}
     idle = set(suspects)
     for batch in survey if groups else ():
         value = solved.values[batch.boards, batch.phase]
@@ -36,22 +37,23 @@ def moments(survey: Survey, groups: Sequence[list[int]], threshold: float) -> Mo
         choices = solved.strategy(Side.YOU).choices(batch.phase, batch.boards)
         sees = survey.contest.turns[batch.phase].sees
         played = choices.replied() if sees is Side.YOU else choices.mixes > 0
-        for group in (group for group in groups if group[0] in batch.rows):
+        anywhere = set(batch.rows[played.any(axis=0)].tolist())
+        for group in (group for group in groups if anywhere.intersection(group)):
+            idle.discard(group[0])
             own = np.isin(batch.rows, group)
             used = np.flatnonzero(played[:, own].any(axis=1))
-            if not len(used):
-                continue
-            idle.discard(group[0])
             short = value[used] - _without(batch.matrices[used], own, sees) >= threshold
-            suspects[group[0]] += [(b, batch.phase) for b in batch.boards[used[short]].tolist()]
-    if not any(suspects.values()):
+            suspects[group[0]].append(batch.boards[used[short]] * phases + batch.phase)
+    if not any(len(part) for parts in suspects.values() for part in parts):
         return Moments({}, idle)
     visits = likelihood(survey.contest, solved.strategy(Side.YOU), solved.strategy(Side.FOE))
     found = {}
     for group in groups:
-        for place in sorted(suspects[group[0]], key=lambda place: -visits[place]):
-            if (worth := _worth(solved, Position(*place), group)) >= threshold:
-                found[group[0]] = Moment(Position(*place), worth)
+        places = np.concatenate(suspects[group[0]])
+        for place in places[np.argsort(-visits.take(places), kind="stable")]:
+            position = Position(*divmod(int(place), phases))
+            if (worth := _worth(solved, position, group)) >= threshold:
+                found[group[0]] = Moment(position, worth)
                 break
     return Moments(found, idle)
 

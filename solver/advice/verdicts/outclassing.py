@@ -6,7 +6,9 @@ mix, a sweep over them all looks for the ones that refute it, and those join the
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,20 +17,22 @@ from solver.advice.advice import TIE
 from solver.advice.verdicts.survey import LEVEL, Survey
 from solver.matrix.dominance import dominance
 
-_SAMPLE = 64  # columns taken from each batch to start with
+_SAMPLE = 64  # columns taken from each phase to start with
 _REFUTING = 4  # columns taken from each batch in a sweep
 
 
 def outclassing(survey: Survey, moves: Sequence[int]) -> dict[int, Floats]:
     """For each of these moves that is dominated, the mix over all of YOU's moves that does it."""
-    columns = _first_columns(survey, moves)
+    sample = _sample(survey)
+    columns: dict[int, list[Floats]] = {move: [] for move in moves}
     found: dict[int, Floats] = {}
     while columns:
         proposals = {}
         for move, some in columns.items():
             rivals = survey.rivals(move)
             place = int(rivals.searchsorted(move))
-            by = dominance(np.hstack(some), place, engine=survey.solved.engine, scale=1).by
+            edges = np.hstack([*_first_columns(survey, sample, move), *some])
+            by = dominance(edges, place, engine=survey.solved.engine, scale=1).by
             if by is not None:
                 proposals[move] = np.zeros(survey.legal.shape[1])
                 proposals[move][rivals] = by
@@ -38,32 +42,43 @@ def outclassing(survey: Survey, moves: Sequence[int]) -> dict[int, Floats]:
     return found
 
 
-def _first_columns(survey: Survey, moves: Sequence[int]) -> dict[int, list[Floats]]:
-    """Each move's rivals' edge over it: in a sample of columns, and added over all of them.
+class _Sample(NamedTuple):
+    """What each move gives up against the best reply to a column. Rows are all of YOU's moves."""
+
+    columns: dict[int, Floats]  # by phase: in a few columns
+    totals: Floats  # [phase, move]: added over all the columns
+
+
+def _sample(survey: Survey) -> _Sample:
+    some: dict[int, list[Floats]] = {}
+    totals = np.zeros(survey.legal.shape)
+    for batch in survey:
+        shortfall = batch.matrices - batch.matrices.max(axis=1, keepdims=True)
+        totals[batch.phase, batch.rows] += shortfall.sum(axis=0).sum(axis=1)
+        count = math.ceil(_SAMPLE * len(batch.boards) / survey.reached[:, batch.phase].sum())
+        picked = np.linspace(0, shortfall[:, 0].size - 1, count).astype(int)
+        boards, places = np.divmod(picked, shortfall.shape[2])
+        columns = np.zeros((survey.legal.shape[1], count))
+        columns[batch.rows] = shortfall[boards, :, places].T
+        some.setdefault(batch.phase, []).append(columns)
+    return _Sample({phase: np.hstack(parts) for phase, parts in some.items()}, totals)
+
+
+def _first_columns(survey: Survey, sample: _Sample, move: int) -> list[Floats]:
+    """A move's rivals' edge over it: in the sample of columns, and added over all of them.
 
     The total tells a mix that gains somewhere from one that only ties. The zeros keep any mix
     from being strictly better, so that a single move is named wherever one will do.
     """
-    rivals = {move: survey.rivals(move) for move in moves}
-    columns = {move: [np.zeros((len(rivals[move]), 1))] for move in moves}
-    totals = {move: np.zeros(len(rivals[move])) for move in moves}
-    for batch in survey:
-        shortfall = batch.matrices - batch.matrices.max(axis=1, keepdims=True)
-        total, width = shortfall.sum(axis=(0, 2)), shortfall[:, 0].size
-        boards, places = np.divmod(
-            np.linspace(0, width - 1, _SAMPLE).astype(int), shortfall.shape[2]
-        )
-        sample = shortfall[boards, :, places].T
-        for move in set(moves) & set(batch.rows.tolist()):
-            rows, own = batch.rows.searchsorted(rivals[move]), batch.rows.searchsorted(move)
-            totals[move] += total[rows] - total[own]
-            if len(columns[move]) <= _SAMPLE:
-                columns[move].append(sample[rows] - sample[own])
-    for move, total in totals.items():
-        # Rounding in so long a sum must not make a true tie look like a loss.
-        total[np.abs(total) < TIE] = 0
-        columns[move].append(total[:, None] / max(1, np.abs(total).max()))
-    return columns
+    rivals, phases = survey.rivals(move), np.flatnonzero(survey.legal[:, move])
+    total = (sample.totals[phases][:, rivals] - sample.totals[phases, move, None]).sum(axis=0)
+    # Rounding in so long a sum must not make a true tie look like a loss.
+    total[np.abs(total) < TIE] = 0
+    return [
+        np.zeros((len(rivals), 1)),
+        *(sample.columns[phase][rivals] - sample.columns[phase][move] for phase in phases.tolist()),
+        total[:, None] / max(1, np.abs(total).max()),
+    ]
 
 
 def _sweep(

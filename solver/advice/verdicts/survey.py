@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -24,10 +24,13 @@ class Batch(NamedTuple):
 
 
 class Survey:
-    """Moves are indices into YOU's moves. Only phases in which he has a choice count."""
+    """Moves are indices into YOU's moves. Only phases in which he has a choice count.
 
-    def __init__(self, solved: Solved) -> None:
-        self.solved, self.contest = solved, solved.contest
+    `advance` hears of the progress through the matrices: 1 for each time through them all.
+    """
+
+    def __init__(self, solved: Solved, advance: Callable[[float], None] = lambda _: None) -> None:
+        self.solved, self.contest, self._advance = solved, solved.contest, advance
         self.reached = reachable(self.contest)
         self.legal: Bools = np.zeros((self.contest.phases, len(self.contest.moves[0])), dtype=bool)
         for phase, turn in enumerate(self.contest.turns):
@@ -47,10 +50,13 @@ class Survey:
         return self.contest.turns[int(self.legal[:, move].argmax())].asks[Side.YOU]
 
     def __iter__(self) -> Iterator[Batch]:
-        for phase in np.flatnonzero(self.legal.any(axis=1)).tolist():
+        phases = np.flatnonzero(self.legal.any(axis=1))
+        positions = int(self.reached[:, phases].sum())
+        for phase in phases.tolist():
             turn = self.contest.turns[phase]
             for boards in batches(np.flatnonzero(self.reached[:, phase]), turn.cells.size):
                 yield Batch(phase, boards, turn.rows, self.solved.matrices(phase, boards))
+                self._advance(len(boards) / positions)
 
     def twins(self) -> list[list[int]]:
         """The playable moves, in groups whose payoffs are the same everywhere."""

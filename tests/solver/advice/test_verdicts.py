@@ -65,6 +65,14 @@ def test_every_verdict_meets_its_definition(case):
             assert costs[solved.contest.position(**verdict.when)] == pytest.approx(verdict.worth)
 
 
+@pytest.mark.parametrize("case", SMALL)
+def test_a_ban_costs_what_a_second_solve_says(case):
+    solved, verdicts = judged(*case)
+    for move, verdict in verdicts.items():
+        banned = solve_contest(solved.contest.without(Side.YOU, [move, *verdict.twins]))
+        assert verdict.ban_cost == pytest.approx(solved.score - banned.score, abs=1e-8)
+
+
 def test_those_cases_meet_every_kind_of_verdict():
     kinds = {verdict.kind for case in SMALL for verdict in judged(*case)[1].values()}
     assert kinds == {"core", "situational", "redundant", "dominated"}

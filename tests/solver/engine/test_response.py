@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from payoffs.contest import Position, Side
+from solver.engine import response
 from solver.engine.odds import play_out
 from solver.engine.response import best_response, exploitability
 from solver.engine.solving import Solved, solve_contest
@@ -40,6 +41,14 @@ def test_perfect_play_cannot_be_exploited_at_full_size(bout, seed, weight):
 def test_turtling_cannot_be_exploited(bout, engine, weight):
     contest = bout("hard 12 st 2 ht 3", "hard 13 st 2 ht 3", defense_weight=weight)
     assert exploitability(solve_contest(contest, engine)) <= 1e-6
+
+
+@pytest.mark.parametrize("scores", [(0.5, 0.4), (0.5, np.nan)])
+def test_a_broken_best_response_does_not_pass_the_check(bout, monkeypatch, scores):
+    solved = solve_contest(bout("hard 8 st 2 ht 2", "easy 12 st 2 ht 2"))
+    answers = (response.Response(None, score, None) for score in scores)
+    monkeypatch.setattr(response, "best_response", lambda *_, **__: next(answers))
+    assert not exploitability(solved) <= 1e-6
 
 
 def test_play_from_wrong_values_is_found_out(bout, engine):
