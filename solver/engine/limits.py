@@ -16,24 +16,30 @@ class Estimate(NamedTuple):
 
 
 def estimate(size: Size, engine: Engine = "fast") -> Estimate:
-    """Roughly what one solve takes on one core of a laptop, building the tables included."""
+    """Roughly what one solve takes on one core of a laptop, with its tables and its odds."""
     positions = size.boards * size.phases
     lines = size.boards * (size.cells * size.phases) ** 0.5  # rows or columns, in all matrices
     seconds = 2e-7 * size.outcomes + 2e-8 * size.boards * size.events
     if engine == "fast":
-        seconds += 1e-7 * lines
+        seconds += 1e-7 * lines + 2e-9 * size.boards * size.outcomes
     else:
         # The larger a table, up to a point, the likelier it is to need the LP.
-        seconds += size.boards * (2e-6 * min(size.cells, 500 * size.phases) + 5e-8 * size.cells)
+        mixed = min(1.0, size.cells / size.phases / 500) ** 2
+        seconds += 1e-3 * mixed * positions + 5e-8 * size.boards * size.cells
     per_cell = 12 if engine == "fast" else 60
     tables = 16 * size.boards * size.events + per_cell * size.cells + 100 * size.outcomes
-    return Estimate(seconds, _LIBRARIES + 40 * positions + tables + 80 * size.phases**2)
+    return Estimate(seconds, _LIBRARIES + 100 * positions + tables + 80 * size.phases**2)
 
 
-def check_size(size: Size, engine: Engine = "fast", solves: int = 1, shrink: str = "") -> None:
-    """Refuse work past about 2 GiB or five minutes. `shrink` says what to make smaller."""
+def check_size(
+    size: Size, engine: Engine = "fast", solves: int = 1, shrink: str = "", sweeps: int = 0
+) -> None:
+    """Refuse work past about 2 GiB or five minutes. `shrink` says what to make smaller.
+
+    A sweep works out every cell of every position, as a best response does and a solve does not.
+    """
     each = estimate(size, engine)
-    seconds = each.seconds * solves
+    seconds = each.seconds * solves + _sweep_seconds(size, engine) * sweeps
     if seconds <= _MOST_SECONDS and each.bytes <= _MOST_BYTES:
         return
     needs = [f"about {_duration(seconds)}"] if seconds > _MOST_SECONDS else []
@@ -45,6 +51,11 @@ def check_size(size: Size, engine: Engine = "fast", solves: int = 1, shrink: str
         f"{f', solved {solves:,} times,' if solves > 1 else ''} would take {' and '.join(needs)}. "
         f"{remedy[0].upper()}{remedy[1:]}, or go on with --no-limit."
     )
+
+
+def _sweep_seconds(size: Size, engine: Engine) -> float:
+    per_cell = 6e-9 if engine == "fast" else 5e-8
+    return size.boards * (per_cell * size.cells + 3e-7 * size.phases)
 
 
 def _duration(seconds: float) -> str:

@@ -14,6 +14,17 @@ def test_the_large_case_passes_only_on_the_compiled_engine():
         check_size(LARGE, "highs")
 
 
+def test_sweeps_are_counted_by_the_cell():
+    check_size(LARGE, "fast", sweeps=2)
+    with pytest.raises(SizeupError, match=r"positions would take about \d+ minutes"):
+        check_size(LARGE, "fast", sweeps=20)
+
+
+def test_many_small_tables_are_no_trouble_for_highs():
+    duel = Size(boards=2_420, phases=159, events=46, cells=4_770, outcomes=62_010)
+    check_size(duel, "highs", solves=50)
+
+
 def test_a_refusal_gives_the_estimate_and_the_ways_out():
     with pytest.raises(SizeupError) as refusal:
         check_size(LARGE._replace(boards=14_000_000), "fast", shrink="lower ST and HT")
