@@ -39,20 +39,24 @@ def measure() -> list[Ratio]:
     scipy = microseconds(by_linprog, games)
     nashpy = microseconds(lambda matrix: to_nashpy(matrix).linear_program(), games)
 
-    def against(peer: str, theirs: float, least: int) -> Ratio:
-        detail = (
-            f"the kernel {kernel:.1f} us, {peer} {theirs:,.1f} us; solve_matrix, which adds input "
-            f"checks and the tie rule, {public:.1f} us ({theirs / public:,.1f}x)"
-        )
-        ratio = theirs / kernel
-        return Ratio(f"one matrix, against {peer}", ratio, f">= {least}", ratio >= least, detail)
-
     return [
         certified(games),
-        against("linprog", scipy, 200),
-        against("Nashpy", nashpy, 200),
-        against("QuantEcon", quantecon, 1),
+        against("solve_matrix", public, "linprog", scipy, 200),
+        against("solve_matrix", public, "Nashpy", nashpy, 200),
+        against("solve_matrix", public, "QuantEcon", quantecon, 1),
+        against("bare kernel", kernel, "QuantEcon", quantecon, 1, aim=3),
     ]
+
+
+def against(what: str, ours: float, peer: str, theirs: float, least: int, aim: int = 0) -> Ratio:
+    """`solve_matrix` is the kernel with the input checks, the tie rule and a second certificate."""
+    return Ratio(
+        f"one matrix, {what}: speed over {peer}",
+        theirs / ours,
+        f"at least {least}" + (f", aim {aim}" if aim else ""),
+        theirs / ours >= least,
+        f"{ours:.1f} us against {theirs:,.1f} us",
+    )
 
 
 def mixed_matrices(rules: Rules) -> list[Floats]:
@@ -79,9 +83,9 @@ def certified(games: list[Floats]) -> Ratio:
         )
         for matrix in games
     )
-    detail = f"{passed:,} of {len(games):,} mixed matrices, without falling back to HiGHS"
+    detail = f"{passed:,} of {len(games):,}, with no fallback"
     met = passed == len(games) >= 1_000
-    return Ratio("one matrix, share certified", passed / len(games), "1, of 1,000+", met, detail)
+    return Ratio("one matrix: share certified", passed / len(games), "1, of 1,000+", met, detail)
 
 
 def by_linprog(matrix: Floats) -> object:

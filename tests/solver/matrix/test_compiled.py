@@ -60,6 +60,14 @@ def test_the_folder_falls_back(tmp_path, monkeypatch):
     assert find() is None
 
 
+@pytest.mark.parametrize("private", ["_rebuild", "_reduce"])
+def test_kernels_run_when_numba_changes_a_private_call(private, tmp_path, monkeypatch):
+    monkeypatch.setattr(compiled, "cache_folder", lambda: tmp_path)
+    monkeypatch.delattr(compiled.CompileResult, private)
+    for _ in ("first run", "second run"):
+        assert compiled.compiled(lambda x: x + 1)(1) == 2
+
+
 def test_kernels_run_with_nowhere_to_keep_them(monkeypatch):
     monkeypatch.setattr(compiled, "cache_folder", lambda: None)
     assert compiled.compiled(lambda x: x + 1)(1) == 2

@@ -140,6 +140,7 @@ def test_the_certificate_refuses_a_wrong_mix(mix):
         (np.array([[1j]]), "a number in every cell"),
         ([[1, 2], [np.nan, 3]], "row 2, column 1"),
         ([[1, np.inf]], "row 1, column 2"),
+        ([[1, 1], [0, -np.nan]], "row 2, column 2"),
         ([[1e308, -1e308]], "row 1, column 1"),
         (np.zeros((1001, 2)), "1,001 x 2; the limit is 1,000 x 1,000"),
     ],
@@ -147,6 +148,22 @@ def test_the_certificate_refuses_a_wrong_mix(mix):
 def test_bad_matrices(payoffs, complaint):
     with pytest.raises(SizeupError, match=complaint):
         solve_matrix(payoffs)
+
+
+def test_any_layout_of_payoffs_is_read_and_left_alone():
+    payoffs = np.array([[3.0, -1.0], [-2.0, 1.0]])
+    frozen, spaced = payoffs.copy(), payoffs.repeat(2, axis=1)[:, ::2]
+    frozen.flags.writeable = False
+    for given in (payoffs, frozen, spaced, np.asfortranarray(payoffs), payoffs.astype(">f8")):
+        assert solve_matrix(given).row_mix == pytest.approx([3 / 7, 4 / 7])
+        assert given.tolist() == [[3, -1], [-2, 1]]
+
+
+@pytest.mark.parametrize("engine", ["fast", "highs"])
+def test_a_losing_move_stays_out_of_the_mix_even_in_a_small_share(engine):
+    """The last row is the best against a random foe, and loses 2e-9 to a perfect one."""
+    payoffs = [[0.05, -0.05, 0.05], [-0.95, 0.95, 0.05], [-0.95 - 2e-9, 0.95 - 2e-9, 1]]
+    assert solve_matrix(payoffs, engine=engine).row_mix == pytest.approx([0.95, 0.05, 0])
 
 
 def test_unknown_engine():
