@@ -35,7 +35,9 @@ def audit_report(inquiry: Inquiry, everything: bool) -> Report:
         blocks.append(repairs_table(inquiry).cut(None if everything else _REPAIRS))
         blocks.append(KEY)
     blocks += search_notes(inquiry, everything)
-    if (rows := measure_rows(inquiry)) and (everything or others or not inquiry.search):
+    # A close-up needs the room, and the verdict has told of the arts.
+    rows = measure_rows(inquiry, brief=bool(base.close_up) and not (everything or others))
+    if rows and (everything or others or not inquiry.search):
         cells = [[row.label, *row.cells] for row in rows]
         blocks += grid(Table(["", *titles(inquiry)], cells))
         blocks += close_up_lines(inquiry) if everything or not others else []

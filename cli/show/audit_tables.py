@@ -77,7 +77,9 @@ def titles(inquiry: Inquiry) -> list[str]:
     return [first, *map(letters, range(len(inquiry.audits) - 1))]
 
 
-def measure_rows(inquiry: Inquiry) -> list[Row]:
+def measure_rows(inquiry: Inquiry, brief: bool = False) -> list[Row]:
+    """The `brief` table keeps to the measures of perfect play in the matches."""
+
     def row(measure: Measure, read: Callable[[Audit], float | None]) -> Row:
         values = [None if audit.stalls else read(audit) for audit in inquiry.audits]
         cells = ["-" if value is None else measure.write(value) for value in values]
@@ -100,7 +102,7 @@ def measure_rows(inquiry: Inquiry) -> list[Row]:
         del rows["draws" if any(rows["draws"].values) else "double_knock_outs"]
     elif not any(rows["double_knock_outs"].values):
         del rows["double_knock_outs"]
-    every = [*rows.values(), positions, *map(of_art, ARTS)]
+    every = [*rows.values(), *([] if brief else [positions, *map(of_art, ARTS)])]
     return [each for each in every if any(value is not None for value in each.values)]
 
 

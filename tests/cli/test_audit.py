@@ -20,6 +20,11 @@ def test_the_verdict_leads_and_it_fits_a_screen(sizeup):
     assert "Standard fighters: easy 12 v easy 13" in "\n".join(lines)
 
 
+def test_a_close_up_fits_a_screen_too(sizeup):
+    assert len(sizeup.text("audit louie goldstein --rule bank=next-turn").splitlines()) <= 24
+    assert "Hard art's score" in sizeup.text(f"audit {SMALL} --all")
+
+
 def test_the_standard_matches_are_close_and_the_hard_art_wins(sizeup):
     found = sizeup.json("audit")
     assert found["faults"] == ["choices", "draws", "arts"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 from payoffs.gurps.fighter import Fighter
@@ -27,14 +28,17 @@ def sweep(bench: Bench) -> Sweep:
     # Nothing is banked before a first turn, and a bank would only make the tables larger.
     bench = bench.under(replace(bench.rules, bank="off", bank_cap=None))
     fighters = [Fighter(skill=skill, difficulty=art) for art in ARTS for skill in SKILLS]
-    matches = [Pair(you, foe) for you in fighters for foe in fighters]
+    matches = [Pair(*pair) for pair in combinations_with_replacement(fighters, 2)]
     found = run_all("Playing one turn", partial(_one_turn, bench), matches)
     return Sweep(*map(sum, zip(*found, strict=True)))
 
 
 def _one_turn(bench: Bench, match: Pair[Fighter]) -> Sweep:
+    """One solve answers for both orders of a pair."""
     referee = bench.game.referee(*match)
     solved = bench.solve(referee.exchange(referee.state()))
     advice = advise(solved, solved.contest.start)
-    all_out = Maneuver(match.you.tactical, 0)
-    return Sweep(1, len(advice.mix) == len(advice.foe_mix) == 1, list(advice.mix) == [all_out])
+    mixes = {match.foe: advice.foe_mix, match.you: advice.mix}  # twins count once
+    single = len(advice.mix) == len(advice.foe_mix) == 1
+    all_out = sum(list(mix) == [Maneuver(own.tactical, 0)] for own, mix in mixes.items())
+    return Sweep(len(mixes), single * len(mixes), all_out)
