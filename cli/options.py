@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import functools
 import os
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
+from cli.parsing import ManyOption, Number, SharedOption, Word
 from cli.request import Request
 from cli.show.report import FORMATS
 from payoffs.errors import SizeupError
@@ -19,12 +19,12 @@ from payoffs.files.campaign import CONTESTS
 from payoffs.files.disk import named
 from payoffs.gurps.referee import ROLES
 from payoffs.history import MOST_SEED
-from payoffs.spelling import chance, fold, look_up, whole
 from solver.progress import showing_progress
 
 F = TypeVar("F", bound=Callable[..., Any])
 P = ParamSpec("P")
 
+_CONTEST = Word(CONTESTS, chess="tug", debate="tug", dogfight="pursuit", megatraveller="traveller")
 _POSITION = {
     "damage": ("N", "Damage that YOU has taken, ST first."),
     "foe-damage": ("N", "Damage that the foe has taken."),
@@ -43,112 +43,6 @@ _POSITION = {
     "imbalance": ("N", "MegaTraveller: YOU's imbalance."),
     "foe-imbalance": ("N", "MegaTraveller: the foe's imbalance."),
 }
-
-
-class Word(click.ParamType[str]):
-    """One of a few words, however it is spelled."""
-
-    name = "word"
-
-    def __init__(self, words: Iterable[str], **others: str) -> None:
-        """`others` are words that stand for one of them."""
-        self.words, self._others = {word: word for word in words}, others
-
-    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
-        return "|".join(self.words)
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        said = self._others.get(fold(str(value)), str(value))
-        return look_up(said, self.words, _called(param).removeprefix("--"))
-
-    def shell_complete(
-        self, ctx: click.Context, param: click.Parameter, incomplete: str
-    ) -> list[CompletionItem]:
-        return [CompletionItem(word) for word in self.words if word.startswith(incomplete)]
-
-
-_CONTEST = Word(CONTESTS, chess="tug", debate="tug", dogfight="pursuit", megatraveller="traveller")
-
-
-class Number(click.ParamType[int]):
-    """A whole number within limits."""
-
-    name = "n"
-
-    def __init__(self, least: int, most: int) -> None:
-        self.limits = least, most
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        return whole(value, _called(param), *self.limits)
-
-
-class Chance(click.ParamType[float]):
-    """Odds such as 70%."""
-
-    name = "n%"
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        return chance(value, _called(param))
-
-
-class SharedOption(click.Option):
-    """An option that goes to the Request, and has its own heading in the help."""
-
-    def __init__(self, *args: Any, heading: str, **kwargs: Any) -> None:
-        super().__init__(*args, expose_value=False, **kwargs)
-        self.heading = heading
-
-
-class _Many(click.Option):
-    """An option that takes every fitting word after it, where click would give it only one."""
-
-    def __init__(self, *args: Any, fits: str, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fits = fits
-
-    def spread(self, args: list[str], valued: set[str]) -> list[str]:
-        """The arguments with this option repeated. `valued` options own the word after them."""
-        spread: list[str] = []
-        begun = False
-        for before, arg in zip(["", *args], args, strict=False):
-            if begun and before not in valued and re.fullmatch(self.fits, arg, re.DOTALL):
-                spread.append(self.opts[0])
-            spread.append(arg)
-            begun |= arg.partition("=")[0] in self.opts
-        return spread
-
-
-class Command(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        versus = ["--vs"] * any("--vs" in param.opts for param in self.params)
-        args = [word for arg in args for word in (versus if arg in ("vs", "vs.") else [arg])]
-        given = [arg.partition("=")[0] for arg in args]
-        valued = [p for p in self.params if isinstance(p, click.Option) and not p.is_flag]
-        for option in valued:
-            # click would let a repeated option overrule the first without a word.
-            repeated = not option.multiple and sum(map(given.count, option.opts)) > 1
-            if repeated and not ctx.resilient_parsing:
-                raise SizeupError(f"{_called(option)} is given twice.")
-            if isinstance(option, _Many):
-                args = option.spread(args, {name for each in valued for name in each.opts})
-        try:
-            return super().parse_args(ctx, args)
-        except click.UsageError as mistake:
-            if "unexpected extra argument" in mistake.message:
-                hint = 'Put text with spaces in quotes, as in "hard 13".'
-                raise click.UsageError(f"{mistake.message}. {hint}", ctx) from None
-            raise
-
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        headings: dict[str, list[tuple[str, str]]] = {"Options": []}
-        for param in self.get_params(ctx):
-            if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
-                headings.setdefault(getattr(param, "heading", "Options"), []).append(record)
-        for heading, records in headings.items():
-            with formatter.section(heading):
-                formatter.write_dl(records, col_max=26)
 
 
 def with_request(body: Callable[Concatenate[Request, P], None]) -> Callable[P, None]:
@@ -255,7 +149,7 @@ def format_options(*more: str) -> Callable[[F], F]:
 
 def many_option(*names: str, fits: str = "[^-].*", **settings: Any) -> Callable[[F], F]:
     """An option such as `--vs A B C`. `fits` is a pattern for the words that it takes."""
-    return click.option(*names, cls=_Many, multiple=True, fits=fits, **settings)
+    return click.option(*names, cls=ManyOption, multiple=True, fits=fits, **settings)
 
 
 def all_option(text: str) -> Callable[[F], F]:
@@ -317,7 +211,3 @@ def _all(command: F, *options: Callable[[F], F]) -> F:
     for option in reversed(options):
         command = option(command)
     return command
-
-
-def _called(param: click.Parameter | None) -> str:
-    return max(param.opts, key=len) if param else "value"

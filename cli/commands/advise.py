@@ -1,6 +1,6 @@
 import click
 
-from cli import options, plotting
+from cli import options, parsing, plotting
 from cli.request import Request
 from cli.show.advice import advice_report
 from cli.show.maps import map_plot
@@ -9,7 +9,7 @@ from solver.advice.briefing import brief
 from solver.advice.maps import map_of
 
 
-@click.command("advise", cls=options.Command)
+@click.command("advise", cls=parsing.Command)
 @options.matchup
 @options.all_option("Show every maneuver, not just the runners-up.")
 @plotting.plot_option("the best maneuver and the odds, over both fighters' wounds,")

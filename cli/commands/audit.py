@@ -2,7 +2,7 @@ import re
 
 import click
 
-from cli import lab_options, options
+from cli import lab_options, options, parsing
 from cli.request import Request, read_rules
 from cli.show.audit import audit_report
 from cli.show.audit_page import audit_page
@@ -11,7 +11,7 @@ from payoffs.game import Game
 from solver.studies.lab.inquiry import inquire
 
 
-@click.command("audit", cls=options.Command)
+@click.command("audit", cls=parsing.Command)
 @options.fighter_argument("fighters", nargs=-1, metavar="[FIGHTER]...")
 @click.option(
     "--compare",

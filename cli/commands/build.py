@@ -2,7 +2,7 @@ from typing import cast
 
 import click
 
-from cli import lab_options, options
+from cli import lab_options, options, parsing
 from cli.request import Request
 from cli.show.build import build_report
 from payoffs.gurps.fighter import LIMITS, Fighter
@@ -13,15 +13,15 @@ from solver.studies.lab.builds import Budget, plan
 _MOST_POINTS = 500
 
 
-@click.command("build", cls=options.Command)
+@click.command("build", cls=parsing.Command)
 @options.fighter_argument("foes", nargs=-1, metavar="[FOE]...")
 @click.option("--points", required=True, metavar="N", help="Character points for skill and rank.")
 @lab_options.dx_option
-@click.option("--st", type=options.Number(*LIMITS["st"]), default=10, help="Default: 10.")
-@click.option("--ht", type=options.Number(*LIMITS["ht"]), default=10, help="Default: 10.")
+@click.option("--st", type=parsing.Number(*LIMITS["st"]), default=10, help="Default: 10.")
+@click.option("--ht", type=parsing.Number(*LIMITS["ht"]), default=10, help="Default: 10.")
 @click.option(
     "--ranks",
-    type=options.Word(RANKS),
+    type=parsing.Word(RANKS),
     default=RANKS[0],
     help="A bought rank may replace the tactical level from skill (the default), add to it, be"
     " the only way to get one, or be left out.",

@@ -1,6 +1,6 @@
 import click
 
-from cli import options
+from cli import options, parsing
 from cli.request import Request
 from cli.show.card import Sitting, card_report, card_text
 from cli.show.card_page import card_page
@@ -10,18 +10,18 @@ from solver.advice.temperaments import temperament_named
 _SOLVES = 30  # about what the search costs on a large contest
 
 
-@click.command("card", cls=options.Command)
+@click.command("card", cls=parsing.Command)
 @options.fighter_argument("npc")
 @options.fighter_argument("foe")
 @click.option(
-    "--lines", type=options.Number(1, 30), default=8, help="The most lines to use. Default: 8."
+    "--lines", type=parsing.Number(1, 30), default=8, help="The most lines to use. Default: 8."
 )
 @click.option(
     "--temperament",
     metavar="NAME",
     help="Keep him in character: berserker, cautious, tactician, show-off or the campaign's own.",
 )
-@click.option("--odds", type=options.Chance(), help="Weaken his play until his own score is this.")
+@click.option("--odds", type=parsing.Chance(), help="Weaken his play until his own score is this.")
 @options.all_option("Also show what each temperament would cost him.")
 @options.rule_options
 @options.position_options

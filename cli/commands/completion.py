@@ -1,14 +1,14 @@
 import click
 from click.shell_completion import BashComplete, FishComplete, ZshComplete
 
-from cli import options
+from cli import parsing
 from cli.show.report import write
 
 _SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
 
 
-@click.command("completion", cls=options.Command)
-@click.argument("shell", type=options.Word(_SHELLS))
+@click.command("completion", cls=parsing.Command)
+@click.argument("shell", type=parsing.Word(_SHELLS))
 def command(shell: str) -> None:
     """Print the script that completes commands, options, fighters and rules.
 

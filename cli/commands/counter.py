@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import click
 
-from cli import options
+from cli import options, parsing
 from cli.request import Request
 from cli.show.counters import counters_report, reply_report
 from payoffs.contest import Side
@@ -10,7 +10,7 @@ from payoffs.errors import SizeupError
 from solver.advice.counters import counters
 
 
-@click.command("counter", cls=options.Command)
+@click.command("counter", cls=parsing.Command)
 @options.matchup
 @click.argument("seen", required=False)
 @options.all_option("Show every slip on its own line, or every answer to SEEN.")

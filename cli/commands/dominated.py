@@ -1,6 +1,6 @@
 import click
 
-from cli import options
+from cli import options, parsing
 from cli.request import Request
 from cli.show.verdicts import review_report
 from payoffs.contest import Side
@@ -12,7 +12,7 @@ from solver.studies.styles import Question, review_style
 _SWEEPS = 40  # going through every matrix several times costs about this many solves
 
 
-@click.command("dominated", cls=options.Command)
+@click.command("dominated", cls=parsing.Command)
 @options.fighter_argument("you")
 @options.fighter_argument("foes", metavar="FOE...", nargs=-1, required=True)
 @options.all_option("Judge every pair, not just the named maneuvers, each on its own line.")

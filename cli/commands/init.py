@@ -2,14 +2,14 @@ import os
 
 import click
 
-from cli import options
+from cli import parsing
 from cli.request import CAMPAIGN_FILE
 from cli.show.report import note
 from payoffs.files.campaign import starter
 from payoffs.files.disk import write_whole
 
 
-@click.command("init", cls=options.Command)
+@click.command("init", cls=parsing.Command)
 @click.argument("file", default=CAMPAIGN_FILE, type=click.Path())
 def command(file: str) -> None:
     """Write a commented campaign file to start from, never over an existing one.

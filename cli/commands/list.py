@@ -1,13 +1,13 @@
 import click
 
-from cli import options
+from cli import options, parsing
 from cli.request import Request
 from cli.show.listings import listings_report
 from payoffs.listings import listings
 from payoffs.spelling import look_up
 
 
-@click.command("list", cls=options.Command)
+@click.command("list", cls=parsing.Command)
 @click.argument("topic", required=False)
 @options.all_option("Show the long tables too.")
 @options.campaign_options

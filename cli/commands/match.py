@@ -1,17 +1,17 @@
 import click
 
-from cli import options
+from cli import options, parsing
 from cli.request import Request
 from cli.show.match import match_report
 from solver.studies.matching import match
 from solver.studies.scores import Scorer
 
 
-@click.command("match", cls=options.Command)
+@click.command("match", cls=parsing.Command)
 @options.fighter_argument("pc")
-@click.option("--odds", required=True, type=options.Chance(), help="PC's score: 70%, 70 or 0.7.")
+@click.option("--odds", required=True, type=parsing.Chance(), help="PC's score: 70%, 70 or 0.7.")
 @click.option("--style", metavar="NAME", help="The foe's style, difficulty or art.")
-@click.option("--count", type=options.Number(1, 20), default=3, help="How many foes. Default: 3.")
+@click.option("--count", type=parsing.Number(1, 20), default=3, help="How many foes. Default: 3.")
 @options.rule_options
 @options.solving_options
 @options.format_options()

@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import click
 
-from cli import options
+from cli import options, parsing
 from cli.request import Request
 from cli.show.matrix import matrix_nfg, matrix_report
 from solver.advice.advice import advise
 from solver.advice.solution import matrix_at
 
 
-@click.command("matrix", cls=options.Command)
+@click.command("matrix", cls=parsing.Command)
 @options.matchup
 @options.all_option("Show every row and column. CSV, JSON and .nfg always do.")
 @options.rule_options

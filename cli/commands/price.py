@@ -1,13 +1,13 @@
 import click
 
-from cli import lab_options, options, plotting
+from cli import lab_options, options, parsing, plotting
 from cli.request import Request
 from cli.show.price import price_plot, price_report
 from payoffs.errors import SizeupError
 from solver.studies.lab.prices import ALL, prices, wares
 
 
-@click.command("price", cls=options.Command)
+@click.command("price", cls=parsing.Command)
 @click.argument("what", default=ALL, metavar="[EFFECT|rank|all]")
 @options.fighter_argument("fighters", nargs=-1, metavar="[FIGHTER]...")
 @lab_options.standard_option

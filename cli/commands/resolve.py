@@ -2,7 +2,7 @@ import random
 
 import click
 
-from cli import options
+from cli import options, parsing
 from cli.request import Request
 from cli.show.turn import turn_report
 from payoffs.contest import Side
@@ -10,7 +10,7 @@ from payoffs.dice import Given, thrown, totals_in
 from payoffs.errors import SizeupError
 
 
-@click.command("resolve", cls=options.Command)
+@click.command("resolve", cls=parsing.Command)
 @options.matchup
 @click.argument("move")
 @click.argument("foe_move")

@@ -1,13 +1,13 @@
 import click
 
-from cli import options, plotting
+from cli import options, parsing, plotting
 from cli.request import Request
 from cli.show.roster import roster_plot, roster_report
 from solver.studies.roster import roster
 from solver.studies.scores import Scorer
 
 
-@click.command("roster", cls=options.Command)
+@click.command("roster", cls=parsing.Command)
 @options.fighter_argument("fighters", nargs=-1, required=True, metavar="FIGHTER...")
 @options.many_option(
     "--vs",

@@ -1,6 +1,6 @@
 import click
 
-from cli import options
+from cli import options, parsing
 from cli.request import Request
 from cli.show.analysis import analysis_report
 from cli.show.report import note
@@ -8,12 +8,12 @@ from payoffs.files.matrix_file import LABELS, read_matrix
 from solver.advice.analysis import analyse, analyse_exactly
 
 
-@click.command("solve", cls=options.Command)
+@click.command("solve", cls=parsing.Command)
 @click.argument("file", type=click.Path(readable=False))
 @click.option("--exact", is_flag=True, help="Give exact fractions.")
 @click.option(
     "--labels",
-    type=options.Word(LABELS),
+    type=parsing.Word(LABELS),
     default="auto",
     help="Which edges of a CSV have names. Default: tell from the file.",
 )

@@ -2,7 +2,7 @@ from functools import partial
 
 import click
 
-from cli import options
+from cli import options, parsing
 from cli.logbook import Logbook, fight_options
 from cli.request import Request
 from cli.show.fights import help_blocks, hint_blocks, spar_report
@@ -16,7 +16,7 @@ from solver.advice.sparring import Call, choose, perfect_move, score_now
 _WORDS = "'hint' shows the best play. 'quit' stops, and grades your choices so far."
 
 
-@click.command("spar", cls=options.Command)
+@click.command("spar", cls=parsing.Command)
 @fight_options
 @options.all_option("Grade every choice, not just the costliest.")
 @options.with_request

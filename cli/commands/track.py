@@ -1,6 +1,6 @@
 import click
 
-from cli import options
+from cli import options, parsing
 from cli.logbook import Logbook, fight_options
 from cli.request import Request
 from cli.show.fights import track_report
@@ -9,7 +9,7 @@ from cli.tracking import TrackedTurn
 from solver.advice.sparring import score_now
 
 
-@click.command("track", cls=options.Command)
+@click.command("track", cls=parsing.Command)
 @fight_options
 @options.all_option("List every turn in the closing summary, not just the last.")
 @options.with_request

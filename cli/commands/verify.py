@@ -1,6 +1,6 @@
 import click
 
-from cli import options
+from cli import options, parsing
 from cli.request import Request
 from cli.show.verification import verification_report
 from solver.advice.verifying import verify
@@ -8,10 +8,10 @@ from solver.advice.verifying import verify
 _SOLVES = 6  # the best responses fill every matrix, which the solver does not
 
 
-@click.command("verify", cls=options.Command)
+@click.command("verify", cls=parsing.Command)
 @options.matchup
 @click.option(
-    "--fights", type=options.Number(1, 10**8), help="How many to roll. Default: up to 20,000."
+    "--fights", type=parsing.Number(1, 10**8), help="How many to roll. Default: up to 20,000."
 )
 @options.seed_option
 @options.rule_options

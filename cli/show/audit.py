@@ -57,8 +57,10 @@ def verdict(inquiry: Inquiry) -> list[str]:
     elif others:
         good = [letters(n) for n, audit in enumerate(others) if sound(audit)]
         good = ["the rules as they stand"] * sound(base) + good
-        under = f"under {listing(good, 'and')}" if good else "under none of these"
-        lines = [Headline(f"Choices matter, without dragging, {under}.")]
+        found = f"Choices matter, without dragging, under {listing(good, 'and')}."
+        lines = [
+            Headline(found if good else "None of these makes choices matter without dragging.")
+        ]
         lines.append(f"As it stands: {_summary(base)}.")
     else:
         lines = [Headline(_choices(base)), *_other_faults(base)]

@@ -1,0 +1,120 @@
+"""What click lacks: forgiving values, options of many words, and help under headings."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from payoffs.errors import SizeupError
+from payoffs.spelling import chance, fold, look_up, whole
+
+
+class Word(click.ParamType[str]):
+    """One of a few words, however it is spelled."""
+
+    name = "word"
+
+    def __init__(self, words: Iterable[str], **others: str) -> None:
+        """`others` are words that stand for one of them."""
+        self.words, self._others = {word: word for word in words}, others
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return "|".join(self.words)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        said = self._others.get(fold(str(value)), str(value))
+        return look_up(said, self.words, _called(param).removeprefix("--"))
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        return [CompletionItem(word) for word in self.words if word.startswith(incomplete)]
+
+
+class Number(click.ParamType[int]):
+    """A whole number within limits."""
+
+    name = "n"
+
+    def __init__(self, least: int, most: int) -> None:
+        self.limits = least, most
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        return whole(value, _called(param), *self.limits)
+
+
+class Chance(click.ParamType[float]):
+    """Odds such as 70%."""
+
+    name = "n%"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        return chance(value, _called(param))
+
+
+class SharedOption(click.Option):
+    """An option that goes to the Request, and has its own heading in the help."""
+
+    def __init__(self, *args: Any, heading: str, **kwargs: Any) -> None:
+        super().__init__(*args, expose_value=False, **kwargs)
+        self.heading = heading
+
+
+class ManyOption(click.Option):
+    """An option that takes every fitting word after it, where click would give it only one."""
+
+    def __init__(self, *args: Any, fits: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fits = fits
+
+    def spread(self, args: list[str], valued: set[str]) -> list[str]:
+        """The arguments with this option repeated. `valued` options own the word after them."""
+        spread: list[str] = []
+        begun = False
+        for before, arg in zip(["", *args], args, strict=False):
+            if begun and before not in valued and re.fullmatch(self.fits, arg, re.DOTALL):
+                spread.append(self.opts[0])
+            spread.append(arg)
+            begun |= arg.partition("=")[0] in self.opts
+        return spread
+
+
+class Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        versus = ["--vs"] * any("--vs" in param.opts for param in self.params)
+        args = [word for arg in args for word in (versus if arg in ("vs", "vs.") else [arg])]
+        given = [arg.partition("=")[0] for arg in args]
+        valued = [p for p in self.params if isinstance(p, click.Option) and not p.is_flag]
+        for option in valued:
+            # click would let a repeated option overrule the first without a word.
+            repeated = not option.multiple and sum(map(given.count, option.opts)) > 1
+            if repeated and not ctx.resilient_parsing:
+                raise SizeupError(f"{_called(option)} is given twice.")
+            if isinstance(option, ManyOption):
+                args = option.spread(args, {name for each in valued for name in each.opts})
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as mistake:
+            if "unexpected extra argument" in mistake.message:
+                hint = 'Put text with spaces in quotes, as in "hard 13".'
+                raise click.UsageError(f"{mistake.message}. {hint}", ctx) from None
+            raise
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        headings: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for param in self.get_params(ctx):
+            if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
+                headings.setdefault(getattr(param, "heading", "Options"), []).append(record)
+        for heading, records in headings.items():
+            with formatter.section(heading):
+                formatter.write_dl(records, col_max=26)
+
+
+def _called(param: click.Parameter | None) -> str:
+    return max(param.opts, key=len) if param else "value"
