@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import click
 
-from cli.options import F, Number
+from cli.options import F
+from cli.parsing import Number
 from cli.request import Request
 from payoffs.errors import SizeupError
 from payoffs.gurps.points import USUAL_DX

@@ -1,5 +1,6 @@
 import json
 import shlex
+import shutil
 from typing import NamedTuple
 
 import pytest
@@ -47,3 +48,15 @@ def sizeup(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("SIZEUP_CAMPAIGN", raising=False)
     return Sizeup(capsys)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    if not found:
+        pytest.skip("Chromium is not installed")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(
+            executable_path=found, args=["--disable-background-networking"]
+        )

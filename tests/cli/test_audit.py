@@ -1,7 +1,6 @@
 import csv
 import io
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -177,14 +176,8 @@ def test_the_page_stands_alone_and_escapes_names(page):
     assert not re.search(r"<script|<link|src=|href=|url\(", html)
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_the_page_fits_a_phone(page):
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-        )
-        tab = browser.new_page(viewport={"width": 360, "height": 700})
-        tab.goto(page.as_uri())
-        assert tab.inner_text("h1").startswith("Choices matter")
-        assert tab.evaluate("document.documentElement.scrollWidth") <= 360
-        browser.close()
+def test_the_page_fits_a_phone(page, browser):
+    tab = browser.new_page(viewport={"width": 360, "height": 700})
+    tab.goto(page.as_uri())
+    assert tab.inner_text("h1") == "None of these makes choices matter without dragging."
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 360

@@ -1,7 +1,6 @@
 """The HTML card, in a real browser at the size of a phone."""
 
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -10,18 +9,6 @@ from solver.advice.cards import atlas
 
 FIGHT = '"hard 13" "easy 16" --rule attack-accuracy=0'
 DUEL = '"skill 2" "skill 2" --contest traveller --rule rounds=1'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-    if not found:
-        pytest.skip("Chromium is not installed")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(
-            executable_path=found, args=["--disable-background-networking"]
-        )
 
 
 @pytest.fixture
