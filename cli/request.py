@@ -62,8 +62,10 @@ class Request:
         self._tell([*gathered.notes, *(f"Skipped {file}: {why}" for file, why in gathered.skipped)])
         return gathered
 
-    def bout(self, you: Combatant | str, foe: Combatant | str, solves: int = 1) -> Bout:
-        """Refuses one too large to solve that many times."""
+    def bout(
+        self, you: Combatant | str, foe: Combatant | str, solves: int = 1, sweeps: int = 0
+    ) -> Bout:
+        """Refuses one too large to solve, and to go through cell by cell, that many times."""
         yours, his = (self.fighter(who) if isinstance(who, str) else who for who in (you, foe))
         referee, one_turn = self.game.referee(yours, his), self.objective == "damage"
         state = referee.state(self.position)
@@ -75,7 +77,7 @@ class Request:
                 )
         if solves and not self.no_limit:
             size = referee.exchange_size() if one_turn else referee.size()
-            check_size(size, self.engine, solves, referee.shrink())
+            check_size(size, self.engine, solves, referee.shrink(), sweeps)
         return Bout(self.game, referee, state, one_turn, self.engine)
 
     def show(self, report: Report) -> None:

@@ -58,6 +58,7 @@ class Size(NamedTuple):
     events: int
     cells: int  # of all the phases' tables, added
     outcomes: int  # in the shared pool
+    slowness: float = 1  # how many times longer a board may take, where the rules reward stalling
 
 
 @dataclass(frozen=True, eq=False)

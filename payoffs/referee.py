@@ -82,7 +82,7 @@ class Referee(ABC):
     def exchange_size(self) -> Size:
         """About how large `exchange` would be: one phase on one board."""
         size = self.size()
-        return size._replace(boards=1, phases=1, cells=size.cells // size.phases)
+        return size._replace(boards=1, phases=1, slowness=1, cells=size.cells // size.phases)
 
     @abstractmethod
     def shrink(self) -> str:

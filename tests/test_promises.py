@@ -73,7 +73,7 @@ def arguments(name, thing):
     return {name} | {
         f"{name}({each.name}{'=' if each.kind is each.KEYWORD_ONLY else f' at {place}'})"
         for place, each in found
-        if not each.name.startswith("_")
+        if not each.name.startswith("_") and each.name != "self"
     }
 
 
@@ -115,7 +115,7 @@ def rules():
 def keys_in(value, path):
     if isinstance(value, list):
         return set().union(*(keys_in(item, f"{path}[]") for item in value))
-    if isinstance(value, dict):
+    if isinstance(value, dict) and not path.endswith((".rules", ".changes")):  # keyed by rule
         return {path}.union(*(keys_in(item, f"{path}.{key}") for key, item in value.items()))
     return {path}
 

@@ -51,7 +51,7 @@ def command(
       sizeup card anvil goldstein --format html -o anvil.html
     """
     name = None if temperament is None else temperament_named(request.game, temperament)
-    bout = request.bout(npc, foe, solves=_SOLVES)
+    bout = request.bout(npc, foe, solves=_SOLVES, sweeps=2)
     game, referee, solved = bout.game, bout.referee, bout.solved
 
     from solver.advice.cards.atlas import atlas_of

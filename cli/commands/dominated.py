@@ -3,13 +3,10 @@ import click
 from cli import options, parsing
 from cli.request import Request
 from cli.show.verdicts import review_report
-from payoffs.contest import Side
 from payoffs.errors import SizeupError
 from payoffs.spelling import share
 from solver.advice.verdicts.judging import THRESHOLD
-from solver.studies.styles import Question, review_style
-
-_SWEEPS = 40  # going through every matrix several times costs about this many solves
+from solver.studies.styles import Question, effort, review_style
 
 
 @click.command("dominated", cls=parsing.Command)
@@ -44,9 +41,7 @@ def command(
     if not (least := share(threshold, "--threshold")):
         raise SizeupError("--threshold must be above 0, or every maneuver would reach it.")
     fighter, gathered = request.fighter(you), request.gather(foes).fighters
-    named = len(request.game.referee(fighter, gathered[0]).named(Side.YOU))
-    solves = len(gathered) * (_SWEEPS + named)
-    bouts = [request.bout(fighter, foe, solves) for foe in gathered]
+    bouts = [request.bout(fighter, foe, *effort(len(gathered))) for foe in gathered]
     questions = [
         Question(b.referee, b.state, b.one_turn, everything, least, b.engine) for b in bouts
     ]

@@ -5,8 +5,6 @@ from cli.request import Request
 from cli.show.verification import verification_report
 from solver.advice.verifying import verify
 
-_SOLVES = 6  # the best responses fill every matrix, which the solver does not
-
 
 @click.command("verify", cls=parsing.Command)
 @options.matchup
@@ -30,7 +28,7 @@ def command(request: Request, you: str, foe: str, fights: int | None, seed: int 
       sizeup verify masque louie
       sizeup verify masque louie --rule attack-accuracy=0 --seed 7
     """
-    bout = request.bout(you, foe, _SOLVES)
+    bout = request.bout(you, foe, solves=3, sweeps=2)
     found = verify(
         bout.solved,
         bout.referee,

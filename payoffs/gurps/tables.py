@@ -80,7 +80,15 @@ class Tables:
             events=sum(blows) if self.scoreboard.nets else math.prod(blows),
             cells=looks * cells,
             outcomes=4 * pooled,
+            slowness=self._slowness(),
         )
+
+    def _slowness(self) -> float:
+        """Measured: fighters who can hide behind their defense circle through every bank."""
+        if self.rules.bank == "off" or self.rules.last_turn:
+            return 1
+        weight = min(3, max(1, self.rules.defense_weight))
+        return (2, 4, 12)[weight - 1] if self.rules.bank == "any-time" else weight
 
     def contest(self, at: State) -> Contest:
         clashes = self._clashes()

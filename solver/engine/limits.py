@@ -26,6 +26,7 @@ def estimate(size: Size, engine: Engine = "fast") -> Estimate:
         # The larger a table, up to a point, the likelier it is to need the LP.
         mixed = min(1.0, size.cells / size.phases / 500) ** 2
         seconds += 1e-3 * mixed * positions + 5e-8 * size.boards * size.cells
+    seconds *= size.slowness
     per_cell = 12 if engine == "fast" else 60
     tables = 16 * size.boards * size.events + per_cell * size.cells + 100 * size.outcomes
     return Estimate(seconds, _LIBRARIES + 100 * positions + tables + 80 * size.phases**2)

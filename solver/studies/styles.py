@@ -75,6 +75,11 @@ class _Answer(NamedTuple):
     gaps: list[Gap]
 
 
+def effort(foes: int) -> tuple[int, int]:
+    """About how many solves and sweeps a review takes. Only moves that see use are solved for."""
+    return 12 * foes, 20 * foes
+
+
 def review_style(questions: Sequence[Question]) -> Review:
     """One question for each foe, all about the same fighter."""
     answers = run_all("Judging against each foe", _answer, questions)

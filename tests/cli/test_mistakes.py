@@ -97,3 +97,8 @@ def test_a_report_never_replaces_its_source_and_takes_its_format_from_its_name(s
     assert "over game.csv" in sizeup.error("solve game.csv -o game.csv")
     assert "over mine.toml" in sizeup.error(f"{FIGHT} --campaign mine.toml -o mine.toml")
     assert Path("game.csv").read_text() == sizeup.text("matrix masque louie --format csv")
+
+
+def test_a_long_turtling_fight_is_refused_though_its_tables_would_fit(sizeup):
+    line = "advise 'hard 12 st 60 ht 60' 'hard 13 st 60 ht 60' --rule bank=any-time"
+    assert "minutes" in sizeup.error(f"{line} --rule defense-weight=3")

@@ -35,7 +35,7 @@ class Verdict:
     dominated_in: float = 0.0  # the share of the positions where he can play it
     ban_cost: float = 0.0
     instead: Mix = field(default_factory=dict)  # for a dominated or redundant move
-    when: Mapping[str, int] = field(default_factory=dict)  # the gauges, for a situational one
+    when: Mapping[str, int | str] = field(default_factory=dict)  # the gauges, for a situational one
     when_text: str = ""
     worth: float = 0.0  # of having it then
     twins: tuple[Move, ...] = ()  # other moves with the same payoffs everywhere
@@ -72,7 +72,7 @@ def judge(
                 verdict = replace(verdict, kind="dominated", instead=as_mix(moves, beaten[first]))
             elif first in special:
                 position, worth = special[first]
-                when, text = solved.contest.readings(position), solved.contest.describe(position)
+                when, text = solved.contest.shown(position), solved.contest.describe(position)
                 verdict = replace(
                     verdict, kind="situational", when=when, when_text=text, worth=worth
                 )

@@ -10,8 +10,8 @@ from payoffs import Campaign, Fighter, Game, Side, SizeupError
 WORDS = (
     "hard easy average skill tactical level st ht armour weapon belt red zamboni masque louie"
     " style art p/h 0 1 13 40 41 -3 1e9 , = - _ ( ) \u2212 \u0663 x.gcs \x00 \u00e9"
-).split(" ")
-SOUP = st.lists(st.sampled_from([*WORDS, " ", " ", " "]), max_size=12).map("".join)
+)
+SOUP = st.lists(st.sampled_from([*WORDS.split(" "), " ", " ", " "]), max_size=12).map("".join)
 FUZZ = settings(max_examples=400, derandomize=True, deadline=None, database=None)
 
 
