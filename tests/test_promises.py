@@ -21,6 +21,7 @@ import solver
 from cli.main import COMMANDS, run
 from cli.main import sizeup as root
 from payoffs.files.campaign import CONTESTS
+from payoffs.listings import listings
 
 ROOT = Path(__file__).parents[1]
 PROMISES = ROOT / "tests/data/promises.json"
@@ -112,6 +113,17 @@ def rules():
     return {f"{c} {key}" for c in CONTESTS for key in payoffs.Game.of(contest=c).rules.written(c)}
 
 
+def bundled():
+    """Campaigns and logs name these and hold no copy, so their figures must stand too."""
+    found = set()
+    for contest in ("fight", "traveller"):
+        for topic, rows in listings(payoffs.Game.of(contest=contest)):
+            for row in rows if topic not in ("rules", "temperaments") else ():
+                figures = (f"{key}={row[key]}" for key in row if key not in ("note", "special"))
+                found.add(f"{topic}: {', '.join(figures)}")
+    return found
+
+
 def keys_in(value, path):
     if isinstance(value, list):
         return set().union(*(keys_in(item, f"{path}[]") for item in value))
@@ -137,7 +149,7 @@ def json_keys():
     return found
 
 
-KINDS = {kind.__name__: kind for kind in (library, flags, rules, json_keys)}
+KINDS = {kind.__name__: kind for kind in (library, flags, rules, bundled, json_keys)}
 
 
 @pytest.mark.parametrize("kind", KINDS)
