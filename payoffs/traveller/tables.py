@@ -71,7 +71,9 @@ class Tables:
 
     def _moves(self, side: Side) -> list[str]:
         usable = (m for m in self.duel.open[side] if m.kind != "escape" or self.duel.holds)
-        return [*(move.name for move in usable), *FILLERS]
+        # A tie goes to the earlier move, which should be the defence that costs less balance.
+        liked = sorted(usable, key=lambda m: m.bal if m.kind == "defence" else -1)
+        return [*(move.name for move in liked), *FILLERS]
 
     def contest(self, at: State) -> Contest:
         first = Phase.of(at)

@@ -1,0 +1,40 @@
+"""The tables of docs/traveller-findings.md, worked out afresh."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from payoffs import Game, Side
+from payoffs.spelling import percent
+from solver.advice.verdicts.judging import CORE, shares
+from solver.advice.verdicts.survey import Survey
+from solver.engine.solving import solve_contest
+
+PAGE = (Path(__file__).parents[1] / "docs/traveller-findings.md").read_text(encoding="utf-8")
+RULINGS = re.findall(r"(?m)^\| (None|`[a-z-]+=\w+`) \| (.*) \|$", PAGE)
+FOES = re.findall(r"(?m)^\| `(skill .*?)` \| (\d+% \| \d+%) \|", PAGE)
+DEFENCES = ("Block", "Catch", "Push Away Blow", "Parry")
+
+
+def figures(foe="skill 2", change="None"):
+    rules = dict([change.strip("`").split("=")]) if "=" in change else {}
+    solved = solve_contest(Game.of(contest="traveller", rules=rules).tables("skill 3 pistol", foe))
+    uses = dict(zip(solved.contest.moves[Side.YOU], shares(Survey(solved)), strict=True))
+    blows = [percent(uses[blow], 0) for blow in ("Improved Punch", "Snap Kick")]
+    core = sorted((d for d in DEFENCES if uses[d] >= CORE), key=lambda d: -uses[d])
+    return [percent(solved.score), *blows, ", ".join(f"{d} {percent(uses[d], 0)}" for d in core)]
+
+
+def test_both_tables_are_found():
+    assert (len(RULINGS), len(FOES)) == (12, 2)
+
+
+@pytest.mark.parametrize(("change", "shown"), RULINGS, ids=[change for change, _ in RULINGS])
+def test_each_ruling(change, shown):
+    assert shown.split(" | ") == figures(change=change)
+
+
+@pytest.mark.parametrize(("foe", "shown"), FOES, ids=[foe for foe, _ in FOES])
+def test_each_foe(foe, shown):
+    assert shown.split(" | ") == figures(foe)[1:3]
