@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -55,6 +56,8 @@ class Chance(click.ParamType[float]):
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
     ) -> float:
+        if str(value).strip() == "1":
+            raise SizeupError(f"{_called(param)} 1 could mean 1% or 100%. Write the one you mean.")
         return chance(value, _called(param))
 
 
@@ -100,6 +103,13 @@ class Command(click.Command):
                 args = option.spread(args, {name for each in valued for name in each.opts})
         try:
             return super().parse_args(ctx, args)
+        except click.NoSuchOption as mistake:
+            # click would offer any look-alike, even for another command's option.
+            known = [name for param in self.params for name in param.opts if name.startswith("--")]
+            close = difflib.get_close_matches(mistake.option_name, known, n=1, cutoff=0.8)
+            hint = f" Did you mean {close[0]}?" if close else ""
+            message = f"{ctx.info_name} does not take {mistake.option_name}.{hint}"
+            raise click.UsageError(message, ctx) from None
         except click.UsageError as mistake:
             if "unexpected extra argument" in mistake.message:
                 hint = 'Put text with spaces in quotes, as in "hard 13".'

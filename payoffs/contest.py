@@ -220,6 +220,7 @@ class Contest:
 
     def without(self, side: Side, moves: Collection[Move]) -> Contest:
         """The same contest with some moves forbidden, except where nothing else can be played."""
+        moves = [moves] if isinstance(moves, str) else moves
         own = {str(move): move for move in self.moves[side]}
         banned = {
             own[text] if text in own else look_up(text, own, "move") for text in map(str, moves)

@@ -48,7 +48,8 @@ class Game:
         changed = self.rules.changed(rules)
         written = changed.written(self.contest)
         for key, value in rules.items():
-            if fold(str(value)) in NOTHING and (now := written[fold(key)]) not in NOTHING:
+            nothing = value is not None and fold(str(value)) in NOTHING
+            if nothing and (now := written[fold(key)]) not in NOTHING:
                 raise SizeupError(
                     f"the {self.contest} contest needs {fold(key)}; by default, {now}."
                 )

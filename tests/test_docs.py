@@ -34,8 +34,8 @@ def fits(shown, printed):
 def test_shown_commands(page, sizeup, monkeypatch):
     """`printf '...' | sizeup ...` answers a prompt. A command shown without output must succeed."""
     shutil.copytree(ROOT / "examples", "examples")
-    session = "".join(blocks(page, "console")).replace("\\\n", "")
-    for line, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", session):
+    script = "".join(blocks(page, "console")).replace("\\\n", "")
+    for line, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", script):
         words = shlex.split(line)
         if words[0] == "printf":
             monkeypatch.setattr("sys.stdin", io.StringIO(words[1].replace(r"\n", "\n")))

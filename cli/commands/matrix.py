@@ -5,6 +5,7 @@ import click
 from cli import options, parsing
 from cli.request import Request
 from cli.show.matrix import matrix_nfg, matrix_report
+from cli.show.report import note
 from solver.advice.advice import advise
 from solver.advice.solution import matrix_at
 
@@ -29,6 +30,13 @@ def command(request: Request, you: str, foe: str, everything: bool) -> None:
     bout = request.bout(you, foe)
     bout = replace(bout, state=bout.referee.leading(bout.state))
     matrix = matrix_at(bout.solved, bout.contest.start)
+    if (
+        request.format in ("csv", "nfg")
+        and bout.contest.turns[bout.contest.start.phase].sees is not None
+    ):
+        note(
+            "Here one side sees the other's move. 'sizeup solve' will take both to choose at once."
+        )
     if request.format == "nfg":
         request.write(matrix_nfg(bout, matrix))
     else:

@@ -13,30 +13,35 @@ from payoffs.files.nfg import nfg_text
 from solver.advice.advice import Advice, Mix
 from solver.advice.solution import Matrix
 
-_MOST = {Side.YOU: 14, Side.FOE: 7}  # that fit one screen
+_ROWS, _COLUMNS = 14, 7  # that fit one screen
 
 
 def matrix_report(bout: Bout, matrix: Matrix, advice: Advice, everything: bool) -> Report:
     rows, columns = [str(m) for m in matrix.rows], [str(m) for m in matrix.columns]
-    down = _shown(bout, Side.YOU, matrix.rows, advice.mix, everything)
-    across = _shown(bout, Side.FOE, matrix.columns, advice.foe_mix, everything)
-    heads = [CORNER, *(columns[c] + "*" * (matrix.columns[c] in advice.foe_mix) for c in across)]
-    body = [
-        [
-            bout.referee.label(Side.YOU, matrix.rows[r]) + "*" * (matrix.rows[r] in advice.mix),
-            *(score_text(matrix.payoffs[r, c], bout.one_turn) for c in across),
+    down = _shown(bout, Side.YOU, matrix.rows, advice.mix, None if everything else _ROWS)
+
+    def tables(width: int | None) -> list[Block]:
+        across = _shown(bout, Side.FOE, matrix.columns, advice.foe_mix, width)
+        heads = (columns[c] + "*" * (matrix.columns[c] in advice.foe_mix) for c in across)
+        body = [
+            [
+                bout.referee.label(Side.YOU, matrix.rows[r]) + "*" * (matrix.rows[r] in advice.mix),
+                *(score_text(matrix.payoffs[r, c], bout.one_turn) for c in across),
+            ]
+            for r in down
         ]
-        for r in down
-    ]
+        return grid(Table([CORNER, *heads], body))
+
+    width = None if everything else next(n for n in range(_COLUMNS, 0, -1) if len(tables(n)) == 1)
     you, foe = bout.names
     what = f"{bout.referee.points} dealt less taken" if bout.one_turn else "score"
     blocks: list[Block] = [
         Headline(f"{you} against {foe}: {what} {score_text(advice.score, bout.one_turn)}."),
         *bout.standing,
-        *grid(Table(heads, body)),
+        *tables(width),
         "* Best play." + ("" if bout.one_turn else " Each cell assumes best play afterwards."),
     ]
-    if (len(down), len(across)) != matrix.payoffs.shape:
+    if len(down) < len(rows) or (width or len(columns)) < len(columns):
         blocks.append(f"--all shows all {len(rows)} rows and {len(columns)} columns.")
     payoffs = matrix.payoffs.tolist()
     data = {
@@ -59,7 +64,7 @@ def matrix_nfg(bout: Bout, matrix: Matrix) -> str:
     return nfg_text(" against ".join(bout.names), bout.names, rows, columns, matrix.payoffs)
 
 
-def _shown(bout: Bout, side: Side, moves: Sequence[Move], best: Mix, everything: bool) -> list[int]:
+def _shown(bout: Bout, side: Side, moves: Sequence[Move], best: Mix, most: int | None) -> list[int]:
     """Best play comes first, then what spends every point, then what has a name."""
     referee = bout.referee
 
@@ -67,4 +72,4 @@ def _shown(bout: Bout, side: Side, moves: Sequence[Move], best: Mix, everything:
         move = moves[n]
         return move not in best, referee.holds_back(side, move), not referee.name(side, move)
 
-    return sorted(sorted(range(len(moves)), key=rank)[: None if everything else _MOST[side]])
+    return sorted(sorted(range(len(moves)), key=rank)[:most])

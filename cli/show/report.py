@@ -114,7 +114,7 @@ def render(report: Report, form: str) -> str:
 
 
 def write(text: str, path: str | None = None) -> None:
-    if path is None:
+    if path is None or path == "-":
         echo(text, sys.stdout)
     else:
         write_whole(path, click.unstyle(text))

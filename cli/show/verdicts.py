@@ -21,7 +21,7 @@ _ADVICE = {
     "locked": "locked",
 }
 _ROWS = 12  # past this, moves with the same fate share a line
-_LINES = 19  # of the table; past this, the reasons are brief
+_LINES = 16  # of the table
 _LISTED = 10
 
 
@@ -31,15 +31,12 @@ def review_report(bouts: Sequence[Bout], review: Review, everything: bool) -> Re
         review.maneuvers,
         key=lambda j: (KINDEST_FIRST.index(j.verdict.kind), -j.verdict.use, -j.verdict.ban_cost),
     )
-    table = _table(bout, judged, many, everything, brief=False)
-    if not everything and as_text([table]).count("\n") > _LINES:
-        table = _table(bout, judged, many, everything, brief=True)
     foes = counted(len(bouts), "foe") if many else bout.names[Side.FOE]
     blocks: list[Block] = [
         Headline(_answer(judged)),
         f"{bout.names[Side.YOU]} against {foes}, "
         + ("for this turn alone." if bout.one_turn else "over the whole contest."),
-        table,
+        *_verdicts(bout, judged, many, everything),
         *_here(bout, judged, many),
         *_lacks(bout, review, many),
         *rules_line(bout.game),
@@ -58,13 +55,23 @@ def review_report(bouts: Sequence[Bout], review: Review, everything: bool) -> Re
     return Report(blocks, Sheet.of(flat), {"maneuvers": records, "lacks": lacks, **bout_data(bout)})
 
 
-def _table(
-    bout: Bout, judged: Sequence[Judged], many: bool, everything: bool, brief: bool
-) -> Table:
-    rows = [[_ADVICE[j.verdict.kind], _label(j), _why(bout, j, many, brief)] for j in judged]
+def _verdicts(bout: Bout, judged: Sequence[Judged], many: bool, everything: bool) -> list[Block]:
+    """A table, or sentences where its narrow columns would run past the screen."""
+    rows = [[_ADVICE[j.verdict.kind], _label(j), _why(bout, j, many)] for j in judged]
     if len(rows) > _ROWS and not everything:
         rows = _folded(judged, rows)
-    return Table(["Advice", "Maneuver", "Why"], rows)
+    table = Table(["Advice", "Maneuver", "Why"], rows)
+    if everything or as_text([table]).count("\n") <= _LINES:
+        return [table]
+    core = [j for j in judged if j.verdict.kind == "core"]
+    uses = (f"{_label(j)} {percent(j.verdict.use, 0, exact=True)}" for j in core)
+    lines = [f"Share of best play: {listing(uses, 'and')}."] * bool(core)
+    lines += [
+        f"{advice.title()} {moves}: {why}." if advice else f"{moves}."
+        for advice, moves, why in rows
+        if advice != _ADVICE["core"]
+    ]
+    return ["", *lines, ""]
 
 
 def _answer(judged: Sequence[Judged]) -> str:
@@ -78,24 +85,20 @@ def _answer(judged: Sequence[Judged]) -> str:
     return "; ".join(parts) + "."
 
 
-def _why(bout: Bout, judged: Judged, many: bool, brief: bool) -> str:
+def _why(bout: Bout, judged: Judged, many: bool) -> str:
     verdict = judged.verdict
     foe = f" against {judged.foe}" if many else ""
     twins = f"; the same as {listing(verdict.twins, 'and')}" if verdict.twins else ""
     if verdict.kind == "core":
         cost = amount(verdict.ban_cost, bout.one_turn)
         use = percent(verdict.use, 0, exact=True)
-        return f"{use} of best play{foe}" + (
-            "" if brief else f"; going without costs {cost}{twins}"
-        )
-    if verdict.kind == "situational" and brief:
-        return "for moments that --all names"
+        return f"{use} of best play{foe}; going without costs {cost}{twins}"
     if verdict.kind == "situational":
         return f"worth {amount(verdict.worth, bout.one_turn)}{foe} at {verdict.when_text}{twins}"
     if verdict.kind == "dominated":
-        return f"dominated: never better than {_mix(verdict.instead)}"
+        return f"dominated, never better than {_mix(verdict.instead)}"
     if verdict.kind == "redundant":
-        return "never needed" + (f": play {_mix(verdict.instead)}" if verdict.instead else "")
+        return "never needed" + (f"; play {_mix(verdict.instead)}" if verdict.instead else "")
     return verdict.needs
 
 

@@ -41,6 +41,8 @@ def read_text(path: AnyPath) -> str:
 
 
 def _read_bytes(path: str) -> bytes:
+    if path == "-" and sys.stdin is None:
+        raise SizeupError("there is no input to read.")
     if os.path.isdir(path):
         raise SizeupError("this is a folder, not a file.")
     try:

@@ -47,11 +47,18 @@ def read_habit(
 ) -> Habit:
     """Each text is the path of a log, or some clauses. Logs are pooled, and are followed first."""
     reader = _Reader(referee, contest, side, temperaments)
+    texts = [part for text in texts for part in _logs_apart(text)]
     logs = [text for text in texts if _is_log(text)]
     clauses = [clause for text in texts if text not in logs for clause in reader.clauses(text)]
     if logs:
         clauses.append(reader.logged(logs))
     return Habit(tuple(clauses), tuple(dict.fromkeys(reader.notes)))
+
+
+def _logs_apart(text: str) -> list[str]:
+    """A log may stand among clauses, as in `fight.json; 0/6 when hurt 12`."""
+    parts = [part.strip() for part in text.split(";")]
+    return parts if any(map(_is_log, parts)) and not os.path.isfile(text) else [text]
 
 
 def _is_log(text: str) -> bool:

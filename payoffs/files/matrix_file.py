@@ -19,6 +19,8 @@ def read_matrix(path: AnyPath, labels: str = "auto") -> MatrixFile:
     layout = look_up(labels, LABELS, "--labels value")
     text = read_text(path)
     with within(named(path)):
+        if text.lstrip().startswith("{"):
+            raise SizeupError("this is JSON. Give the matrix as CSV or .nfg.")
         # A spoiled heading should be reported as one, not as a bad table.
         spoiled = Path(path).suffix.lower() == ".nfg" and "{" in text
         if not (is_nfg(text) or spoiled):

@@ -32,14 +32,15 @@ _ROLLS = np.arange(19, dtype=np.int32)
 
 
 def fight(
-    you: Fighter,
-    foe: Fighter,
+    you: Fighter | str,
+    foe: Fighter | str,
     rules: Rules | None = None,
     *,
     contest: str = "fight",
     role: str | None = None,
 ) -> Contest:
     """The tables of a fight, or of `boxing`, `pursuit`, `tug` or `race`, ready to solve."""
+    you, foe = (Fighter.parse(who) if isinstance(who, str) else who for who in (you, foe))
     return TacticalReferee(you, foe, rules or Rules(), contest, read_role(role, contest)).tables()
 
 

@@ -71,7 +71,8 @@ def remarks(duel: Duel, state: State) -> list[str]:
         return percent(duel.chance(duel.footing_dm(side)), 0, exact=True)
 
     phase, lines = Phase.of(state), []
-    you, foe = names = [fighter.title for fighter in duel.fighters]
+    you, foe = (fighter.title for fighter in duel.fighters)
+    you, foe = names = (you, foe) if you != foe else (f"{you} (you)", f"{foe} (foe)")
     for side, name in zip(Side, names, strict=True):
         if phase.is_held(side):
             lines.append(f"{name} is held: each action goes on escaping.")

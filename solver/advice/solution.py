@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from payoffs.contest import Contest, Ending, Floats, Move, Position, Side
-from solver.advice.advice import Advice, advise
+from payoffs.errors import SizeupError
+from solver.advice.advice import Advice, advise, ways
 from solver.advice.counters import Counters, counters
 from solver.engine.odds import Odds, play_out
 from solver.engine.response import exploitability
@@ -59,23 +60,31 @@ class Solution:
         return self._solved.gap
 
     def advice(self, **position: int | str) -> Advice:
-        return advise(self._solved, self._find(position))
+        return advise(self._solved, self._choosing(position))
 
     def odds(self, **position: int | str) -> Chances:
-        return chances_of(perfect_odds(self._solved, self._find(position)))
+        return chances_of(perfect_odds(self._solved, self._solved.contest.position(**position)))
 
     def counters(self, **position: int | str) -> Counters:
-        return counters(self._solved, self._find(position))
+        return counters(self._solved, self._choosing(position))
 
     def matrix(self, **position: int | str) -> Matrix:
-        return matrix_at(self._solved, self._find(position))
+        return matrix_at(self._solved, self._choosing(position))
 
     def exploitability(self) -> float:
         """What two exact best responses to this play would gain, added."""
         return exploitability(self._solved)
 
-    def _find(self, readings: dict[str, int | str]) -> Position:
-        return self._solved.contest.position(**readings)
+    def _choosing(self, asked: dict[str, int | str]) -> Position:
+        """A position in which there is something to choose."""
+        contest = self._solved.contest
+        position = contest.position(**asked)
+        first, *others = ways(contest, position)
+        if others:
+            now, then = contest.shown(position), contest.shown(first.position)
+            example = next((f"{key}={then[key]!r}" for key in then if then[key] != now[key]), "")
+            raise SizeupError(f"chance decides first. Say how it falls, such as {example}.")
+        return position
 
 
 def solve(contest: Contest, *, engine: Engine = "fast") -> Solution:

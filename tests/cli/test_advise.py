@@ -105,7 +105,7 @@ def test_the_cause_counts_blows_at_ht_and_the_bank(sizeup, line, hits):
     ("contest", "rules", "position"),
     [
         ("traveller", {"rounds": 2}, {"attacker": "foe"}),
-        ("traveller", {"rounds": 2}, {"prone": "you", "round": 2}),
+        ("traveller", {"rounds": 2}, {"prone": "you", "round": 2, "attacker": "foe"}),
         ("fight", {"bank": "next-turn"}, {"bank": 1, "foe_damage": 3}),
         ("fight", {"ht-only": 1}, {"damage": 15}),
         ("tug", {}, {"tally": -2, "turn": 4}),

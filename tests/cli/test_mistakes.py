@@ -58,6 +58,8 @@ FIGHT = "advise masque louie"
         ("dominated louie masque --threshold 0", "above 0"),
         ("advise . louie", "is a folder"),
         ("verify masque louie --fights 100000000", "--no-limit"),
+        ("match masque --odds 1", "1% or 100%"),
+        ("roster masque --damage 3", "roster does not take --damage.\n"),
         ("list rulez", "Did you mean 'rules'"),
     ],
 )

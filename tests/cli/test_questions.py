@@ -190,3 +190,31 @@ def test_turns_on_the_command_line_replace_a_campaigns_rounds(sizeup):
     assert sizeup.json("advise anvil louie --contest boxing --rule turns=2")["rules"] == {
         "turns": "2"
     }
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "advise masque louie --rule bank=next-turn --damage 3",
+        "advise colga guard --contest traveller --rule rounds=3",
+        "counter louie masque --rule bank=next-turn --foe-bank 3",
+        "matrix 'masque st 3' 'louie st 3' --rule ht-only=3",
+        "dominated 'masque st 4' 'louie st 4' --rule bank=next-turn",
+        "dominated 'skill 2' 'skill 2' --contest traveller --rule rounds=3",
+    ],
+)
+def test_it_fits_one_screen(sizeup, line):
+    lines = sizeup.text(line).splitlines()
+    assert len(lines) <= 25
+    assert max(map(len, lines)) <= 80
+
+
+def test_a_long_review_still_says_when_to_use_a_move(sizeup):
+    text = sizeup.text("dominated 'skill 2' 'skill 2' --contest traveller --rule rounds=3")
+    assert re.search(r"Save Haymaker: worth [\d.]+% at ", text)
+
+
+def test_an_export_says_when_it_loses_the_look(sizeup):
+    assert "choose at once" in sizeup.run("matrix masque louie --sees you --format csv -o -").err
+    assert not sizeup.run("matrix masque louie --format csv -o -").err
+    assert not Path("-").exists()

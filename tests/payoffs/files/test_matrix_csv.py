@@ -9,6 +9,7 @@ import pytest
 
 from payoffs.errors import SizeupError
 from payoffs.files.matrix_csv import parse_csv
+from payoffs.files.matrix_file import read_matrix
 
 GAME = [[0.5, -0.25], [1, 2]]
 HARD_GAMES = json.loads((Path(__file__).parents[2] / "data" / "hard-games.json").read_text())
@@ -281,3 +282,9 @@ def test_random_tables_keep_their_numbers():
         title = dice.choice(["", "Odds\n", "The fight at the docks, 2026\n\n"])
         text = title + written(table, dice.choice(",;\t"))
         assert parse_csv(text).payoffs.tolist() == payoffs, text
+
+
+def test_json_is_named_for_what_it_is(tmp_path):
+    (tmp_path / "m.json").write_text('{"payoffs": [[1, 2]]}')
+    with pytest.raises(SizeupError, match="this is JSON"):
+        read_matrix(tmp_path / "m.json")

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from payoffs import Fighter, Game, Maneuver, Rules, Side, fight
+from payoffs import Fighter, Game, Maneuver, Rules, Side, SizeupError, fight
 from solver import solve
 from solver.advice.rolling import DICE, rolling
 
@@ -96,3 +96,18 @@ def test_dice_cover_every_face_once_and_stay_near_the_mix(seed):
 
 def test_one_die_is_enough_for_thirds():
     assert rolling({"a": 0.66, "b": 0.34}).ranges == {"a": "1-4", "b": "5-6"}
+
+
+def test_before_the_coin_the_library_asks_how_it_falls():
+    duel = solve(Game.of(contest="traveller", rules={"rounds": 1}).tables("skill 2", "skill 2"))
+    with pytest.raises(SizeupError, match="attacker='you'"):
+        duel.advice()
+    scores = [duel.advice(attacker=side).score for side in ("you", "foe")]
+    assert sum(scores) / 2 == pytest.approx(duel.score)
+
+
+def test_the_library_takes_text_for_fighters_and_moves_and_none_for_a_default():
+    assert solve(fight("hard 13", "easy 16").without(Side.YOU, "6/0")).advice().mix == {
+        Maneuver(5, 1): 1
+    }
+    assert Game.of(rules={"bank": "any-time", "bank-cap": None}).differences == {"bank": "any-time"}
