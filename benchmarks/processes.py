@@ -16,7 +16,11 @@ _ROOT = Path(__file__).parents[1]
 _ROUNDS = 5
 _PARTY = " ".join(f"'hard {skill} st {skill - 1}'" for skill in range(8, 18))
 _GANG = " ".join(f"'average {skill} ht {skill - 2}'" for skill in range(11, 21))
-_STUDY = "audit --compare bank=next-turn --compare bank=next-turn,defense-absorbs=1"
+# Long enough that the half second of starting up, which no core shares, is a small part of it.
+_STUDY = "audit " + " ".join(
+    f"--compare bank=next-turn{more}"
+    for more in ("", ",defense-absorbs=1", ",defense-weight=2", ",attack-accuracy=0")
+)
 # What is timed, the command, its peer, and the most that the ratio may be.
 _TARGETS = [
     ("advise", "advise masque louie", "import nashpy", 1.5),
