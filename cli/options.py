@@ -112,15 +112,17 @@ def objective_option(command: F) -> F:
     return _shared("Solving", "--objective", type=Word(["win", "damage"]), help=text)(command)
 
 
-def engine_option(command: F) -> F:
-    text = "The compiled engine (the default), or the slow, plain reference."
-    return _shared("Solving", "--engine", type=Word(["fast", "highs"]), help=text)(command)
-
-
 def solving_options(command: F) -> F:
-    """--engine and --no-limit."""
-    text = "Go on, however long it takes."
-    return engine_option(_shared("Solving", "--no-limit", is_flag=True, help=text)(command))
+    option = functools.partial(_shared, "Solving")
+    return _all(
+        command,
+        option(
+            "--engine",
+            type=Word(["fast", "highs"]),
+            help="The compiled engine (the default), or the slow, plain reference.",
+        ),
+        option("--no-limit", is_flag=True, help="Go on, however long it takes."),
+    )
 
 
 def format_options(*more: str) -> Callable[[F], F]:

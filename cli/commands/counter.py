@@ -32,8 +32,9 @@ def command(request: Request, you: str, foe: str, seen: str | None, everything: 
     """
     bout = request.bout(you, foe)
     referee = bout.referee
-    bout = replace(bout, state=referee.facing(referee.state(request.position)))
-    if "sees" in request.position and bout.state != referee.state(request.position):
+    asked = referee.state(request.position)
+    bout = replace(bout, state=referee.facing(asked))
+    if "sees" in request.position and bout.state != asked:
         raise SizeupError("counter is for when YOU has the look. Drop --sees, or use advise.")
     if seen is None:
         request.show(counters_report(bout, counters(bout.solved, bout.contest.start), everything))

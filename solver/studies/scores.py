@@ -57,7 +57,7 @@ class Scorer:
         return solve_contest(contest, self.engine)
 
     def score(self, pair: Pair[Combatant]) -> float:
-        return self.solve(self.referee(pair).tables()).score
+        return self.solve(self.referee(pair).contest()).score
 
     def attempt(self, pair: Pair[Combatant]) -> float | Refused:
         """The score, where a pair that cannot be solved must spoil no other."""
@@ -69,7 +69,7 @@ class Scorer:
     def result(self, pair: Pair[Combatant]) -> Result | Refused:
         """An attempt with the chance of each ending, which takes a few times as long."""
         try:
-            solved = self.solve(self.referee(pair).tables())
+            solved = self.solve(self.referee(pair).contest())
             return Result(solved.score, chances_of(perfect_odds(solved)))
         except SizeupError as mistake:
             return Refused(str(mistake))

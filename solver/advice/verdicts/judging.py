@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from payoffs.contest import Floats, Move, Position, Side
-from solver.advice.advice import TIE, Mix, as_mix, ways
+from solver.advice.advice import Mix, as_mix, beyond_tie, ways
 from solver.advice.solution import perfect_odds
 from solver.advice.verdicts.moments import moments
 from solver.advice.verdicts.outclassing import outclassing
@@ -113,7 +113,7 @@ def _ban_cost(solved: Solved, group: list[int]) -> float:
     moves = solved.contest.moves[Side.YOU]
     banned = solved.contest.without(Side.YOU, [moves[move] for move in group])
     cost = solved.score - solve_contest(banned, solved.engine).score
-    return cost if cost > TIE else 0.0
+    return beyond_tie(cost)
 
 
 def _dominated_in(survey: Survey, moves: list[int]) -> Floats:
