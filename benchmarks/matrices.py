@@ -11,7 +11,7 @@ from scipy.optimize import linprog
 
 from benchmarks.ratio import Ratio
 from payoffs import Fighter, Rules, fight
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
 from solver import solve_matrices
 from solver.engine.backward_induction import solve_contest
 from solver.kernels.compiler import direct

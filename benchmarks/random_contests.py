@@ -18,12 +18,12 @@ from tabulate import tabulate
 
 import sizeup
 from benchmarks.random_cases import KINDS, Case, random_case
-from solver.advice.cards.layout import Layout
-from solver.advice.unknown.checks import held_to
+from solver.cards.layout import Layout
 from solver.engine.backward_induction import solve_contest
 from solver.engine.odds import play_out
 from solver.engine.order import can_stall
 from solver.engine.response import best_response, exploitability
+from solver.fights.unknown.checks import held_to
 
 TOLERANCE = 1e-6
 MOST_REFUSED = 0.1  # of any kind: past that, a clean run would say little

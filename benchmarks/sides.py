@@ -6,7 +6,7 @@ from itertools import cycle
 import numpy as np
 
 from payoffs import Game
-from solver.advice.waves import outlook
+from solver.fights.waves import outlook
 
 _CASES = 48
 _FIGHTS = 10_000

@@ -9,12 +9,12 @@ import numpy as np
 
 import sizeup
 from benchmarks.ratio import Ratio
-from payoffs.core.contest import Contest, Floats, Side
-from solver.advice.unknown.outlook import BlindOutlook
+from payoffs.contest.contest import Contest, Floats, Side
 from solver.engine.arrays import Indices
 from solver.engine.backward_induction import Solved
 from solver.engine.response import best_response
 from solver.engine.strategy import BLIND, Choices, Strategy
+from solver.fights.unknown.outlook import BlindOutlook
 
 _FIGHTS = 50
 _REPAIRED = Path(__file__).parents[1] / "examples" / "repaired.toml"

@@ -10,17 +10,17 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
+from cli.output.report import FORMATS
 from cli.parsing import Command, ManyOption, SharedOption, Word
-from cli.reports.report import FORMATS
 from cli.request import Request, read_rules
-from payoffs.campaign.campaign import ALIASES, CONTESTS, POSITION_OPTIONS
+from payoffs.files.campaign import ALIASES, CONTESTS, POSITION_OPTIONS
 from payoffs.gurps.points import USUAL_DX
 from payoffs.gurps.referee import ROLES
 from payoffs.text.disk import named
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import fold
-from solver.advice.question import Setup
 from solver.progress import showing_progress
+from solver.questions.setup import Setup
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from cli.reports.report import Block, Report, Sheet, note, render, write
+from cli.output.report import Block, Report, Sheet, note, render, write
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import fold, quote
-from solver.advice.answer import Answer
+from solver.questions.answer import Answer
 
 T = TypeVar("T")
 

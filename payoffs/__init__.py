@@ -1,9 +1,9 @@
 """Rules in, a Contest out. This package builds payoffs and solves nothing."""
 
-from payoffs.campaign.campaign import Campaign
-from payoffs.campaign.game import Game
-from payoffs.core.builder import Choice, build_contest
-from payoffs.core.contest import Contest, Ending, Side
+from payoffs.contest.builder import Choice, build_contest
+from payoffs.contest.contest import Contest, Ending, Side
+from payoffs.files.campaign import Campaign
+from payoffs.game import Game
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.maneuvers import Effect, Maneuver
 from payoffs.gurps.referee import fight

@@ -12,22 +12,22 @@ from sizeup import _shadow  # noqa: F401
 
 # isort: split
 from payoffs import Campaign, Effect, Fighter, Maneuver, Rules, Side, SizeupError
-from payoffs.rules.lineup import Lineup
-from solver.advice.briefing import advise
-from solver.advice.cards.npc_card import card
-from solver.advice.counter_picks import counter
-from solver.advice.exploitation import exploit
-from solver.advice.one_turn import resolve
-from solver.advice.payoff_matrix import matrix
-from solver.advice.verification import verify
-from solver.lab.builds import build
-from solver.lab.inquiry import audit
-from solver.lab.prices import price
-from solver.lab.tune import tune
-from solver.studies.bracket import bracket
-from solver.studies.match import match
-from solver.studies.roster import roster
-from solver.studies.style_review import dominated
+from payoffs.system.lineup import Lineup
+from solver.cards.card import card
+from solver.design.audit import audit
+from solver.design.build import build
+from solver.design.dominated import dominated
+from solver.design.price import price
+from solver.design.tune import tune
+from solver.questions.advise import advise
+from solver.questions.counter import counter
+from solver.questions.exploit import exploit
+from solver.questions.matrix import matrix
+from solver.questions.resolve import resolve
+from solver.questions.verify import verify
+from solver.rosters.bracket import bracket
+from solver.rosters.match import match
+from solver.rosters.roster import roster
 
 __all__ = [
     "Campaign",

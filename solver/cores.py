@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from payoffs.core import SizeupError
+from payoffs.text.errors import SizeupError
 
 T = TypeVar("T")
 

@@ -23,8 +23,8 @@ import sizeup
 import solver
 from cli.main import COMMANDS, run
 from cli.main import sizeup as root
-from payoffs.campaign.campaign import CONTESTS
-from payoffs.campaign.listings import listings
+from payoffs.files.campaign import CONTESTS
+from solver.questions.list import listings
 
 ROOT = Path(__file__).parents[1]
 PROMISES = ROOT / "tests/data/promises.json"

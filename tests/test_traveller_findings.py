@@ -7,10 +7,10 @@ import pytest
 
 from payoffs import Campaign, Game, Side
 from payoffs.text.spelling import percent
-from solver.advice.verdicts.survey import Survey
-from solver.advice.verdicts.verdict import CORE, shares
+from solver.design.usefulness import usefulness
+from solver.design.verdicts.survey import Survey
+from solver.design.verdicts.verdict import CORE, shares
 from solver.engine.backward_induction import solve_contest
-from solver.studies.usefulness import usefulness
 
 PAGE = (Path(__file__).parents[1] / "docs/findings.md").read_text(encoding="utf-8")
 RULINGS = re.findall(r"(?m)^\| (None|`[a-z-]+=[^`]+`) \| (.*) \|$", PAGE)

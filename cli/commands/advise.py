@@ -2,20 +2,21 @@ from typing import Any
 
 import click
 
-from cli import options, plotting
+from cli import options
+from cli.output import plot_option as plotting
 from cli.played import played_option
 from cli.reports.advice import advice_report
 from cli.reports.maps import map_plot
 from cli.reports.sides import estimate_report
 from cli.reports.why import explained, why_option
 from cli.request import Request
-from payoffs.rules.lineup import Lineup
+from payoffs.system.lineup import Lineup
 from payoffs.text.errors import SizeupError
-from solver.advice.brawl_briefing import EstimateBriefing
-from solver.advice.briefing import Briefing, advise
-from solver.advice.maps import map_of
-from solver.advice.question import Setup
-from solver.advice.unknown.asked import clues_for
+from solver.fights.brawl_briefing import EstimateBriefing
+from solver.fights.unknown.asked import clues_for
+from solver.questions.advise import Briefing, advise
+from solver.questions.maps import map_of
+from solver.questions.setup import Setup
 
 
 @options.command("advise", advise)

@@ -7,7 +7,7 @@ from cli import options
 from cli.reports.audit import audit_report
 from cli.reports.audit_page import audit_page
 from cli.request import Request, read_rules
-from solver.lab.inquiry import audit
+from solver.design.audit import audit
 
 
 @options.command("audit", audit, formats=["html"])

@@ -1,7 +1,7 @@
 from cli import options
 from cli.reports.bracket import bracket_report
 from cli.request import Request
-from solver.studies.bracket import bracket
+from solver.rosters.bracket import bracket
 
 
 @options.command("bracket", bracket)

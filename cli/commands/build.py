@@ -6,7 +6,7 @@ from cli import options, parsing
 from cli.reports.build import build_report
 from cli.request import Request
 from payoffs.gurps.points import RANKS
-from solver.lab.builds import build
+from solver.design.build import build
 
 
 @options.command("build", build)

@@ -4,12 +4,12 @@ import click
 
 from cli import options
 from cli.reports.card import card_report, card_text
-from cli.reports.card_page import card_page
 from cli.request import Request
+from cli.table.card_page import card_page
 from payoffs.text.errors import SizeupError
-from solver.advice.cards.npc_card import card
-from solver.advice.question import Setup
-from solver.advice.unknown.asked import clues_for
+from solver.cards.card import card
+from solver.fights.unknown.asked import clues_for
+from solver.questions.setup import Setup
 
 
 @options.command("card", card, formats=["html"])

@@ -2,7 +2,7 @@ import click
 from click.shell_completion import BashComplete, FishComplete, ZshComplete
 
 from cli import parsing
-from cli.reports.report import write
+from cli.output.report import write
 
 _SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
 

@@ -8,8 +8,8 @@ from cli.reports.counters import counters_report
 from cli.reports.unknown import unknown_counters
 from cli.reports.why import explained, why_option
 from cli.request import Request
-from solver.advice.counter_picks import counter
-from solver.advice.unknown.answers import UnknownCounters
+from solver.fights.unknown.answers import UnknownCounters
+from solver.questions.counter import counter
 
 
 @options.command("counter", counter)

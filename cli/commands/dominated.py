@@ -3,8 +3,8 @@ import click
 from cli import options
 from cli.reports.verdicts import review_report
 from cli.request import Request
-from solver.advice.verdicts.verdict import THRESHOLD
-from solver.studies.style_review import dominated
+from solver.design.dominated import dominated
+from solver.design.verdicts.verdict import THRESHOLD
 
 
 @options.command("dominated", dominated)

@@ -3,8 +3,8 @@ import os
 import click
 
 from cli import parsing
-from cli.reports.report import note
-from payoffs.campaign.campaign import USUAL_FILE, starter
+from cli.output.report import note
+from payoffs.files.campaign import USUAL_FILE, starter
 from payoffs.text.disk import write_whole
 
 

@@ -3,9 +3,9 @@ import click
 from cli import options
 from cli.reports.listings import listings_report
 from cli.request import Request
-from payoffs.campaign.listings import listings
 from payoffs.text.spelling import look_up
-from solver.advice.question import Setup
+from solver.questions.list import listings
+from solver.questions.setup import Setup
 
 
 @options.command("list", ("campaign", "contest", "rules", "scene"))

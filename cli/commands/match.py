@@ -5,7 +5,7 @@ import click
 from cli import options
 from cli.reports.match import match_report
 from cli.request import Request
-from solver.studies.match import match
+from solver.rosters.match import match
 
 
 @options.command("match", match)

@@ -1,8 +1,8 @@
 from cli import options
+from cli.output.report import note
 from cli.reports.matrix import matrix_nfg, matrix_report
-from cli.reports.report import note
 from cli.request import Request
-from solver.advice.payoff_matrix import matrix
+from solver.questions.matrix import matrix
 
 
 @options.command("matrix", matrix, formats=["nfg"])

@@ -2,10 +2,11 @@ from typing import Any
 
 import click
 
-from cli import options, plotting
+from cli import options
+from cli.output import plot_option as plotting
 from cli.reports.price import price_plot, price_report
 from cli.request import Request
-from solver.lab.prices import ALL, price
+from solver.design.price import ALL, price
 
 
 @options.command("price", price)

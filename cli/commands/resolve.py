@@ -5,7 +5,7 @@ import click
 from cli import options
 from cli.reports.turn import turn_report
 from cli.request import Request
-from solver.advice.one_turn import resolve
+from solver.questions.resolve import resolve
 
 
 @options.command("resolve", resolve)

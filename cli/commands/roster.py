@@ -1,7 +1,8 @@
-from cli import options, plotting
+from cli import options
+from cli.output import plot_option as plotting
 from cli.reports.roster import roster_plot, roster_report
 from cli.request import Request
-from solver.studies.roster import roster
+from solver.rosters.roster import roster
 
 
 @options.command("roster", roster)

@@ -3,12 +3,12 @@ from typing import Any
 import click
 
 from cli import options, parsing
+from cli.output.report import note
 from cli.reports.analysis import analysis_report
-from cli.reports.report import note
 from cli.request import Request
-from payoffs.matrix_files.matrix_file import LABELS, read_matrix
-from solver.advice.analysis import analyse, analyse_exactly
-from solver.advice.question import SOLVING
+from payoffs.files.matrices.matrix_file import LABELS, read_matrix
+from solver.questions.setup import SOLVING
+from solver.questions.solve import analyse, analyse_exactly
 
 
 @options.command("solve", SOLVING)

@@ -5,18 +5,18 @@ from typing import Any
 import click
 
 from cli import options
-from cli.blind import BlindFight
-from cli.logbook import FIGHT, Logbook, fight_options
+from cli.output.report import Block
 from cli.reports.fight_summary import spar_report
 from cli.reports.fights import help_blocks, hint_blocks, status_blocks
-from cli.reports.report import Block
 from cli.reports.turn import turn_blocks
 from cli.request import Request
-from cli.slips import ask_slip
-from payoffs.core.contest import Move, Side
-from payoffs.core.dice import thrown
+from cli.table.blind import BlindFight
+from cli.table.logbook import FIGHT, Logbook, fight_options
+from cli.table.slips import ask_slip
+from payoffs.contest.contest import Move, Side
+from payoffs.contest.dice import thrown
 from payoffs.text.errors import SizeupError
-from solver.advice.coach import Call
+from solver.fights.coach import Call
 
 _WORDS = "'hint' shows the best play, and 'status' the odds. 'quit' stops, and grades you so far."
 

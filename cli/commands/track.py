@@ -1,11 +1,11 @@
 from typing import Any
 
 from cli import options
-from cli.blind import BlindFight
-from cli.logbook import FIGHT, Logbook, fight_options
 from cli.reports.fight_summary import track_report
 from cli.request import Request
-from cli.tracking import TrackedTurn
+from cli.table.blind import BlindFight
+from cli.table.logbook import FIGHT, Logbook, fight_options
+from cli.table.tracking import TrackedTurn
 
 
 @options.command("track", FIGHT)

@@ -4,11 +4,11 @@ from typing import Any
 import click
 
 from cli import options
-from cli.reports.report import note
+from cli.output.report import note
 from cli.reports.tune import tune_report
 from cli.request import Request
 from payoffs.text.errors import SizeupError
-from solver.lab.tune import REGULARS, SHIFT, tune
+from solver.design.tune import REGULARS, SHIFT, tune
 
 
 @options.command("tune", tune, formats=["toml"])

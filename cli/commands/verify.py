@@ -7,8 +7,8 @@ from cli.played import played_option
 from cli.reports.unknown import unknown_verification
 from cli.reports.verification import verification_report
 from cli.request import Request
-from solver.advice.unknown.checks import UnknownVerification
-from solver.advice.verification import verify
+from solver.fights.unknown.checks import UnknownVerification
+from solver.questions.verify import verify
 
 
 @options.command("verify", verify)

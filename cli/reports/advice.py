@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cli.reports.phrases import (
+from cli.output.phrases import (
     RUNNERS_UP,
     mix_text,
     odds_text,
@@ -10,16 +10,16 @@ from cli.reports.phrases import (
     rules_line,
     score_text,
 )
-from cli.reports.report import Block, Headline, Table
+from cli.output.report import Block, Headline, Table
 from cli.reports.sides import progress_blocks
 from cli.reports.why import runners_up
-from payoffs.core.contest import Side
+from payoffs.contest.contest import Side
 from payoffs.text.spelling import listing, percent
-from solver.advice.advice import Advice, Way
-from solver.advice.briefing import Briefing
-from solver.advice.counters import Counters
-from solver.advice.matchup import Matchup
 from solver.engine.odds import Odds
+from solver.fights.advice import Advice, Way
+from solver.fights.counters import Counters
+from solver.fights.matchup import Matchup
+from solver.questions.advise import Briefing
 
 _MILESTONES = 6
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cli.reports.report import Block, Headline, Report, Sheet, Table
-from payoffs.matrix_files.matrix_file import MatrixFile
+from cli.output.report import Block, Headline, Report, Sheet, Table
+from payoffs.files.matrices.matrix_file import MatrixFile
 from payoffs.text.spelling import counted, listing, percent
-from solver.advice.analysis import Analysis, BestPlay, Figure
 from solver.matrix.dominance import Dominance, Round
+from solver.questions.solve import Analysis, BestPlay, Figure
 
 _MOVES = 5  # of each side, that fit one screen
 _NAMED = 3  # moves in a sentence

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from cli.output.phrases import amount, mix_text, rules_line
+from cli.output.report import Block, Headline, Table, grid
 from cli.reports.audit_tables import (
     KEY,
     duels_table,
@@ -12,13 +14,11 @@ from cli.reports.audit_tables import (
     toughness_table,
 )
 from cli.reports.lab import share_text, spread_text
-from cli.reports.phrases import amount, mix_text, rules_line
-from cli.reports.report import Block, Headline, Table, grid
-from payoffs.core.contest import Side
+from payoffs.contest.contest import Side
 from payoffs.text.spelling import counted, letters, listing, percent
-from solver.lab.audit import Audit, changes_text
-from solver.lab.inquiry import Inquiry
-from solver.lab.repairs import sound
+from solver.design.audit import Inquiry
+from solver.design.repairs import sound
+from solver.design.rule_sets import Audit, changes_text
 
 _REPAIRS = 3
 _TIES = 4

@@ -1,5 +1,8 @@
 """An audit as one HTML page, with every table."""
 
+from cli.output.pages import page
+from cli.output.phrases import rules_line
+from cli.output.report import Table
 from cli.reports.audit import close_up_lines, fighter_lines, search_notes, sweep_lines, verdict
 from cli.reports.audit_tables import (
     KEY,
@@ -11,12 +14,9 @@ from cli.reports.audit_tables import (
     titles,
 )
 from cli.reports.lab import match_text
-from cli.reports.pages import page
-from cli.reports.phrases import rules_line
-from cli.reports.report import Table
 from payoffs.text.spelling import listing, percent
-from solver.lab.audit import Audit, changes_text
-from solver.lab.inquiry import Inquiry
+from solver.design.audit import Inquiry
+from solver.design.rule_sets import Audit, changes_text
 
 
 def audit_page(inquiry: Inquiry) -> str:

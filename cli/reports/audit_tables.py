@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from cli.output.phrases import amount
+from cli.output.report import Table
 from cli.reports.lab import match_text, share_text
-from cli.reports.phrases import amount
-from cli.reports.report import Table
-from payoffs.campaign.game import Game
+from payoffs.game import Game
 from payoffs.text.spelling import letters, percent
-from solver.lab.audit import Audit, changes_text
-from solver.lab.inquiry import Inquiry
-from solver.lab.measures import Measures
+from solver.design.audit import Inquiry
+from solver.design.measures import Measures
+from solver.design.rule_sets import Audit, changes_text
 
 
 def count(number: float) -> str:

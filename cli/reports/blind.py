@@ -3,20 +3,20 @@
 import re
 from collections.abc import Sequence
 
-from cli.reports.phrases import amount, mix_text, options_table, rules_line, score_text
-from cli.reports.report import Block, Headline, Report, Sheet, Table, by_sentence
+from cli.output.phrases import amount, mix_text, options_table, rules_line, score_text
+from cli.output.report import Block, Headline, Report, Sheet, Table, by_sentence
 from cli.reports.unknown import answer_to, foes_table, what_to_play
-from payoffs.campaign.blind_log import BlindLog
-from payoffs.campaign.clues import Clues
-from payoffs.campaign.seen_turn import CLAUSES, EXAMPLE
-from payoffs.core.contest import Ending, Move, Side
+from payoffs.contest.contest import Ending, Move, Side
+from payoffs.files.blind_log import BlindLog
+from payoffs.notation.seen_turn import CLAUSES, EXAMPLE
 from payoffs.text.shell import command_line
 from payoffs.text.spelling import counted
-from solver.advice.answer import mix_data
-from solver.advice.coach import Grade
-from solver.advice.unknown.answers import foes_data
-from solver.advice.unknown.coach import BlindCoach
-from solver.advice.unknown.outlook import BlindOutlook
+from solver.fights.coach import Grade
+from solver.fights.unknown.answers import foes_data
+from solver.fights.unknown.clues import Clues
+from solver.fights.unknown.coach import BlindCoach
+from solver.fights.unknown.outlook import BlindOutlook
+from solver.questions.answer import mix_data
 
 TRACK_HELP = (
     f"Type each slip, then what happened, from: {CLAUSES}. A whole turn will do, as in"

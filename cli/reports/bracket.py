@@ -1,11 +1,11 @@
 """The report of `bracket`."""
 
-from cli.reports.phrases import rules_line
-from cli.reports.plots import short
-from cli.reports.report import Block, Headline, Table
+from cli.output.phrases import rules_line
+from cli.output.plots import short
+from cli.output.report import Block, Headline, Table
 from cli.reports.roster import skipped_line
 from payoffs.text.spelling import counted, percent
-from solver.studies.bracket import Bracket, Entrant
+from solver.rosters.bracket import Bracket, Entrant
 
 _MOST_ROWS, _MOST_ROUNDS = 16, 3  # that fit one screen
 _NAME = 24

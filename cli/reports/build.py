@@ -1,11 +1,11 @@
 """The report of `build`: what to buy, the runners-up, and what to save for."""
 
+from cli.output.phrases import amount, rules_line
+from cli.output.report import Block, Headline, Table, grid
 from cli.reports.lab import points_text
-from cli.reports.phrases import amount, rules_line
-from cli.reports.report import Block, Headline, Table, grid
-from payoffs.rules.design import Build
+from payoffs.system.design import Build
 from payoffs.text.spelling import listing, percent
-from solver.lab.builds import WORTH_SAVING, BuildPlan, Rated
+from solver.design.build import WORTH_SAVING, BuildPlan, Rated
 
 _SHOWN = 7
 _NAMED = 5

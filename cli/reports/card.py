@@ -3,13 +3,13 @@
 import textwrap
 from collections.abc import Sequence
 
-from cli.reports.phrases import amount, rules_line, score_text
-from cli.reports.report import Block, Headline, Table, as_text
+from cli.output.phrases import amount, rules_line, score_text
+from cli.output.report import Block, Headline, Table, as_text
 from payoffs.text.spelling import plain
-from solver.advice.cards.evening import Evening
-from solver.advice.cards.one_card import NpcCard
-from solver.advice.cards.unknown_card import UnknownCard
-from solver.advice.cards.wording import Wording
+from solver.cards.evening import Evening
+from solver.cards.one_card import NpcCard
+from solver.cards.unknown_card import UnknownCard
+from solver.cards.wording import Wording
 
 WIDTH = 40
 

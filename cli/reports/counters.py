@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from cli.reports.phrases import (
+from cli.output.phrases import (
     amount,
     rules_line,
     score_text,
 )
-from cli.reports.report import Block, Headline, Table
+from cli.output.report import Block, Headline, Table
 from cli.reports.why import runners_up
-from payoffs.core.contest import Side
+from payoffs.contest.contest import Side
 from payoffs.text.spelling import listing
-from solver.advice.counter_picks import CounterPicks, keeps_look
-from solver.advice.counters import Counters, Reply
-from solver.advice.matchup import Matchup
+from solver.fights.counters import Counters, Reply
+from solver.fights.matchup import Matchup
+from solver.questions.counter import CounterPicks, keeps_look
 
 _ROWS = 15
 _LISTED = 6  # slips named beside one reply

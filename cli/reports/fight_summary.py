@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
-from cli.reports.fights import injury_text, length_text, score_words, time_text
-from cli.reports.phrases import (
+from cli.output.phrases import (
     amount,
     mix_text,
     rules_line,
 )
-from cli.reports.report import Block, Headline, Report, Sheet, Table, by_sentence
+from cli.output.report import Block, Headline, Report, Sheet, Table, by_sentence
+from cli.reports.fights import injury_text, length_text, score_words, time_text
 from cli.reports.turn import ending_text
-from payoffs.campaign.history import History, Injury, Step
-from payoffs.campaign.log import entry_data
-from payoffs.core.contest import Side
+from payoffs.contest.contest import Side
+from payoffs.files.log import entry_data
 from payoffs.text.shell import command_line
 from payoffs.text.spelling import counted, listing
-from solver.advice.answer import mix_data
-from solver.advice.coach import Coach, Grade
+from solver.fights.coach import Coach, Grade
+from solver.fights.history import History, Injury, Step
+from solver.questions.answer import mix_data
 
 _ROWS = 12
 

@@ -2,23 +2,23 @@
 
 from dataclasses import replace
 
-from cli.reports.phrases import (
+from cli.output.phrases import (
     amount,
     mix_text,
     roll_text,
     rules_line,
     score_text,
 )
-from cli.reports.report import Block, Headline
+from cli.output.report import Block, Headline
 from cli.reports.turn import ending_text
-from payoffs.campaign.history import History, Injury
-from payoffs.core.contest import Side
-from payoffs.core.split import read_split
-from payoffs.rules.referee import Referee
-from payoffs.rules.state import State
+from payoffs.contest.contest import Side
+from payoffs.contest.split import read_split
+from payoffs.system.referee import Referee
+from payoffs.system.state import State
 from payoffs.text.spelling import counted, listing
-from solver.advice.advice import TIE
-from solver.advice.coach import Call, Coach, Hint, Score
+from solver.fights.advice import TIE
+from solver.fights.coach import Call, Coach, Hint, Score
+from solver.fights.history import History, Injury
 
 _RUNNERS_UP = 3
 _ESTIMATED = (

@@ -1,10 +1,10 @@
 """Words that the lab's reports share."""
 
-from payoffs.rules.design import Changes
+from payoffs.system.design import Changes
 from payoffs.text.spelling import counted, percent
-from solver.lab.lab import Match
-from solver.lab.spread import Spread
-from solver.studies.room import Leeway
+from solver.design.lab import Match
+from solver.design.room import Leeway
+from solver.design.spread import Spread
 
 _SOURCES = {
     "named": "Fighters",

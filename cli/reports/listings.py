@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from cli.reports.report import Block, Headline, Report, Sheet, Table
-from payoffs.rules.rulebook import Listing
+from cli.output.report import Block, Headline, Report, Sheet, Table
+from payoffs.system.rulebook import Listing
 from payoffs.text.spelling import listing
 
 _ALWAYS = ("fighters", "styles", "arts", "rules")

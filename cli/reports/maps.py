@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cli.reports.colours import FILLS, RARE
-from cli.reports.phrases import rules_line
-from cli.reports.plots import Plot, shade_scores, short, write_cells
-from payoffs.core.contest import Move, Side
+from cli.output.colours import FILLS, RARE
+from cli.output.phrases import rules_line
+from cli.output.plots import Plot, shade_scores, short, write_cells
+from payoffs.contest.contest import Move, Side
 from payoffs.text.spelling import letters
-from solver.advice.maps import Map, Picks
-from solver.advice.matchup import Matchup
+from solver.fights.matchup import Matchup
+from solver.questions.maps import Map, Picks
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,11 +1,11 @@
 """The report of `match`."""
 
-from cli.reports.phrases import rules_line
-from cli.reports.report import Block, Headline, Table
+from cli.output.phrases import rules_line
+from cli.output.report import Block, Headline, Table
 from cli.reports.roster import estimate_line, rough
-from payoffs.rules.lineup import Lineup
+from payoffs.system.lineup import Lineup
 from payoffs.text.spelling import listing, percent
-from solver.studies.foes import Foe, Match
+from solver.rosters.foes import Foe, Match
 
 _WARNED = 3  # foes whose swings are spelled out
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from cli.reports.phrases import rules_line, score_text
-from cli.reports.report import Block, Headline, Table, grid
-from payoffs.core.contest import Move, Side
-from payoffs.matrix_files.matrix_csv import CORNER
-from payoffs.matrix_files.nfg import nfg_text
-from solver.advice.advice import Mix
-from solver.advice.matchup import Matchup
-from solver.advice.payoff_matrix import PayoffMatrix
+from cli.output.phrases import rules_line, score_text
+from cli.output.report import Block, Headline, Table, grid
+from payoffs.contest.contest import Move, Side
+from payoffs.files.matrices.matrix_csv import CORNER
+from payoffs.files.matrices.nfg import nfg_text
+from solver.fights.advice import Mix
+from solver.fights.matchup import Matchup
+from solver.questions.matrix import PayoffMatrix
 
 _ROWS, _COLUMNS = 14, 7  # that fit one screen
 

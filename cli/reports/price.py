@@ -3,15 +3,15 @@
 from collections import Counter
 from math import inf
 
+from cli.output.phrases import amount, rules_line
+from cli.output.plots import Mark, Plot, Series, curves
+from cli.output.report import Block, Headline, Table
 from cli.reports.lab import points_text, share_text, spread_text
-from cli.reports.phrases import amount, rules_line
-from cli.reports.plots import Mark, Plot, Series, curves
-from cli.reports.report import Block, Headline, Table
 from payoffs.gurps.rules import Rules
 from payoffs.text.spelling import counted, listing, percent
-from solver.lab.effects import EffectPrice
-from solver.lab.prices import Prices
-from solver.lab.ranks import RankPrice, Trade
+from solver.design.effects import EffectPrice
+from solver.design.price import Prices
+from solver.design.ranks import RankPrice, Trade
 
 _NAMED = 3
 _APART = 2  # past this, the effects share one table

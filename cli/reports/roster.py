@@ -4,13 +4,13 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from cli.reports.phrases import rules_line
-from cli.reports.plots import Plot, score_grid, short
-from cli.reports.report import WIDTH, Block, Headline, Table, grid
-from payoffs.campaign.folders import Skipped
+from cli.output.phrases import rules_line
+from cli.output.plots import Plot, score_grid, short
+from cli.output.report import WIDTH, Block, Headline, Table, grid
+from payoffs.files.folders import Skipped
 from payoffs.text.spelling import counted, listing, percent
-from solver.studies.roster import Meeting, Roster, Standing
-from solver.studies.scores import Result
+from solver.rosters.roster import Meeting, Roster, Standing
+from solver.rosters.scores import Result
 
 _MOST_ROWS, _MOST_COLUMNS = 12, 10  # that fit one screen
 _NAME = 24

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from cli.reports.phrases import mix_text, rules_line
-from cli.reports.report import Block, Headline, Table
-from payoffs.core.contest import Side
-from payoffs.rules.lineup import lineup_of
-from payoffs.rules.lineup_odds import Progress, Shape, WaveOdds
+from cli.output.phrases import mix_text, rules_line
+from cli.output.report import Block, Headline, Table
+from payoffs.contest.contest import Side
+from payoffs.system.lineup import lineup_of
+from payoffs.system.lineup_odds import Progress, Shape, WaveOdds
 from payoffs.text.spelling import counted, percent
-from solver.advice.brawl_briefing import EstimateBriefing
-from solver.advice.matchup import Matchup
+from solver.fights.brawl_briefing import EstimateBriefing
+from solver.fights.matchup import Matchup
 
 _WAVES = 8  # that fit the screen
 

@@ -1,14 +1,14 @@
 """The report of `tune`: what to change, and each maneuver before and after."""
 
+from cli.output.phrases import rules_line
+from cli.output.report import Block, Headline, Table
 from cli.reports.lab import room_text
-from cli.reports.phrases import rules_line
-from cli.reports.report import Block, Headline, Table
 from cli.reports.verdicts import sample_line
-from payoffs.rules.design import Revision
+from payoffs.system.design import Revision
 from payoffs.text.spelling import counted, listing, percent
-from solver.lab.tune import StyleReport, Tuning
-from solver.lab.tuner import REGULAR
-from solver.studies.style_review import TRAPS
+from solver.design.dominated import TRAPS
+from solver.design.tune import StyleReport, Tuning
+from solver.design.tuner import REGULAR
 
 _ROWS = 12
 _NAMED = 4

@@ -1,11 +1,11 @@
 """One turn, resolved with dice."""
 
-from cli.reports.phrases import rules_line
-from cli.reports.report import Block, Headline, by_sentence
-from payoffs.core.contest import Ending, Move
-from payoffs.rules.referee import Referee
-from payoffs.rules.state import Played, State
-from solver.advice.one_turn import Resolution
+from cli.output.phrases import rules_line
+from cli.output.report import Block, Headline, by_sentence
+from payoffs.contest.contest import Ending, Move
+from payoffs.system.referee import Referee
+from payoffs.system.state import Played, State
+from solver.questions.resolve import Resolution
 
 
 def turn_blocks(

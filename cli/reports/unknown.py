@@ -2,9 +2,7 @@
 
 from collections import Counter
 
-from cli.reports.advice import advice_report
-from cli.reports.counters import counters_report, replies_blocks
-from cli.reports.phrases import (
+from cli.output.phrases import (
     amount,
     mix_text,
     odds_text,
@@ -13,17 +11,19 @@ from cli.reports.phrases import (
     rules_line,
     score_text,
 )
-from cli.reports.report import Block, Headline, Table
+from cli.output.report import Block, Headline, Table
+from cli.reports.advice import advice_report
+from cli.reports.counters import counters_report, replies_blocks
 from cli.reports.verification import checks_report, small
-from payoffs.campaign.clues import Clues
-from payoffs.core.contest import Move, Side
+from payoffs.contest.contest import Move, Side
 from payoffs.text.spelling import counted, listing, percent
-from solver.advice.briefing import brief
-from solver.advice.checks import TOLERANCE
-from solver.advice.counter_picks import CounterPicks
-from solver.advice.unknown.answers import UnknownBriefing, UnknownCounters
-from solver.advice.unknown.checks import UnknownVerification
-from solver.advice.unknown.outlook import BlindOutlook
+from solver.fights.checks import TOLERANCE
+from solver.fights.unknown.answers import UnknownBriefing, UnknownCounters
+from solver.fights.unknown.checks import UnknownVerification
+from solver.fights.unknown.clues import Clues
+from solver.fights.unknown.outlook import BlindOutlook
+from solver.questions.advise import brief
+from solver.questions.counter import CounterPicks
 
 _FOES, _RUNNERS_UP = 4, 3
 

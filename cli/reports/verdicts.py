@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from cli.output.phrases import amount, rules_line
+from cli.output.positions import position_words
+from cli.output.report import WIDTH, Block, Headline, Table, as_text
 from cli.reports.lab import room_text
-from cli.reports.phrases import amount, rules_line
-from cli.reports.positions import position_words
-from cli.reports.report import WIDTH, Block, Headline, Table, as_text
-from payoffs.core.contest import Side
+from payoffs.contest.contest import Side
 from payoffs.text.spelling import counted, listing, percent
-from solver.advice.matchup import Matchup
-from solver.advice.verdicts.verdict import KINDEST_FIRST, THRESHOLD
-from solver.studies.style_review import Gap, Judged, Review, mix_words
+from solver.design.dominated import Gap, Judged, Review, mix_words
+from solver.design.verdicts.verdict import KINDEST_FIRST, THRESHOLD
+from solver.fights.matchup import Matchup
 
 _ADVICE = {
     "core": "use",

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from cli.reports.phrases import rules_line
-from cli.reports.report import Block, Headline, Table
+from cli.output.phrases import rules_line
+from cli.output.report import Block, Headline, Table
 from payoffs.text.spelling import counted, listing
-from solver.advice.checks import TOLERANCE
-from solver.advice.unknown.checks import UnknownVerification
-from solver.advice.verification import Verification
+from solver.fights.checks import TOLERANCE
+from solver.fights.unknown.checks import UnknownVerification
+from solver.questions.verify import Verification
 
 _ROUNDING = 1e-9
 

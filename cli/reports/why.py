@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import click
 
-from cli.reports.phrases import RUNNERS_UP, options_table
-from cli.reports.positions import position_words
-from cli.reports.report import Block, Bullet, Headline, Report, Sheet
-from payoffs.core.contest import Contest, Position
+from cli.output.phrases import RUNNERS_UP, options_table
+from cli.output.positions import position_words
+from cli.output.report import Block, Bullet, Headline, Report, Sheet
+from payoffs.contest.contest import Contest, Position
 from payoffs.text.spelling import listing
-from solver.advice.advice import Option
-from solver.advice.figures import amount
-from solver.advice.matchup import Matchup
-from solver.advice.solution import perfect_odds
-from solver.advice.stakes import SLIGHT, next_stake
-from solver.advice.why import Explained
 from solver.engine.odds import Odds
+from solver.fights.advice import Option
+from solver.fights.figures import amount
+from solver.fights.matchup import Matchup
+from solver.fights.solution import perfect_odds
+from solver.fights.stakes import SLIGHT, next_stake
+from solver.fights.why import Explained
 
 why_option = click.option(
     "--why", is_flag=True, help="Say what the play gains, and what in the rules makes it so."

@@ -5,15 +5,15 @@ from typing import cast
 
 import numpy as np
 
-from payoffs.core.contest import Move, Side
+from payoffs.contest.contest import Move, Side
 from payoffs.gurps import contrast, resolution
 from payoffs.gurps.conditions import UNHAMPERED, Condition
 from payoffs.gurps.maneuvers import Maneuver
 from payoffs.gurps.repertoire import Maneuvers
 from payoffs.gurps.resolution import SEERS, Blow, Phase, Slips
 from payoffs.gurps.scoreboards import Force, Scoreboard
-from payoffs.rules.commentary import Commentary, Pair
-from payoffs.rules.state import Played, State
+from payoffs.system.commentary import Commentary, Pair
+from payoffs.system.state import Played, State
 from payoffs.text.spelling import counted, percent
 
 

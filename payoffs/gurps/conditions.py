@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from payoffs.gurps.maneuvers import WHOLE_FIGHT, Effect
 from payoffs.gurps.rules import Rules
-from payoffs.rules.settings import NOTHING
+from payoffs.system.settings import NOTHING
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import counted, fold, listing, look_up, whole
 

@@ -4,13 +4,13 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, cast
 
-from payoffs.core.contest import Move, Side
+from payoffs.contest.contest import Move, Side
 from payoffs.gurps.conditions import Conditions
 from payoffs.gurps.maneuvers import Maneuver
 from payoffs.gurps.resolution import Blow
 from payoffs.gurps.rules import Rules
 from payoffs.gurps.scoreboards import Force, Scoreboard
-from payoffs.rules.state import State
+from payoffs.system.state import State
 from payoffs.text.spelling import counted, listing, percent
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations, product
 from typing import cast
 
-from payoffs.core.contest import Move
+from payoffs.contest.contest import Move
 from payoffs.gurps.design_builds import TacticalPointBuy
 from payoffs.gurps.design_prices import EffectPrices
 from payoffs.gurps.design_style import ManeuverEditor
@@ -14,9 +14,9 @@ from payoffs.gurps.maneuvers import Maneuver, Style
 from payoffs.gurps.points import ARTS, read_dx, skills_within, student
 from payoffs.gurps.rules import WOUNDING, Rules
 from payoffs.gurps.wounds import DOUBLE_KNOCK_OUT
-from payoffs.rules.design import ArtsPair, Changes, Design
-from payoffs.rules.referee import Combatant
-from payoffs.rules.settings import Settings
+from payoffs.system.design import ArtsPair, Changes, Design
+from payoffs.system.referee import Combatant
+from payoffs.system.settings import Settings
 
 _BUDGETS = (2, 4, 8, 16, 32)
 _SKILLS = range(6, 25)

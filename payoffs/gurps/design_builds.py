@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
-from payoffs.core.contest import Move
+from payoffs.contest.contest import Move
 from payoffs.gurps.fighter import LIMITS, Fighter
 from payoffs.gurps.points import ARTS, RANKS, builds, lowest_skill, read_dx, skill_cost
 from payoffs.gurps.rules import Rules
-from payoffs.rules.design import Budget, Build, PointBuy
-from payoffs.rules.referee import Combatant
+from payoffs.system.design import Budget, Build, PointBuy
+from payoffs.system.referee import Combatant
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import counted, decimal, look_up, whole
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
-from payoffs.core.contest import Move
+from payoffs.contest.contest import Move
 from payoffs.gurps.effect_text import made_up_effect
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.maneuvers import EFFECT_KEYS, HT_ONLY, Effect, Maneuver
 from payoffs.gurps.referee import TacticalReferee
 from payoffs.gurps.rules import Rules
-from payoffs.rules.design import Edit, PriceList, Ware
-from payoffs.rules.referee import Combatant, Referee
-from payoffs.rules.settings import Settings
+from payoffs.system.design import Edit, PriceList, Ware
+from payoffs.system.referee import Combatant, Referee
+from payoffs.system.settings import Settings
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import fold, listing, look_up
 

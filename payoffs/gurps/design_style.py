@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import count
 from typing import cast
 
-from payoffs.core.contest import Move
+from payoffs.contest.contest import Move
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.maneuvers import Maneuver, NamedManeuver, Style
 from payoffs.gurps.referee import TacticalReferee
 from payoffs.gurps.repertoire import Maneuvers
 from payoffs.gurps.rules import Rules
-from payoffs.rules.design import Changes, Edit, Revision, StyleEditor
-from payoffs.rules.referee import Combatant, Referee
+from payoffs.system.design import Changes, Edit, Revision, StyleEditor
+from payoffs.system.referee import Combatant, Referee
 from payoffs.text.spelling import fold
 
 _NEW = {1: "New Attack", 0: "New Stance", -1: "New Guard"}

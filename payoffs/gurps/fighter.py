@@ -11,7 +11,7 @@ from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import look_up, plain, whole
 
 if TYPE_CHECKING:
-    from payoffs.campaign.campaign import Campaign
+    from payoffs.files.campaign import Campaign
 
 SKILL_PER_LEVEL = {"easy": 4, "average": 3, "hard": 2}
 UNARMED = {  # the unarmed skills of GURPS, with their difficulties
@@ -75,7 +75,7 @@ class Fighter:
     @staticmethod
     def parse(text: str, campaign: Campaign | None = None) -> Fighter:
         """Read a name, text such as `easy 16 st 12`, or the path of a character sheet."""
-        from payoffs.campaign.game import (
+        from payoffs.game import (
             Game,  # reading a fighter needs all that is built on this class
         )
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from payoffs.gurps.fighter import LIMITS, UNARMED
 from payoffs.gurps.rules import Levels
 from payoffs.gurps.sheet import NEWEST, GcsFile, SheetAttack, Skill, level_of
-from payoffs.rules.rulebook import Note, Written
+from payoffs.system.rulebook import Note, Written
 from payoffs.text.disk import AnyPath, named, read_text
 from payoffs.text.errors import SizeupError, within
 from payoffs.text.spelling import fold, listing, nearest, quote

@@ -2,7 +2,7 @@
 
 import re
 
-from payoffs.rules.fighter_text import DAMAGE, DICE
+from payoffs.notation.fighter_text import DAMAGE, DICE
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import quote, tidy
 

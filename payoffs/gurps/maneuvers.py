@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from payoffs.rules.settings import MOST_TURNS, number
+from payoffs.system.settings import MOST_TURNS, number
 from payoffs.text.errors import SizeupError
 from payoffs.text.sections import Reader
 from payoffs.text.spelling import fold, listing, quote, tidy, whole, yes

@@ -4,15 +4,15 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from payoffs.core.contest import Contest, Ints, Side
+from payoffs.contest.contest import Contest, Ints, Side
 from payoffs.gurps.fighter import LIMITS, SKILL_PER_LEVEL, Fighter
 from payoffs.gurps.referee import TacticalReferee
 from payoffs.gurps.resolution import Phase
 from payoffs.gurps.scoreboards import Strikes
 from payoffs.gurps.wounds import Fight
-from payoffs.rules.candidates import Sights
-from payoffs.rules.rulebook import Fields
-from payoffs.rules.state import Played, State
+from payoffs.system.candidates import Sights
+from payoffs.system.rulebook import Fields
+from payoffs.system.state import Played, State
 from payoffs.text.spelling import listing
 
 

@@ -2,7 +2,7 @@
 
 from payoffs.gurps.fighter import LIMITS, SKILL_PER_LEVEL, Fighter
 from payoffs.gurps.rules import Rules
-from payoffs.rules.design import Build
+from payoffs.system.design import Build
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import whole
 

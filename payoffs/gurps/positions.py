@@ -8,7 +8,7 @@ from payoffs.gurps import resolution
 from payoffs.gurps.repertoire import Maneuvers
 from payoffs.gurps.resolution import LOOKS
 from payoffs.gurps.scoreboards import Dial, Scoreboard
-from payoffs.rules.state import PositionOption, State, refuse_option
+from payoffs.system.state import PositionOption, State, refuse_option
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import fold, look_up, whole
 

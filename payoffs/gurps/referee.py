@@ -7,8 +7,8 @@ from itertools import compress
 
 import numpy as np
 
-from payoffs.core.contest import Contest, Ending, Move, Side, Size
-from payoffs.core.dice import Dice, Roll
+from payoffs.contest.contest import Contest, Ending, Move, Side, Size
+from payoffs.contest.dice import Dice, Roll
 from payoffs.gurps import resolution, splits
 from payoffs.gurps.commentary import TacticalCommentary
 from payoffs.gurps.fighter import Fighter
@@ -20,8 +20,8 @@ from payoffs.gurps.scoreboards import GOING, Numbers, Scoreboard, Strikes
 from payoffs.gurps.tables import Tables
 from payoffs.gurps.tallies import Pursuit, Race, Tug
 from payoffs.gurps.wounds import Body, Boxing, Fight
-from payoffs.rules.referee import Referee
-from payoffs.rules.state import Played, State
+from payoffs.system.referee import Referee
+from payoffs.system.state import Played, State
 from payoffs.text.errors import SizeupError, within
 from payoffs.text.spelling import fold, listing, look_up
 

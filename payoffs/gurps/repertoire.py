@@ -5,14 +5,14 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import cast
 
-from payoffs.core.contest import Move, Side
+from payoffs.contest.contest import Move, Side
 from payoffs.gurps.conditions import Condition, Conditions
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.maneuvers import HT_ONLY, Maneuver, NamedManeuver, read_pair
 from payoffs.gurps.resolution import SEERS, Phase, bank_limit
 from payoffs.gurps.rules import Rules
-from payoffs.rules.repertoire import Named, Repertoire
-from payoffs.rules.state import State
+from payoffs.system.repertoire import Named, Repertoire
+from payoffs.system.state import State
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import counted, fold, in_full, nearest, quote
 

@@ -11,14 +11,14 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from payoffs.core.contest import Bools, Floats, Ints, Move, Side
-from payoffs.core.dice import ways
+from payoffs.contest.contest import Bools, Floats, Ints, Move, Side
+from payoffs.contest.dice import ways
 from payoffs.gurps.conditions import UNHAMPERED, Condition, Conditions
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.maneuvers import Maneuver
 from payoffs.gurps.rules import Rules
 from payoffs.gurps.scoreboards import Numbers, Strikes
-from payoffs.rules.state import State
+from payoffs.system.state import State
 
 LOOKS = ("nobody", "you", "foe")
 SEERS = (None, Side.YOU, Side.FOE)  # in the order of LOOKS

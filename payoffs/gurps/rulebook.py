@@ -16,11 +16,11 @@ from payoffs.gurps.positions import OPTIONS
 from payoffs.gurps.referee import CONTESTS, TacticalReferee
 from payoffs.gurps.repertoire import TEMPERAMENTS
 from payoffs.gurps.rules import WOUNDING, Levels, Rules
-from payoffs.rules.design import Design
-from payoffs.rules.fighter_text import leading_name, read_stats
-from payoffs.rules.referee import Combatant, Referee
-from payoffs.rules.rulebook import Fields, Listing, Rulebook, Written
-from payoffs.rules.settings import Settings, number
+from payoffs.notation.fighter_text import leading_name, read_stats
+from payoffs.system.design import Design
+from payoffs.system.referee import Combatant, Referee
+from payoffs.system.rulebook import Fields, Listing, Rulebook, Written
+from payoffs.system.settings import Settings, number
 from payoffs.text.errors import SizeupError
 from payoffs.text.sections import Section, bundled_with, words
 from payoffs.text.spelling import fold, look_up, quote, whole, yes

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 from payoffs.gurps.maneuvers import HT_ONLY, Effect
-from payoffs.rules.settings import MOST_TURNS, NOTHING, Settings, number, one_of, optional, setting
+from payoffs.system.settings import MOST_TURNS, NOTHING, Settings, number, one_of, optional, setting
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import decimal, fold, listing, quote, share, tidy
 

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from payoffs.core.contest import Ending, Side
+from payoffs.contest.contest import Ending, Side
 from payoffs.gurps.rules import Rules
-from payoffs.rules.state import State
+from payoffs.system.state import State
 from payoffs.text.spelling import counted
 
 Numbers: TypeAlias = NDArray[Any]

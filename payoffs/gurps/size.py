@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from payoffs.core.contest import Side, Size
+from payoffs.contest.contest import Side, Size
 from payoffs.gurps.repertoire import Maneuvers
 from payoffs.gurps.resolution import Slips
 from payoffs.gurps.rules import Rules

@@ -1,9 +1,9 @@
 """Wounds that the players place themselves: a victim's split, and outside damage or healing."""
 
-from payoffs.core.split import read_split
+from payoffs.contest.split import read_split
 from payoffs.gurps.scoreboards import DRAW, GOING
 from payoffs.gurps.wounds import Body
-from payoffs.rules.state import State
+from payoffs.system.state import State
 from payoffs.text.errors import SizeupError
 
 

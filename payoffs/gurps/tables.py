@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.core.contest import (
+from payoffs.contest.contest import (
     Contest,
     Ending,
     Floats,
@@ -24,7 +24,7 @@ from payoffs.gurps.repertoire import Maneuvers
 from payoffs.gurps.resolution import LOOKS, SEERS, Phase, Slips
 from payoffs.gurps.scoreboards import GOING, Numbers, Scoreboard, Strikes
 from payoffs.gurps.size import size_of
-from payoffs.rules.state import State
+from payoffs.system.state import State
 
 _CHUNK = 1 << 21  # entries of `after` worked out at once, to keep the temporaries small
 _LANDED = np.array([[1, 1, 0, 0], [1, 0, 1, 0]], dtype=np.int32)  # [side, way the rolls go]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from payoffs.core.contest import Side
+from payoffs.contest.contest import Side
 from payoffs.gurps.rules import Rules
 from payoffs.gurps.scoreboards import (
     DRAW,
@@ -21,7 +21,7 @@ from payoffs.gurps.scoreboards import (
     hits_needed,
     race_of_hits,
 )
-from payoffs.rules.state import State
+from payoffs.system.state import State
 
 
 class Tally(Scoreboard):

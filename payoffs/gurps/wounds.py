@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.core.contest import Side
+from payoffs.contest.contest import Side
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.rules import Rules
 from payoffs.gurps.scoreboards import (
@@ -20,7 +20,7 @@ from payoffs.gurps.scoreboards import (
     hits_needed,
     race_of_hits,
 )
-from payoffs.rules.state import State
+from payoffs.system.state import State
 
 DOUBLE_KNOCK_OUT = "double knock-out"
 

@@ -1,8 +1,79 @@
-"""The one error that Sizeup raises on purpose."""
+"""The one error that Sizeup raises on purpose, and messages that name an option."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class OptionName:
+    """An option that a message names, perhaps with a value. Each front spells it its own way.
+
+    >>> print(OptionName("foe_damage"), OptionName("no_limit", True))
+    foe_damage no_limit=True
+    >>> print(OptionName("rules", {"turns": 20}))
+    rules={"turns": 20}
+    """
+
+    name: str  # the keyword in Python
+    value: object = None
+
+    def __str__(self) -> str:
+        """The option as Python spells it."""
+        if self.value is None:
+            return self.name
+        return f"{self.name}={self.value!r}".replace("'", '"')
+
+
+class Message:
+    """An error or a note, in parts: words, OptionNames and other Messages.
+
+    Give an option as a part of its own. Inside an f-string it would be spelled for Python alone.
+    """
+
+    def __init__(self, *parts: object) -> None:
+        self.parts = parts
+
+    def spelled(self, spell: Callable[[OptionName], str]) -> str:
+        """The whole text, with each option as `spell` writes it."""
+        words = []
+        for part in self.parts:
+            if isinstance(part, Message):
+                words.append(part.spelled(spell))
+            elif isinstance(part, OptionName):
+                words.append(spell(part))
+            else:
+                words.append(str(part))
+        return "".join(words)
+
+    def __str__(self) -> str:
+        return _FLAG.sub(_keyword, self.spelled(str))
+
+
+class SizeupError(ValueError):
+    """A mistake in what was asked. Its `message` names the cause and the way out.
+
+    >>> print(SizeupError("this is too large. Go on with ", OptionName("no_limit", True), "."))
+    this is too large. Go on with no_limit=True.
+    """
+
+    def __init__(self, *parts: object) -> None:
+        self.message = Message(*parts)
+        super().__init__(str(self.message))
+
+    @property
+    def flagged(self) -> str:
+        return self.message.spelled(as_flag)
+
+
+def as_flag(option: OptionName) -> str:
+    """An option as the command line spells it."""
+    if isinstance(option.value, dict):
+        return " ".join(f"--rule {key}={value}" for key, value in option.value.items())
+    flag = "--rule" if option.name == "rules" else "--" + option.name.strip("_").replace("_", "-")
+    return flag if option.value is None or option.value is True else f"{flag} {option.value}"
+
 
 # What the user typed stands in quotes, and is left as it is.
 _FLAG = re.compile(
@@ -12,17 +83,6 @@ _FLAG = re.compile(
     r"|--(?P<worded>contest|objective|attacker|scene) (?!value)(?P<word>[a-z]+)"
     r"|(?<![\w/.-])--(?P<flag>[a-z]+(?:-[a-z]+)*)(?: (?P<number>[0-9]+)\b)?"
 )
-
-
-class SizeupError(ValueError):
-    """A mistake in what was asked. The message names the cause and the way out.
-
-    It is written with the command line's flags, which `flagged` keeps. Python gets keywords.
-    """
-
-    def __init__(self, message: object = "") -> None:
-        self.flagged = str(message)
-        super().__init__(_FLAG.sub(_keyword, self.flagged))
 
 
 def _keyword(found: re.Match[str]) -> str:
@@ -35,9 +95,9 @@ def _keyword(found: re.Match[str]) -> str:
 
 
 @contextmanager
-def within(place: object) -> Iterator[None]:
-    """Put the place (a file, a line, a key) in front of any mistake found inside."""
+def within(*place: object) -> Iterator[None]:
+    """Put the place (a file, a line, a key, an option) in front of any mistake found inside."""
     try:
         yield
     except SizeupError as error:
-        raise SizeupError(f"{place}: {error.flagged}") from None
+        raise SizeupError(*place, ": ", error.message) from None

@@ -53,7 +53,7 @@ class Section:
             path = (*self.path, *(self._spelled(key) or key for key in keys))
             line = _line_of(path, self.text)
             parts = [self.file, f"line {line}" if line else "", plain(".".join(path))[:80]]
-            raise SizeupError(f"{', '.join(filter(None, parts))}: {error.flagged}") from None
+            raise SizeupError(", ".join(filter(None, parts)), ": ", error.message) from None
 
     def allow(self, keys: Iterable[str]) -> Section:
         """Refuse any other key."""

@@ -5,11 +5,13 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
-from payoffs.text.errors import SizeupError
+from payoffs.text.errors import Message, OptionName, SizeupError
 
 T = TypeVar("T")
+Subject: TypeAlias = str | OptionName | Message
+"""What a value is for, as an error names it."""
 
 SWITCHES = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
     ["false", "no", "off", "0"], False
@@ -82,13 +84,13 @@ def nearest(word: str, known: Iterable[str]) -> str:
     return f"Choose from {listing(names)}." if names else "None is defined."
 
 
-def look_up(word: str, known: Mapping[str, T], what: str) -> T:
+def look_up(word: str, known: Mapping[str, T], what: Subject) -> T:
     """Find a word however it is spelled; `what` names its kind for the error."""
     wanted = fold(word)
     for name, found in known.items():
         if fold(name) == wanted:
             return found
-    raise SizeupError(f"unknown {what} {quote(word)}. {nearest(word, known)}")
+    raise SizeupError("unknown ", what, f" {quote(word)}. {nearest(word, known)}")
 
 
 def in_full(word: str, names: Collection[str]) -> str:
@@ -97,17 +99,17 @@ def in_full(word: str, names: Collection[str]) -> str:
     return holding[0] if len(holding) == 1 and word.strip() else word
 
 
-def whole(value: object, what: str, least: int, most: int) -> int:
+def whole(value: object, what: Subject, least: int, most: int) -> int:
     """A whole number within limits, from a number or from text."""
     found = re.fullmatch(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2})?", tidy(str(value)))
     if not found or not least <= int(found[1]) <= most:
         raise SizeupError(
-            f"{what} must be a whole number from {least} to {most:,}, not {quote(value)}."
+            what, f" must be a whole number from {least} to {most:,}, not {quote(value)}."
         )
     return int(found[1])
 
 
-def decimal(value: object, what: str, most: float) -> float:
+def decimal(value: object, what: Subject, most: float) -> float:
     """A number from 0 up, written as 1.5, 1,5, 3/2, 1 1/2 or 150%."""
     text = re.sub(r"(?<=\d)([\u00bc-\u00be])", r" \1", str(value))  # else it would read 11/2
     text = tidy(text).replace(",", ".").replace("\u2044", "/")
@@ -120,28 +122,28 @@ def decimal(value: object, what: str, most: float) -> float:
         part = float(found[2]) / float((found[3] or "/1").replace("%", "/100")[1:])
         if (number := int(found[1] or 0) + part) <= most:
             return number
-    raise SizeupError(f"{what} must be from 0 to {most:,g}, not {quote(value)}.")
+    raise SizeupError(what, f" must be from 0 to {most:,g}, not {quote(value)}.")
 
 
-def share(value: object, what: str) -> float:
+def share(value: object, what: Subject) -> float:
     """A number from 0 to 1, such as 0.25 or 25%."""
     return decimal(value, what, 1)
 
 
-def chance(value: object, what: str) -> float:
+def chance(value: object, what: Subject) -> float:
     """Odds as people say them: 70%, 0.7, or a bare 70."""
     try:
         number = decimal(value, what, 100)
         return number if number <= 1 else share(f"{value}%", what)
     except SizeupError:
         raise SizeupError(
-            f"{what} must be from 0% to 100%, such as 70%, not {quote(value)}."
+            what, f" must be from 0% to 100%, such as 70%, not {quote(value)}."
         ) from None
 
 
-def yes(value: object, what: str) -> bool:
+def yes(value: object, what: Subject) -> bool:
     if (word := fold(str(value))) not in SWITCHES:
-        raise SizeupError(f"{what} must be true or false, not {quote(value)}.")
+        raise SizeupError(what, f" must be true or false, not {quote(value)}.")
     return SWITCHES[word]
 
 
@@ -159,5 +161,5 @@ def percent(share: float, places: int = 1, *, exact: bool = False) -> str:
 
 def asked_odds(value: object) -> float:
     if isinstance(value, str) and value.strip() == "1":
-        raise SizeupError("--odds 1 could mean 1% or 100%. Write the one you mean.")
-    return chance(value, "--odds")
+        raise SizeupError(OptionName("odds", 1), " could mean 1% or 100%. Write the one you mean.")
+    return chance(value, OptionName("odds"))

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import cast
 
-from payoffs.core.contest import Move, Side
-from payoffs.rules.state import Played, State
+from payoffs.contest.contest import Move, Side
+from payoffs.system.state import Played, State
 from payoffs.text.spelling import counted, listing, percent
 from payoffs.traveller import scene_commentary
 from payoffs.traveller.phases import Phase

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from payoffs.core.contest import Move, Side
-from payoffs.rules.commentary import Commentary, Pair
-from payoffs.rules.state import Played, State
+from payoffs.contest.contest import Move, Side
+from payoffs.system.commentary import Commentary, Pair
+from payoffs.system.state import Played, State
 from payoffs.text.spelling import counted, percent
 from payoffs.traveller import arithmetic, contrast, scene_commentary
 from payoffs.traveller.phases import Phase, who

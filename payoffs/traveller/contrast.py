@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from payoffs.core.contest import Move, Side
-from payoffs.rules.commentary import Pair
-from payoffs.rules.state import State
+from payoffs.contest.contest import Move, Side
+from payoffs.system.commentary import Pair
+from payoffs.system.state import State
 from payoffs.text.spelling import listing, percent
 from payoffs.traveller.phases import Phase, who
 from payoffs.traveller.resolution import Duel

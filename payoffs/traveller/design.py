@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from itertools import combinations
 from typing import cast
 
-from payoffs.core.contest import Move
-from payoffs.rules.design import ArtsPair, Changes, Design
-from payoffs.rules.referee import Combatant
-from payoffs.rules.settings import Settings
+from payoffs.contest.contest import Move
+from payoffs.system.design import ArtsPair, Changes, Design
+from payoffs.system.referee import Combatant
+from payoffs.system.settings import Settings
 from payoffs.traveller.design_builds import TravellerPointBuy, read_stat
 from payoffs.traveller.design_table import MovePrices, TableEditor
 from payoffs.traveller.fighter import UNTRAINED, Art, Traveller

@@ -6,9 +6,9 @@ from itertools import combinations
 from math import ceil
 from typing import cast
 
-from payoffs.core.contest import Move
-from payoffs.rules.design import Budget, Build, PointBuy
-from payoffs.rules.referee import Combatant
+from payoffs.contest.contest import Move
+from payoffs.system.design import Budget, Build, PointBuy
+from payoffs.system.referee import Combatant
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import whole
 from payoffs.traveller.fighter import FIELDS, LIMITS, UNTRAINED, Art, Traveller

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
 from typing import Any, NamedTuple, cast
 
-from payoffs.core.contest import Move, Side
-from payoffs.rules.design import Edit, PriceList, Revision, StyleEditor, Ware
-from payoffs.rules.referee import Combatant, Referee
-from payoffs.rules.settings import Settings
+from payoffs.contest.contest import Move, Side
+from payoffs.system.design import Edit, PriceList, Revision, StyleEditor, Ware
+from payoffs.system.referee import Combatant, Referee
+from payoffs.system.settings import Settings
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import fold, in_full, look_up
 from payoffs.traveller.referee import TravellerReferee

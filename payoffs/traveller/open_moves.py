@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from payoffs.core.contest import Side
+from payoffs.contest.contest import Side
 from payoffs.traveller.fighter import Traveller
 from payoffs.traveller.phases import Phase, who
 from payoffs.traveller.rules import TravellerRules

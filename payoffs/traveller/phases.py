@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from payoffs.core.contest import Side
-from payoffs.rules.state import State
+from payoffs.contest.contest import Side
+from payoffs.system.state import State
 
 NOBODY = 0
 WHO = ("nobody", "you", "foe", "both")

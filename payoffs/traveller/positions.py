@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from payoffs.rules.state import PositionOption, State, refuse_option
+from payoffs.system.state import PositionOption, State, refuse_option
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import fold, look_up, whole, yes
 from payoffs.traveller.phases import NOBODY, WHO

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from payoffs.core.contest import Contest, Ending, Move, Position, Side, Size
-from payoffs.core.dice import Dice, Roll
-from payoffs.core.split import read_split
-from payoffs.rules.referee import Referee
-from payoffs.rules.state import Played, State
+from payoffs.contest.contest import Contest, Ending, Move, Position, Side, Size
+from payoffs.contest.dice import Dice, Roll
+from payoffs.contest.split import read_split
+from payoffs.system.referee import Referee
+from payoffs.system.state import Played, State
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import listing
 from payoffs.traveller.commentary import TravellerCommentary

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from payoffs.core.contest import Move, Side
-from payoffs.rules.repertoire import Named, Repertoire
-from payoffs.rules.state import State
+from payoffs.contest.contest import Move, Side
+from payoffs.system.repertoire import Named, Repertoire
+from payoffs.system.state import State
 from payoffs.text.spelling import in_full, listing, look_up
 from payoffs.traveller.phases import Phase
 from payoffs.traveller.scenes import TRY

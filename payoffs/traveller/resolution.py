@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from payoffs.core.contest import Side
-from payoffs.core.dice import Dice, Roll, ways
+from payoffs.contest.contest import Side
+from payoffs.contest.dice import Dice, Roll, ways
 from payoffs.traveller.fighter import Traveller
 from payoffs.traveller.open_moves import RISING, OpenMoves
 from payoffs.traveller.phases import NOBODY, Change, Phase, who

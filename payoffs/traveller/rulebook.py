@@ -6,11 +6,11 @@ from copy import copy
 from dataclasses import replace
 from typing import Any, ClassVar, Self, TypeVar, cast
 
-from payoffs.rules.design import Design
-from payoffs.rules.fighter_text import leading_name, split
-from payoffs.rules.referee import Combatant, Referee
-from payoffs.rules.rulebook import Fields, Listing, Rulebook
-from payoffs.rules.settings import Settings
+from payoffs.notation.fighter_text import leading_name, split
+from payoffs.system.design import Design
+from payoffs.system.referee import Combatant, Referee
+from payoffs.system.rulebook import Fields, Listing, Rulebook
+from payoffs.system.settings import Settings
 from payoffs.text.errors import SizeupError
 from payoffs.text.sections import Section, bundled_with, word_list, words
 from payoffs.text.spelling import fold, look_up, quote, yes

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from payoffs.rules.settings import MOST_TURNS, Settings, number, one_of, setting
+from payoffs.system.settings import MOST_TURNS, Settings, number, one_of, setting
 from payoffs.text.spelling import listing, share
 
 CONTEST = "traveller"

@@ -1,6 +1,6 @@
 """A scene in words: what the caught fighter is after, and what stands in his way."""
 
-from payoffs.core.contest import Side
+from payoffs.contest.contest import Side
 from payoffs.text.spelling import counted, percent
 from payoffs.traveller.phases import Phase, who
 from payoffs.traveller.scenes import DRAW, FLEE, SHOOT, Scene

@@ -6,8 +6,8 @@ The page tells both scenes but gives no figures, so all of this is our ruling.
 from collections import defaultdict
 from collections.abc import Mapping
 
-from payoffs.core.contest import Side
-from payoffs.core.dice import Dice, Roll, ways
+from payoffs.contest.contest import Side
+from payoffs.contest.dice import Dice, Roll, ways
 from payoffs.text.spelling import fold
 from payoffs.traveller.fighter import Traveller
 from payoffs.traveller.phases import Phase, who

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from payoffs.core.contest import Ending, Gauge, Ints, Side
+from payoffs.contest.contest import Ending, Gauge, Ints, Side
 from payoffs.traveller.resolution import Duel
 
 N = TypeVar("N", int, Ints)

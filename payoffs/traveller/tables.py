@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from payoffs.core.builder import Choice, explore
-from payoffs.core.contest import Contest, Gauge, Position, Side, Size
-from payoffs.rules.state import State
+from payoffs.contest.builder import Choice, explore
+from payoffs.contest.contest import Contest, Gauge, Position, Side, Size
+from payoffs.system.state import State
 from payoffs.traveller.phases import DRAWN, NOBODY, WHO, Change, Phase, advance, forget, who
 from payoffs.traveller.resolution import Duel
 from payoffs.traveller.scenes import TRY

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from payoffs.core.contest import Contest, Floats
+from payoffs.contest.contest import Contest, Floats
 
 Indices: TypeAlias = NDArray[np.integer[Any]]
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from payoffs.core.contest import Contest, Floats, Position, Side
+from payoffs.contest.contest import Contest, Floats, Position, Side
 from solver.engine.arrays import Indices
 from solver.engine.endless import Proof, solve_endless
 from solver.engine.fast import solve_quickly

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.core.contest import Contest, Floats, Position, Side
+from payoffs.contest.contest import Contest, Floats, Position, Side
 from solver.engine.arrays import Indices, batches, groups, spans
 from solver.engine.slots import slots
 from solver.engine.strategy import Strategy

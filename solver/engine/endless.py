@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.core import SizeupError
-from payoffs.core.contest import Contest, Floats, Side
+from payoffs.contest.contest import Contest, Floats, Side
+from payoffs.text.errors import SizeupError
 from solver.engine.arrays import Indices
 from solver.engine.fast import respond_quickly
 from solver.engine.order import scale, too_near_a_stall

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from payoffs.core.contest import Bools, Contest, Floats, Side
+from payoffs.contest.contest import Bools, Contest, Floats, Side
 from solver.cores import cores, in_threads
 from solver.engine.arrays import Indices, batches, groups
 from solver.engine.links import links, numbering

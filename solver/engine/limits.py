@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from payoffs.core import SizeupError
-from payoffs.core.contest import Size
+from payoffs.contest.contest import Size
+from payoffs.text.errors import SizeupError
 from solver.matrix.certificate import Engine
 
 _MOST_SECONDS = 300

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.core.contest import Contest, Floats
+from payoffs.contest.contest import Contest, Floats
 from solver.engine.arrays import Indices, batches, distinct, per_contest, spans, sums
 from solver.engine.slots import slots
 from solver.kernels.packed import Longs, Unsigned

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.core.contest import Bools, Contest, Floats, Position, Side
+from payoffs.contest.contest import Bools, Contest, Floats, Position, Side
 from solver.engine.arrays import Indices, groups, spans, sums
 from solver.engine.chain import Chain, follow
 from solver.engine.links import worths

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from payoffs.core import SizeupError
-from payoffs.core.contest import Bools, Contest, Floats
+from payoffs.contest.contest import Bools, Contest, Floats
+from payoffs.text.errors import SizeupError
 from solver.engine.arrays import Indices, batches, distinct, groups, per_contest, spans, sums
 from solver.engine.links import every_cell, worths
 from solver.engine.slots import slots

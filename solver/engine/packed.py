@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from payoffs.core.contest import Contest, Turn
+from payoffs.contest.contest import Contest, Turn
 from solver.engine.arrays import per_contest
 from solver.engine.links import every_cell
 from solver.engine.order import order, patience, residual_allowed

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.core.contest import Contest, Floats, Side
+from payoffs.contest.contest import Contest, Floats, Side
 from solver.cores import in_threads
 from solver.engine.arrays import Indices, batches, distinct
 from solver.engine.fast import quick_matrices

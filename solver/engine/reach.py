@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.core.contest import Bools, Contest, Floats, Position
+from payoffs.contest.contest import Bools, Contest, Floats, Position
 from solver.engine.arrays import Indices, batches, distinct, groups, per_contest
 from solver.engine.links import links, numbering
 from solver.engine.odds import play_out

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from payoffs.core.contest import Contest, Floats, Side
+from payoffs.contest.contest import Contest, Floats, Side
 from solver.engine.arrays import Indices, batches, groups
 from solver.engine.links import links, reference_matrices
 from solver.engine.order import Stage, levels, patience, residual_allowed, stages, too_near_a_stall

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from payoffs.core.contest import Contest, Floats, Side
+from payoffs.contest.contest import Contest, Floats, Side
 from solver.engine.arrays import Indices, batches
 from solver.engine.backward_induction import Engine, Solved, matrices
 from solver.engine.fast import respond_quickly

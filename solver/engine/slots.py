@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from payoffs.core.contest import Contest, Floats, Part, Position
+from payoffs.contest.contest import Contest, Floats, Part, Position
 from solver.engine.arrays import Indices, groups, per_contest, spans
 
 

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from payoffs.core.contest import Bools, Contest, Ending, Floats, Outcomes, Side
+from payoffs.contest.contest import Bools, Contest, Ending, Floats, Outcomes, Side
 from solver.engine.arrays import Indices, batches, spans
 from solver.engine.links import reference_matrices
 from solver.engine.order import scale, stalling_cells

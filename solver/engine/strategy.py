@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from payoffs.core.contest import Contest, Floats, Ints, Position, Side, Turn
+from payoffs.contest.contest import Contest, Floats, Ints, Position, Side, Turn
 from solver.engine.arrays import Indices
 from solver.kernels.packed import BLIND as BLIND
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from payoffs.core.contest import Contest, Floats, Side
+from payoffs.contest.contest import Contest, Floats, Side
 from solver.engine.arrays import Indices, per_contest
 from solver.engine.order import can_stall, levels, patience
 from solver.engine.strategy import Choices

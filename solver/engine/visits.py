@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.core.contest import Contest, Floats
+from payoffs.contest.contest import Contest, Floats
 from solver.engine.arrays import Indices, batches, sums
 from solver.engine.order import order
 

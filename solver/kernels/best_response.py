@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
 from solver.kernels.compiler import compiled, inlined
 from solver.kernels.linear import Run, add_cell, clear, eliminate
 from solver.kernels.packed import (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
 from solver.kernels.compiler import compiled, inlined
 from solver.kernels.double_oracle import GROWN, SOLVED, STUCK, begin, include, step
 from solver.kernels.workspace import COLUMNS, ROWS, Workspace

@@ -5,7 +5,7 @@ It follows `dominance._weakly_better`, and leaves to that whatever it cannot pro
 
 import numpy as np
 
-from payoffs.core.contest import Bools, Floats, Ints
+from payoffs.contest.contest import Bools, Floats, Ints
 from solver.kernels.compiler import compiled, inlined
 from solver.kernels.dense import solve_dense
 from solver.kernels.tolerances import TRADE_OFFS

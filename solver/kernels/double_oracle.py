@@ -21,7 +21,7 @@ them out before `begin`. See `workspace` for the arguments.
 
 import numpy as np
 
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
 from solver.kernels.compiler import inlined
 from solver.kernels.simplex import AFRESH, CARRY_ON, LARGE, PRECISELY, solve_subgame
 from solver.kernels.tolerances import EPSILON, allowed_gap

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
 from solver.kernels.compiler import compiled
 from solver.kernels.packed import FIRST_SLOT, LINE, Longs, Packed, Unsigned
 

@@ -6,7 +6,7 @@ board's proofs are tried first, so few cells are worked out.
 
 from typing import NamedTuple
 
-from payoffs.core.contest import Bools, Floats
+from payoffs.contest.contest import Bools, Floats
 from solver.kernels.compiler import compiled, inlined
 from solver.kernels.packed import Ahead, Longs, Packed, Unsigned, expected, look_ahead
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
 from solver.kernels.compiler import compiled, inlined
 from solver.kernels.dense import solve_dense
 from solver.kernels.double_oracle import best_replies, include

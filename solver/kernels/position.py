@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
 from solver.kernels.compiler import inlined
 from solver.kernels.double_oracle import GROWN, SOLVED, begin, include, step
 from solver.kernels.packed import (

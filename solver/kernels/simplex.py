@@ -1,6 +1,6 @@
 """Solve the sub-game in a workspace. The answer is unchecked: see `oracle`."""
 
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
 from solver.kernels.compiler import inlined
 from solver.kernels.tableau import add_column, add_row, nudge, optimise
 from solver.kernels.tolerances import DUST

@@ -7,7 +7,7 @@ that column's q, or `~row` for that row's slack.
 
 import numpy as np
 
-from payoffs.core.contest import Floats, Ints
+from payoffs.contest.contest import Floats, Ints
 from solver.kernels.compiler import inlined
 from solver.kernels.double_double import add, invert, multiply
 from solver.kernels.workspace import COLUMNS, ROWS, Workspace

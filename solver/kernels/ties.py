@@ -9,7 +9,7 @@ Below `break_ties`, a side is judged on `own`, the matrix with its moves as rows
 
 import numpy as np
 
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
 from solver.kernels.compiler import inlined
 from solver.kernels.dense import solve_dense
 from solver.kernels.tolerances import EPSILON, TILTS

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.core.contest import Floats, Ints
+from payoffs.contest.contest import Floats, Ints
 
 ROWS, COLUMNS = range(2)
 VALUE, GAP = range(2)

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
 from solver.kernels.tolerances import DUST, EPSILON, MOST_EXACT_CELLS, allowed_gap, slack_for
 
 Engine: TypeAlias = Literal["fast", "highs"]

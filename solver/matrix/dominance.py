@@ -14,8 +14,8 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from payoffs.core import SizeupError
-from payoffs.core.contest import Bools, Floats, Ints
+from payoffs.contest.contest import Bools, Floats, Ints
+from payoffs.text.errors import SizeupError
 from solver.kernels.compiler import uncompiled
 from solver.kernels.dominance_screen import screen
 from solver.kernels.tolerances import TRADE_OFFS

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
 from solver.kernels.compiler import direct, mode
 from solver.kernels.dense import solve_dense
 from solver.kernels.one_matrix import solve_and_choose

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
 from solver.kernels.tolerances import TILTS
 from solver.matrix.certificate import MatrixSolution, certify, is_sharp, swept
 from solver.matrix.rational import solve_in_fractions

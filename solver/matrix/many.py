@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from payoffs.core import SizeupError
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
+from payoffs.text.errors import SizeupError
 from solver.cores import in_threads
 from solver.kernels.one_matrix import solve_stack
 from solver.kernels.workspace import GAP, VALUE, workspace

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
 
 Rationals: TypeAlias = Sequence[Sequence[Fraction | int | float]] | Floats
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy import asarray
 from numpy.typing import ArrayLike
 
-from payoffs.core import SizeupError
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
+from payoffs.text.errors import SizeupError
 from solver.kernels.tolerances import LARGEST_PAYOFF
 from solver.matrix.certificate import Engine as Engine
 from solver.matrix.certificate import MatrixSolution as MatrixSolution

@@ -95,7 +95,7 @@ def test_no_other_error_passes_for_a_stall(sizeup, monkeypatch):
         raise SizeupError("something else.")
 
     monkeypatch.setenv("SIZEUP_CORES", "1")
-    monkeypatch.setattr("solver.lab.measures.perfect_odds", refuse)
+    monkeypatch.setattr("solver.design.measures.perfect_odds", refuse)
     assert "something else" in sizeup.error(f"audit {SMALL}")
 
 
@@ -110,8 +110,8 @@ def test_each_side_has_his_own_worth_of_sizing_up(quick):
 
 
 def test_a_slow_rule_set_meets_only_the_quickest_matches(quick, monkeypatch):
-    monkeypatch.setattr("solver.lab.repairs._GLANCE", 1e-9)
-    monkeypatch.setattr("solver.lab.repairs._LOOK", 1e-9)
+    monkeypatch.setattr("solver.design.repairs._GLANCE", 1e-9)
+    monkeypatch.setattr("solver.design.repairs._LOOK", 1e-9)
     monkeypatch.setattr(design, "_QUARTERS", ())
     monkeypatch.setattr(design, "_DIALS", ("defense-absorbs",))
     monkeypatch.setattr(design, "_SWITCHES", {"bank": ("next-turn",)})
@@ -152,7 +152,7 @@ def test_suggest_balances_the_arts_by_rules_that_hold_afresh(sizeup, monkeypatch
 
 
 def test_suggest_names_what_it_had_no_time_for(quick, monkeypatch):
-    monkeypatch.setattr("solver.lab.repairs._MOST_SECONDS", 0)
+    monkeypatch.setattr("solver.design.repairs._MOST_SECONDS", 0)
     text = quick.text(f"audit {SMALL} --suggest")
     assert text.startswith("No change that was tried")
     assert "Too slow to try without --no-limit" in text

@@ -3,12 +3,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from payoffs.campaign.game import Game
+from payoffs.game import Game
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.points import ARTS, builds
 from payoffs.gurps.rules import Rules
-from solver.lab.lab import Lab
-from solver.studies.scores import Pair
+from solver.design.lab import Lab
+from solver.rosters.scores import Pair
 
 CIRCLE = (
     "build --points 19 --dx 10 --ranks only"

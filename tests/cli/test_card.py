@@ -15,13 +15,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from payoffs.campaign.campaign import Campaign
-from payoffs.campaign.game import Game
-from payoffs.core.contest import Position, Side
-from payoffs.core.dice import thrown
-from solver.advice.simulate import Player
+from payoffs.contest.contest import Position, Side
+from payoffs.contest.dice import thrown
+from payoffs.files.campaign import Campaign
+from payoffs.game import Game
 from solver.engine.response import best_response
 from solver.engine.strategy import BLIND, Choices, Strategy
+from solver.fights.simulate import Player
 
 MIXED = 'card "hard 13" "easy 16" --rule attack-accuracy=0'
 SMALL = 'card "hard 9 st 5 ht 5" "hard 8 st 5 ht 5" --rule defense-absorbs=1'

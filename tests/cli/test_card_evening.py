@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import sizeup as door
-from cli.reports import card_page
+from cli.table import card_page
 
 NPCS, FOES = ["hard 6 st 3 ht 3", "hard 8 st 2 ht 2"], ["easy 8 st 3 ht 3", "easy 12 st 2 ht 2"]
 

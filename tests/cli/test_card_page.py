@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from payoffs.campaign.log import read_log
+from payoffs.files.log import read_log
 
 PAIR = '"hard 8 st 4 ht 4" "easy 12 st 4 ht 4"'
 MIXED = '"hard 13 st 6 ht 6" "easy 16 st 6 ht 6" --rule attack-accuracy=0'

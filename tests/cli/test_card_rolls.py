@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from payoffs.core.contest import Position
-from payoffs.core.dice import ways
-from solver.advice.cards.parts import Parts
-from solver.advice.cards.rolls import Leaf, rolls_of
-from solver.advice.question import Setup
+from payoffs.contest.contest import Position
+from payoffs.contest.dice import ways
+from solver.cards.parts import Parts
+from solver.cards.rolls import Leaf, rolls_of
+from solver.questions.setup import Setup
 
 PAIR = "hard 6 st 3 ht 2", "easy 8 st 2 ht 2"
 EFFECTS = """

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from solver.studies import encounter
+from solver.rosters import encounter
 
 HERO = "easy 12 st 4 ht 4"
 

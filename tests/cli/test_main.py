@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from cli.main import _expanded
-from cli.reports.report import Table, as_text
+from cli.output.report import Table, as_text
 
 
 def test_pipes_carry_utf8_whatever_the_locale(tmp_path):

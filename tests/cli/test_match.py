@@ -1,6 +1,6 @@
 import pytest
 
-from solver.studies import rivals
+from solver.rosters import rivals
 
 SMALL = "'hard 10 st 5 ht 5'"
 
@@ -66,7 +66,7 @@ def test_a_slow_search_is_cut_short_and_says_so(sizeup, monkeypatch):
 
 def test_the_answer_does_not_depend_on_the_cores(sizeup, monkeypatch):
     answers = []
-    monkeypatch.setattr("solver.studies.pool._WORTH_SHARING", {"fork": 0, "spawn": 9})
+    monkeypatch.setattr("solver.pool._WORTH_SHARING", {"fork": 0, "spawn": 9})
     for cores in "13":
         monkeypatch.setenv("SIZEUP_CORES", cores)
         answers.append(sizeup.json(f"match {SMALL} --odds 50 --count 1"))

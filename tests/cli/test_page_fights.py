@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 import sizeup as door
-from cli.reports.card_page import _fights, card_page
-from payoffs.campaign.history import History
-from payoffs.campaign.log import read_log
-from payoffs.core.contest import Side
-from payoffs.core.dice import thrown
-from solver.advice.advice import as_mix
-from solver.advice.cards import atlas
-from solver.advice.dice_ranges import rolling
+from cli.table.card_page import _fights, card_page
+from payoffs.contest.contest import Side
+from payoffs.contest.dice import thrown
+from payoffs.files.log import read_log
+from solver.cards import atlas
+from solver.fights.advice import as_mix
+from solver.fights.dice_ranges import rolling
+from solver.fights.history import History
 
 NPC, FOE = "average 12 st 4 ht 4", "easy 12 st 4 ht 4"
 DUELLIST = "skill 2 str 3 dex 3 end 3"
@@ -146,7 +146,7 @@ def test_only_the_largest_fight_gives_up_best_play_when_room_is_short(monkeypatc
     whole = _fights(cards)
     assert [fight.boards for fight in whole] == [19 * 19, 7 * 19]
     room = sum(fight.size for fight in whole) - 1
-    monkeypatch.setattr("cli.reports.card_page._ROOM", room)
+    monkeypatch.setattr("cli.table.card_page._ROOM", room)
     large, small = _fights(cards)
     assert large.size + small.size <= room
     assert large.boards < 19 * 19

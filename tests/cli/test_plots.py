@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from cli.reports.plots import Mark, Series, curves, score_grid
+from cli.output.plots import Mark, Series, curves, score_grid
 
 NAME = "_$x^$ <b>&"
 

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from payoffs import Campaign, Game
-from solver.lab.effects import AUTOMATIC, _Trial, _try
-from solver.lab.lab import POINT, Lab
-from solver.lab.spread import spread_of
+from solver.design.effects import AUTOMATIC, _Trial, _try
+from solver.design.lab import POINT, Lab
+from solver.design.spread import spread_of
 
 PAIR = '"hard 10 st 6 ht 5" "hard 11 st 6 ht 5"'
 CAMPAIGN = """

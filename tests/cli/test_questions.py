@@ -129,7 +129,7 @@ def test_verify_passes(sizeup, more):
 
 
 def test_verify_fails_aloud(sizeup, monkeypatch):
-    monkeypatch.setattr("solver.advice.verification.exploitability", lambda solved: 0.01)
+    monkeypatch.setattr("solver.questions.verify.exploitability", lambda solved: 0.01)
     result = sizeup.run("verify masque louie --fights 10")
     assert result.status == 1
     assert "fails on strategy" in result.out

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from solver.studies.scores import Scorer
+from solver.rosters.scores import Scorer
 
 
 def test_each_cell_is_what_advise_says(sizeup):

@@ -9,12 +9,12 @@ import pytest
 
 import sizeup as library
 from payoffs import Campaign, Game, Side
-from payoffs.core.contest import Position
-from payoffs.core.dice import Given, thrown
+from payoffs.contest.contest import Position
+from payoffs.contest.dice import Given, thrown
 from payoffs.gurps.sides.orders import orders_in
-from solver.advice.brawl_estimate import Policy, estimate
-from solver.advice.question import Setup
-from solver.advice.temperaments import tempered
+from solver.fights.brawl_estimate import Policy, estimate
+from solver.questions.setup import Setup
+from solver.questions.temperaments import tempered
 
 VALUES = json.loads((Path(__file__).parents[1] / "data/sides-values.json").read_text())
 HERO, THUG, BOSS = "hard 8 st 4 ht 3", "easy 9 st 2 ht 2", "average 10 st 3 ht 2"

@@ -11,7 +11,7 @@ import pytest
 
 import sizeup as library
 from cli.main import run
-from payoffs.campaign.log import read_log
+from payoffs.files.log import read_log
 
 ROOT = Path(__file__).parents[2]
 TRACK = "track masque louie --log a.json"
@@ -198,7 +198,7 @@ def test_a_side_is_sparred_to_its_end_and_graded(typed):
 def test_past_the_limits_the_odds_are_estimates_until_enough_have_fallen(
     typed, sizeup, monkeypatch
 ):
-    monkeypatch.setattr("solver.advice.brawl_estimate._FIGHTS", 200)
+    monkeypatch.setattr("solver.fights.brawl_estimate._FIGHTS", 200)
     sides = "'5x easy 8 st 2 ht 2' '5x easy 8 st 2 ht 2'"
     monkeypatch.setattr("sys.stdin", Keyboard([]))
     result, advice = (

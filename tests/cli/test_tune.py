@@ -5,9 +5,9 @@ import pytest
 
 import sizeup as library
 from payoffs import Campaign, Game, Maneuver, SizeupError
-from solver.advice.verdicts.verdict import judge
+from solver.design.usefulness import usefulness
+from solver.design.verdicts.verdict import judge
 from solver.engine.backward_induction import solve_contest
-from solver.studies.usefulness import usefulness
 
 REPAIRED = Path(__file__).parents[2] / "examples/repaired.toml"
 CAMPAIGN = """\

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import sizeup as library
-from solver.advice.unknown.checks import held_to
+from solver.fights.unknown.checks import held_to
 
 CASES = json.loads((Path(__file__).parents[1] / "data" / "sides-values.json").read_text())
 YOU, FOES = "'hard 8 st 3 ht 3'", "'easy 9 st 3 ht 2 or average 10 st 3 ht 3 or hard 10 st 2 ht 3'"

@@ -5,11 +5,11 @@ from itertools import accumulate
 
 import numpy as np
 
-from payoffs.core.contest import Ending, Gauge, Ints, Side
+from payoffs.contest.contest import Ending, Gauge, Ints, Side
 from payoffs.gurps.scoreboards import Numbers
 from payoffs.gurps.sides.gauntlet import WAVES, Gauntlet
 from payoffs.gurps.sides.members import Bout, Member, key_of
-from payoffs.rules.state import State
+from payoffs.system.state import State
 
 _CHUNK = 1 << 21  # entries of `after` worked out at once, to keep the temporaries small
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from payoffs.core.contest import Contest, Floats, Move, Outcomes, Side, Size, Turn
+from payoffs.contest.contest import Contest, Floats, Move, Outcomes, Side, Size, Turn
 from payoffs.gurps.conditions import Conditions
 from payoffs.gurps.rules import Rules
 from payoffs.gurps.scoreboards import Numbers

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.core.contest import Move, Side
-from payoffs.core.dice import Roll
+from payoffs.contest.contest import Move, Side
+from payoffs.contest.dice import Roll
 from payoffs.gurps import resolution, splits
 from payoffs.gurps.maneuvers import Maneuver
 from payoffs.gurps.resolution import Blow
 from payoffs.gurps.sides.melee import Melee
 from payoffs.gurps.sides.members import Bout, Member
 from payoffs.gurps.sides.orders import orders_in, target_of
-from payoffs.rules.state import State
+from payoffs.system.state import State
 from payoffs.text.errors import SizeupError, within
 from payoffs.text.spelling import quote
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
 
-from payoffs.core.contest import Move, Side
+from payoffs.contest.contest import Move, Side
 from payoffs.gurps import contrast
 from payoffs.gurps.resolution import SEERS
 from payoffs.gurps.scoreboards import hits_needed
@@ -11,8 +11,8 @@ from payoffs.gurps.sides.brawl_turn import BrawlTurn, MemberAttack
 from payoffs.gurps.sides.gauntlet import Gauntlet, duel_state
 from payoffs.gurps.sides.members import Bout, Member
 from payoffs.gurps.sides.orders import orders_in
-from payoffs.rules.commentary import Commentary
-from payoffs.rules.state import Played, State
+from payoffs.system.commentary import Commentary
+from payoffs.system.state import Played, State
 from payoffs.text.spelling import counted, listing, percent
 
 _Moves = tuple[Move, Move]

@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from payoffs.core.contest import Ending, Side
+from payoffs.contest.contest import Ending, Side
 from payoffs.gurps.conditions import Conditions
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.referee import TacticalReferee
@@ -17,8 +17,8 @@ from payoffs.gurps.scoreboards import DRAW
 from payoffs.gurps.sides.melee import Melee
 from payoffs.gurps.sides.members import Bout, Member, key_of
 from payoffs.gurps.wounds import Fight
-from payoffs.rules.lineup import Lineup
-from payoffs.rules.state import State
+from payoffs.system.lineup import Lineup
+from payoffs.system.state import State
 
 WAVES = ("wave", "foe_wave")
 DUEL_KEYS = ("sees", "bank", "foe_bank")  # these read 0 in a brawl

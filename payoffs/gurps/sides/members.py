@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from payoffs.core.contest import Side
+from payoffs.contest.contest import Side
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.maneuvers import Maneuver
 from payoffs.gurps.repertoire import Maneuvers
 from payoffs.gurps.rules import Rules
 from payoffs.gurps.wounds import Body
-from payoffs.rules.state import State
+from payoffs.system.state import State
 
 NOUNS = ("damage", "ht_damage", "st_damage", "condition")  # what a state holds of each member
 

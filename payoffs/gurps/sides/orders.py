@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
-from payoffs.core.contest import Move, Side
+from payoffs.contest.contest import Move, Side
 from payoffs.gurps.maneuvers import Maneuver
 from payoffs.gurps.sides.gauntlet import Gauntlet, duel_state
 from payoffs.gurps.sides.members import Bout, Member
-from payoffs.rules.repertoire import Named, Repertoire
-from payoffs.rules.state import State
+from payoffs.system.repertoire import Named, Repertoire
+from payoffs.system.state import State
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import counted, fold, listing, quote, tidy
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping
 
-from payoffs.core.contest import Side
+from payoffs.contest.contest import Side
 from payoffs.gurps.sides.gauntlet import DUEL_KEYS, WAVES, Gauntlet, duel_state, from_duel
 from payoffs.gurps.sides.members import Bout, Member, key_of
-from payoffs.rules.state import State
+from payoffs.system.state import State
 from payoffs.text.errors import SizeupError, within
 from payoffs.text.spelling import counted, fold, quote, whole
 

@@ -4,11 +4,11 @@ from collections import Counter
 
 import numpy as np
 
-from payoffs.core.contest import Side
+from payoffs.contest.contest import Side
 from payoffs.gurps.scoreboards import Numbers
 from payoffs.gurps.sides.gauntlet import Gauntlet
 from payoffs.gurps.sides.members import Bout
-from payoffs.rules.lineup_odds import Progress, Shape, WaveOdds
+from payoffs.system.lineup_odds import Progress, Shape, WaveOdds
 
 
 class Ledger:

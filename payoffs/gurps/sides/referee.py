@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, Self
 
-from payoffs.core.contest import Contest, Ending, Move, Position, Side, Size
-from payoffs.core.dice import Dice, Given, Roll
+from payoffs.contest.contest import Contest, Ending, Move, Position, Side, Size
+from payoffs.contest.dice import Dice, Given, Roll
 from payoffs.gurps import splits
 from payoffs.gurps.resolution import LOOKS, SEERS
 from payoffs.gurps.rules import Rules
@@ -17,11 +17,11 @@ from payoffs.gurps.sides.members import Bout, Member
 from payoffs.gurps.sides.orders import SideMoves, orders_in
 from payoffs.gurps.sides.positions import read_state
 from payoffs.gurps.sides.side_tables import SideTables, size_of, stance_of
-from payoffs.rules.lineup import Lineup
-from payoffs.rules.lineup_odds import Progress
-from payoffs.rules.referee import Referee
-from payoffs.rules.repertoire import Repertoire
-from payoffs.rules.state import Played, State
+from payoffs.system.lineup import Lineup
+from payoffs.system.lineup_odds import Progress
+from payoffs.system.referee import Referee
+from payoffs.system.repertoire import Repertoire
+from payoffs.system.state import Played, State
 from payoffs.text.errors import SizeupError, within
 from payoffs.text.spelling import listing
 

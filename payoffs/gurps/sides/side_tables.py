@@ -7,7 +7,7 @@ from itertools import accumulate, product
 
 import numpy as np
 
-from payoffs.core.contest import (
+from payoffs.contest.contest import (
     ENDLESS,
     Contest,
     Gauge,
@@ -27,8 +27,8 @@ from payoffs.gurps.sides.gauntlet import DUEL_KEYS, Gauntlet
 from payoffs.gurps.sides.members import Bout, key_of
 from payoffs.gurps.sides.orders import orders_in
 from payoffs.gurps.sides.progress import Ledger
-from payoffs.rules.lineup_odds import Progress
-from payoffs.rules.state import State
+from payoffs.system.lineup_odds import Progress
+from payoffs.system.state import State
 
 
 def size_of(gauntlet: Gauntlet, first: Bout) -> Size:

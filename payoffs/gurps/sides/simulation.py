@@ -8,14 +8,14 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from payoffs.core.contest import ENDLESS, Ending, Side
+from payoffs.contest.contest import ENDLESS, Ending, Side
 from payoffs.gurps import resolution
 from payoffs.gurps.scoreboards import Numbers
 from payoffs.gurps.sides.gauntlet import Gauntlet
 from payoffs.gurps.sides.members import Bout
 from payoffs.gurps.sides.progress import Ledger
-from payoffs.rules.lineup_odds import Progress
-from payoffs.rules.state import State
+from payoffs.system.lineup_odds import Progress
+from payoffs.system.state import State
 
 _STAND_OFF = 25  # turns in a row that could hurt nobody, after which a fight is taken for endless
 

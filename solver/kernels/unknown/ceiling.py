@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.core.contest import Floats, Ints
+from payoffs.contest.contest import Floats, Ints
 from solver.kernels.compiler import compiled, inlined
 from solver.kernels.packed import Longs
 from solver.kernels.unknown.program import (

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
 from solver.kernels.compiler import inlined
 from solver.kernels.packed import Longs
 

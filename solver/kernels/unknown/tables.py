@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from payoffs.core.contest import Bools, Floats
+from payoffs.contest.contest import Bools, Floats
 from solver.kernels.compiler import inlined
 from solver.kernels.packed import Longs, Unsigned
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from payoffs.core.contest import Floats
+from payoffs.contest.contest import Floats
 from solver.kernels.compiler import compiled, inlined
 from solver.kernels.unknown.program import (
     COLUMN,

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from payoffs import Campaign, Effect, Game, Side, SizeupError
-from payoffs.campaign.habit_triggers import read_trigger
-from payoffs.core.dice import Given
+from payoffs.contest.dice import Given
 from payoffs.gurps.effect_text import made_up_effect
+from payoffs.notation.habit_triggers import read_trigger
 from solver.engine.backward_induction import solve_contest
 
 CASES = json.loads((Path(__file__).parents[2] / "data/sides-values.json").read_text())["effects"]

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from payoffs.campaign.game import Game
+from payoffs.game import Game
 from payoffs.gurps.rules import Rules
-from payoffs.rules.fighter_text import read_fighter
+from payoffs.notation.fighter_text import read_fighter
 from payoffs.text.errors import SizeupError
 
 

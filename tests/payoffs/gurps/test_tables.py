@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from payoffs import Campaign, Fighter, Game, Rules, Side, SizeupError, fight
-from payoffs.core.dice import Given, ways
+from payoffs.contest.dice import Given, ways
 from payoffs.gurps.referee import CONTESTS
 
 EFFECTS = [

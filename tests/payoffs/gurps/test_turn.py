@@ -3,7 +3,7 @@
 import pytest
 
 from payoffs import Campaign, Fighter, Game, Side, SizeupError
-from payoffs.core.dice import Given
+from payoffs.contest.dice import Given
 
 
 def play(you, foe, move, foe_move, rolls=(3, 3), contest=None, at=None, campaign="", **rules):

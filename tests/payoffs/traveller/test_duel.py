@@ -9,10 +9,10 @@ import pytest
 
 from payoffs import Campaign, Game, Side
 from solver import solve
-from solver.advice.simulate import simulate
-from solver.advice.solution import perfect_odds
-from solver.advice.verification import luck
 from solver.engine.backward_induction import solve_contest
+from solver.fights.simulate import simulate
+from solver.fights.solution import perfect_odds
+from solver.questions.verify import luck
 
 ROOT = Path(__file__).parents[3]
 CASES = json.loads((ROOT / "tests/data/reference-values.json").read_text())["traveller"]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from payoffs import Campaign, Game, Side, SizeupError
-from payoffs.core.dice import Given, thrown, ways
+from payoffs.contest.dice import Given, thrown, ways
 
 EXAMPLE = Campaign.load(Path(__file__).parents[3] / "examples/traveller.toml")
 

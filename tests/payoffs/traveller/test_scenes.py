@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from payoffs import Campaign, Game, Side, SizeupError
-from payoffs.core.dice import Given, ways
+from payoffs.contest.dice import Given, ways
 from solver.engine.backward_induction import solve_contest
 
 SMALL = "skill 2 str 1 end 2"  # out at 5

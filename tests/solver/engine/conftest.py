@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from payoffs import Fighter, Rules, fight
-from payoffs.core.contest import Contest, Ending, Outcomes, Position, Side, Turn
+from payoffs.contest.contest import Contest, Ending, Outcomes, Position, Side, Turn
 from solver.engine.strategy import BLIND, FixedStrategy
 
 ENDINGS = (Ending(1.0, "win"), Ending(0.5, "draw"), Ending(0.0, "loss"))

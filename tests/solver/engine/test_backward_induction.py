@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from payoffs import Game
-from payoffs.core import SizeupError
-from payoffs.core.contest import Ending, Position, Side, Turn
+from payoffs.contest.contest import Ending, Position, Side, Turn
+from payoffs.text.errors import SizeupError
 from solver.engine import arrays, fast
 from solver.engine.backward_induction import matrices, solve_contest
 from solver.engine.odds import play_out

@@ -8,7 +8,7 @@ import pytest
 
 import sizeup
 from payoffs import Choice, Ending, SizeupError, build_contest
-from payoffs.core.contest import Side
+from payoffs.contest.contest import Side
 from solver import solve
 from solver.engine.backward_induction import solve_contest
 from solver.engine.odds import play_out, standoffs

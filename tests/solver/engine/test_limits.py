@@ -1,7 +1,7 @@
 import pytest
 
-from payoffs.core import SizeupError
-from payoffs.core.contest import Size
+from payoffs.contest.contest import Size
+from payoffs.text.errors import SizeupError
 from solver.engine.limits import check_size, estimate
 
 DEFAULT = Size(boards=361, phases=3, events=48, cells=1_260, outcomes=1_680)

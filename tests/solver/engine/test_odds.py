@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from payoffs.core.contest import Position, Side, Turn
+from payoffs.contest.contest import Position, Side, Turn
 from solver.engine.backward_induction import solve_contest
 from solver.engine.odds import play_out
 from solver.engine.reach import likelihood, reachable

@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from payoffs.core.contest import Position, Side
-from solver.advice.verdicts.verdict import judge
+from payoffs.contest.contest import Position, Side
+from solver.design.verdicts.verdict import judge
 from solver.engine import response
 from solver.engine.backward_induction import Solved, solve_contest
 from solver.engine.odds import play_out

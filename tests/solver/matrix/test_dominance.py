@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from payoffs.core import SizeupError
+from payoffs.text.errors import SizeupError
 from solver.kernels import dominance_screen
 from solver.matrix import dominance as module
 from solver.matrix import fast

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from payoffs.core import SizeupError
+from payoffs.text.errors import SizeupError
 from solver.matrix.exact import solve_exactly
 from solver.matrix.rational import as_fractions, solve_in_fractions
 

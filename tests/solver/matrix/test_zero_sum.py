@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import scipy.optimize
 
-from payoffs.core import SizeupError
+from payoffs.text.errors import SizeupError
 from solver.matrix import fast
 from solver.matrix.certificate import certify
 from solver.matrix.exact import solve_exactly

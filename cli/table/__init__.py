@@ -1,0 +1,1 @@
+"""The fronts of a Playthrough: the terminal and the page."""

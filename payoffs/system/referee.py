@@ -1,0 +1,144 @@
+"""What every rule system must be able to say about two fighters.
+
+The solver and the commands talk to a Referee and never ask which contest it runs.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, Protocol
+
+from payoffs.contest.contest import Contest, Ending, Move, Position, Side, Size
+from payoffs.contest.dice import Dice
+from payoffs.system.commentary import Commentary
+from payoffs.system.lineup_odds import Progress
+from payoffs.system.repertoire import Repertoire
+from payoffs.system.state import Played, State
+from payoffs.text.errors import SizeupError
+from payoffs.text.spelling import listing
+
+
+class Combatant(Protocol):
+    """A fighter of any rule system."""
+
+    @property
+    def title(self) -> str:
+        """His name, or his text if he has none."""
+
+    @property
+    def text(self) -> str:
+        """Fighter text that reads back as him, less his name."""
+
+    @property
+    def summary(self) -> str:
+        """His figures, on one line."""
+
+    @property
+    def facts(self) -> dict[str, object]:
+        """His figures for JSON, from `name` on."""
+
+
+class Referee(ABC):
+    """Two fighters under one set of rules: their tables, and one turn with dice."""
+
+    fighters: tuple[Combatant, Combatant]
+    moves: tuple[Repertoire, Repertoire]
+    commentary: Commentary
+    kept_score: tuple[str, ...]  # the position options that the one-turn game does not read
+
+    @property
+    def has_brawl(self) -> bool:
+        """Whether three or more will stand at once. Only then is there an estimate."""
+        return False
+
+    @abstractmethod
+    def state(self, asked: Mapping[str, object] | None = None) -> State:
+        """The start, but for the position options asked. Refuses any that do not apply."""
+
+    @abstractmethod
+    def size(self) -> Size:
+        """About how large `contest` would be, without building it."""
+
+    def exchange_size(self) -> Size:
+        """About how large `exchange` would be: one phase on one board."""
+        size = self.size()
+        return size._replace(boards=1, phases=1, slowness=1, cells=size.cells // size.phases)
+
+    @abstractmethod
+    def shrink(self) -> str:
+        """What to change to make the contest smaller."""
+
+    @abstractmethod
+    def contest(self, at: State | None = None) -> Contest:
+        """The whole contest, starting from a state."""
+
+    @abstractmethod
+    def exchange(self, at: State) -> Contest:
+        """This turn alone, scored as damage dealt less damage taken."""
+
+    def locate(self, contest: Contest, state: State) -> Position:
+        return contest.locate(state)
+
+    def tables(self) -> Contest:
+        """The whole contest for the library, whose questions name positions as the options do."""
+        return replace(self.contest(), finder=self._find)
+
+    def _find(self, contest: Contest, asked: Mapping[str, object]) -> Position:
+        return self.locate(contest, self.state(asked))
+
+    def at(self, state: State) -> Referee:
+        """The same referee, whose `moves` speak for those who are up in a state."""
+        return self
+
+    def members(self, state: State, side: Side) -> dict[int, str]:
+        """The names of those who stand, by their numbers from 1."""
+        return {1: self.fighters[side].title}
+
+    def parts(self, state: State, side: Side, move: Move) -> list[tuple[Repertoire, Move]]:
+        """Each member's part in a side's move, with all that he knows."""
+        return [(self.moves[side], move)]
+
+    def titles(self, state: State) -> tuple[str, str]:
+        """Who is up on each side."""
+        you, foe = (listing(self.members(state, side).values(), "and") for side in Side)
+        return you, foe
+
+    def progress(self, contest: Contest, steps: Callable[[], tuple[Any, ...]]) -> Progress | None:
+        """How far each side gets, given the boards, events and chances of the steps of play."""
+        return None
+
+    def leading(self, state: State) -> State:
+        """The state in which YOU has a choice to make, if a coin is still to decide that."""
+        return state
+
+    @abstractmethod
+    def facing(self, state: State) -> State:
+        """The state in which YOU answers a move that the foe has shown."""
+
+    def staged(self, state: State, moves: tuple[Move, Move]) -> State:
+        """The state in which these moves are played, if they settle who is attacking."""
+        return state
+
+    def unrestricted(self, side: Side) -> Referee:
+        """The same fight with a fighter free to leave his style, if the rules keep him to it."""
+        return self
+
+    @abstractmethod
+    def play(
+        self, state: State, moves: tuple[Move, Move], dice: Dice, takes: tuple[str, str] = ("", "")
+    ) -> Played:
+        """Resolve one turn of legal moves, by the same rule that fills the tables.
+
+        `takes` is how each victim shares his damage between ST and HT, if not the usual way.
+        """
+
+    def hurt(
+        self, state: State, side: Side, amount: str, member: int = 0
+    ) -> tuple[State, Ending | None]:
+        """Damage from outside the rules: `3`, or `1 st 2 ht`. Member 0 is the only one standing."""
+        raise SizeupError("nobody is wounded in this contest.")
+
+    def heal(self, state: State, side: Side, amount: str, member: int = 0) -> State:
+        raise SizeupError("nobody is wounded in this contest.")

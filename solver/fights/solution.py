@@ -1,0 +1,131 @@
+"""The library's face: solve a contest once, then ask about any position in it."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from payoffs.contest.contest import Contest, Ending, Floats, Move, Position, Side
+from payoffs.contest.parts import pruned
+from payoffs.text.errors import SizeupError
+from solver.engine.backward_induction import Engine, Solved, solve_contest
+from solver.engine.odds import Odds, play_out
+from solver.engine.response import exploitability
+from solver.fights.advice import Advice, advice_at, ways
+from solver.fights.counters import Counters, counters
+from solver.matrix.zero_sum import to_nashpy
+
+
+class Chances(NamedTuple):
+    """How the contest ends for YOU when both play perfectly, and its expected length.
+
+    A stand-off that never ends is a draw, and counts as lasting to its first turn.
+    """
+
+    win: float
+    draw: float
+    loss: float
+    turns: float
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """YOU's score for each pair of moves in one position, with perfect play after."""
+
+    rows: list[Move]
+    columns: list[Move]
+    payoffs: Floats
+
+    def __repr__(self) -> str:
+        return f"<Matrix of {len(self.rows)} rows and {len(self.columns)} columns>"
+
+    def to_nashpy(self) -> Any:
+        return to_nashpy(self.payoffs)
+
+
+class Solution:
+    """A solved contest.
+
+    Each question is about the start, or about the position that its keywords describe:
+    `solution.advice(damage=12, foe_damage=5, sees="you")`.
+    """
+
+    def __init__(self, solved: Solved) -> None:
+        self._solved = solved
+
+    def __repr__(self) -> str:
+        return f"<Solution with score {self.score:.6f}>"
+
+    @property
+    def score(self) -> float:
+        """YOU's chance of winning, plus a share of the chance of a draw."""
+        return self._solved.score
+
+    @property
+    def gap(self) -> float:
+        """The largest certificate gap of any matrix that was solved."""
+        return self._solved.gap
+
+    def advice(self, **position: int | str) -> Advice:
+        return advice_at(*self._choosing(position))
+
+    def odds(self, **position: int | str) -> Chances:
+        solved, start = self._find(position)
+        solved.value(start)  # refuses a position whose score is not proved
+        return chances_of(perfect_odds(solved, start))
+
+    def counters(self, **position: int | str) -> Counters:
+        return counters(*self._choosing(position))
+
+    def matrix(self, **position: int | str) -> Matrix:
+        return matrix_at(*self._choosing(position))
+
+    def exploitability(self) -> float:
+        """What two exact best responses to this play would gain, added."""
+        return exploitability(self._solved)
+
+    def _find(self, asked: dict[str, int | str]) -> tuple[Solved, Position]:
+        """A position that no play reaches was left out, and is solved now."""
+        contest = self._solved.contest
+        if contest.holds(position := contest.position(**asked)):
+            return self._solved, position
+        position = contest.entered(*position)
+        return solve_contest(
+            pruned(replace(contest, start=position)), self._solved.engine
+        ), position
+
+    def _choosing(self, asked: dict[str, int | str]) -> tuple[Solved, Position]:
+        """A position in which there is something to choose."""
+        solved, position = self._find(asked)
+        contest = solved.contest
+        first, *others = ways(contest, position)
+        if others:
+            now, then = contest.shown(position), contest.shown(first.position)
+            example = next((f"{key}={then[key]!r}" for key in then if then[key] != now[key]), "")
+            raise SizeupError(f"chance decides first. Say how it falls, such as {example}.")
+        return solved, position
+
+
+def solve(contest: Contest, *, engine: Engine = "fast") -> Solution:
+    """Solve every position of a contest. `engine="highs"` is the slow, plain reference."""
+    return Solution(solve_contest(contest, engine))
+
+
+def perfect_odds(solved: Solved, start: Position | None = None) -> Odds:
+    return play_out(solved.contest, solved.strategy(Side.YOU), solved.strategy(Side.FOE), start)
+
+
+def chances_of(odds: Odds) -> Chances:
+    return Chances(odds.win, odds.draw, odds.loss, odds.turns)
+
+
+def odds_by_ending(odds: Odds) -> list[tuple[Ending, float]]:
+    """The endings that can happen, the likeliest first."""
+    chances: dict[Ending, float] = {}
+    endings = (*odds.contest.endings, odds.contest.endless)
+    for ending, chance in zip(endings, [*odds.endings.tolist(), odds.endless], strict=True):
+        chances[ending] = chances.get(ending, 0.0) + chance
+    return sorted(((e, c) for e, c in chances.items() if c), key=lambda pair: -pair[1])
+
+
+def matrix_at(solved: Solved, position: Position) -> Matrix:
+    rows, columns = (solved.contest.options(side, position.phase) for side in Side)
+    return Matrix(rows, columns, solved.matrix(position))
