@@ -2,25 +2,27 @@
 
 import functools
 import inspect
+import logging
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
-from cli.output.report import FORMATS
+from cli.output.report import FORMATS, note
 from cli.parsing import Command, ManyOption, SharedOption, Word
 from cli.request import Request, read_rules
 from payoffs.files.campaign import ALIASES, CONTESTS, POSITION_OPTIONS
 from payoffs.gurps.points import USUAL_DX
 from payoffs.gurps.referee import ROLES
 from payoffs.text.disk import named
-from payoffs.text.errors import SizeupError
+from payoffs.text.errors import Message, SizeupError, as_flag
 from payoffs.text.spelling import fold
 from solver.progress import showing_progress
-from solver.questions.setup import Setup
+from solver.questions.setup import NOTES, Setup
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -28,10 +30,14 @@ _CONTEST = Word(CONTESTS, **ALIASES)
 
 
 def command(
-    name: str, takes: Callable[..., object] | Collection[str], formats: Sequence[str] = ()
+    name: str, takes: type | Callable[..., object] | Collection[str], formats: Sequence[str] = ()
 ) -> Callable[[F], click.Command]:
-    """A command that is passed its Request, with an option for each keyword of its question."""
-    keywords = inspect.signature(takes).parameters if callable(takes) else takes
+    """A command that is passed its Request, with a flag for each key of the TypedDict `takes`."""
+    keywords: Collection[str]
+    if isinstance(takes, type):
+        keywords = takes.__annotations__
+    else:
+        keywords = inspect.signature(takes).parameters if callable(takes) else takes
 
     def make(body: F) -> click.Command:
         @functools.wraps(body)
@@ -40,7 +46,7 @@ def command(
             request = context.ensure_object(Request)
             if request.output is not None:
                 _prepare_output(request, request.output, context)
-            with showing_progress():
+            with showing_progress(), _showing_notes():
                 body(request, **own)
 
         made = click.command(name, cls=Command)(run)
@@ -49,6 +55,24 @@ def command(
         return made
 
     return make
+
+
+class _NotePrinter(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(Message(record.msg).spelled(as_flag))
+
+
+@contextmanager
+def _showing_notes() -> Iterator[None]:
+    """Print the library's notes on stderr as they are made."""
+    printer = _NotePrinter()
+    NOTES.setLevel(logging.INFO)
+    NOTES.addHandler(printer)
+    try:
+        yield
+    finally:
+        NOTES.removeHandler(printer)
+        NOTES.setLevel(logging.NOTSET)
 
 
 def _shared_options() -> list[click.Option]:

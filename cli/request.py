@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from cli.output.report import Block, Report, Sheet, note, render, write
+from cli.output.report import Block, Report, Sheet, render, write
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import fold, quote
 from solver.questions.answer import Answer
+from solver.questions.old_answer import Answer as OldAnswer
 
 T = TypeVar("T")
 
@@ -21,9 +22,9 @@ class Request:
     def ask(self, question: Callable[..., T], *args: object, **own: object) -> T:
         """Call the library. An option that was not given keeps the library's default."""
         given = {key: value for key, value in own.items() if value is not None}
-        return question(*args, **given, **self.keywords, _tell=note)
+        return question(*args, **given, **self.keywords)
 
-    def answer(self, answer: Answer, blocks: Sequence[Block]) -> None:
+    def answer(self, answer: Answer | OldAnswer, blocks: Sequence[Block]) -> None:
         self.show(Report(blocks, Sheet.of(answer.records()), answer.to_dict()))
 
     def show(self, report: Report) -> None:

@@ -16,7 +16,7 @@ from solver.fights.unknown.answers import foes_data
 from solver.fights.unknown.clues import Clues
 from solver.fights.unknown.coach import BlindCoach
 from solver.fights.unknown.outlook import BlindOutlook
-from solver.questions.answer import mix_data
+from solver.questions.old_answer import mix_data
 
 TRACK_HELP = (
     f"Type each slip, then what happened, from: {CLAUSES}. A whole turn will do, as in"

@@ -16,7 +16,7 @@ from payoffs.text.shell import command_line
 from payoffs.text.spelling import counted, listing
 from solver.fights.coach import Coach, Grade
 from solver.fights.history import History, Injury, Step
-from solver.questions.answer import mix_data
+from solver.questions.old_answer import mix_data
 
 _ROWS = 12
 

@@ -10,7 +10,7 @@ from payoffs.text.spelling import counted
 from solver.cards.one_card import NpcCard
 from solver.fights.matchup import Matchup
 from solver.progress import progress
-from solver.questions.answer import Answer, Record
+from solver.questions.old_answer import Answer, Record
 from solver.questions.setup import Setup
 
 _MOST_CARDS = 200

@@ -18,7 +18,7 @@ from solver.engine.response import best_response
 from solver.fights.advice import beyond_tie
 from solver.fights.matchup import Matchup
 from solver.progress import progress
-from solver.questions.answer import Answer, Record
+from solver.questions.old_answer import Answer, Record
 from solver.questions.setup import Setup
 from solver.questions.temperaments import tempered
 

@@ -23,7 +23,7 @@ from solver.fights.unknown.asked import standing
 from solver.fights.unknown.clues import Clues
 from solver.fights.unknown.reasons import reasons
 from solver.progress import progress
-from solver.questions.answer import Record
+from solver.questions.old_answer import Record
 from solver.questions.setup import Setup
 
 _SEARCHES = 8  # about what a card's search costs, in solves against all the candidates

@@ -13,7 +13,7 @@ from solver.design.rule_sets import Audit, audits, changes_text
 from solver.design.spread import Spread, spread_of
 from solver.design.sweep import Sweep, sweep_skills
 from solver.design.traps import StyleTraps, find_traps
-from solver.questions.answer import Answer, Record
+from solver.questions.old_answer import Answer, Record
 from solver.questions.setup import FOLDERS, SOLVING, Setup, Several, question, several
 
 

@@ -3,7 +3,7 @@
 from solver.design.closeup import CloseUp
 from solver.design.measures import Measured, Measures
 from solver.design.rule_sets import Audit
-from solver.questions.answer import mix_data
+from solver.questions.old_answer import mix_data
 
 _SIDES = ("you", "foe")
 

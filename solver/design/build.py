@@ -18,7 +18,7 @@ from solver.fights.advice import TIE
 from solver.fights.solution import perfect_odds
 from solver.matrix.zero_sum import solve_matrix
 from solver.pool import run_all
-from solver.questions.answer import Answer, Record
+from solver.questions.old_answer import Answer, Record
 from solver.questions.setup import FOLDERS, SOLVING, Setup, Several, question
 from solver.rosters.scores import Pair, Work, afford
 

@@ -32,7 +32,7 @@ from solver.engine.backward_induction import Solved, solve_contest
 from solver.fights.advice import Mix
 from solver.fights.matchup import Matchup
 from solver.pool import run_all
-from solver.questions.answer import Answer, Record, mix_data
+from solver.questions.old_answer import Answer, Record, mix_data
 from solver.questions.setup import FOLDERS, OBJECTIVE, POSITION, SOLVING, Setup, Several, question
 from solver.rosters.scores import Pair, Scorer
 

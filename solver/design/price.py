@@ -11,7 +11,7 @@ from solver.design.effects import EffectPrice, price_effects
 from solver.design.lab import Lab
 from solver.design.ranks import RankPrice, Trade, price_rank
 from solver.design.spread import Spread, spread_of
-from solver.questions.answer import Answer, Record
+from solver.questions.old_answer import Answer, Record
 from solver.questions.setup import FOLDERS, SOLVING, Setup, Several, question
 
 ALL, RANK = "all", "rank"

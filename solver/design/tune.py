@@ -19,7 +19,7 @@ from solver.design.dominated import Review, review
 from solver.design.lab import Lab
 from solver.design.room import Leeway, room
 from solver.design.tuner import Draft, Tuner
-from solver.questions.answer import Answer, Record
+from solver.questions.old_answer import Answer, Record
 from solver.questions.setup import FOLDERS, SOLVING, Setup, Several, question, several
 from solver.rosters.scores import Pair, Work, afford
 

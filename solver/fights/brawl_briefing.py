@@ -9,7 +9,7 @@ from solver.fights.advice import Mix, Option
 from solver.fights.brawl_estimate import BrawlEstimate
 from solver.fights.matchup import Matchup
 from solver.fights.why import Explained
-from solver.questions.answer import Record, mix_data
+from solver.questions.old_answer import Record, mix_data
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -15,7 +15,7 @@ from solver.fights.counters import Counters, Reply
 from solver.fights.figures import amount, score_text
 from solver.fights.matchup import Matchup
 from solver.fights.why_choice import Grounds
-from solver.questions.answer import Answer
+from solver.questions.old_answer import Answer
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -21,7 +21,7 @@ from solver.fights.solution import chances_of, odds_by_ending, perfect_odds
 from solver.fights.unknown.asked import Turns, clues_for
 from solver.fights.waves import progress_of
 from solver.fights.why import Explained, why_advice, why_estimate
-from solver.questions.answer import Record, mix_data, side_data
+from solver.questions.old_answer import Record, mix_data, side_data
 from solver.questions.setup import FOLDERS, OBJECTIVE, POSITION, SOLVING, Setup, question
 
 if TYPE_CHECKING:

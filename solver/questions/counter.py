@@ -13,7 +13,7 @@ from solver.fights.matchup import Matchup
 from solver.fights.unknown.answers import UnknownCounters, counter_unknown
 from solver.fights.unknown.asked import Turns, clues_for
 from solver.fights.why import Explained, why_reply
-from solver.questions.answer import Record
+from solver.questions.old_answer import Record
 from solver.questions.setup import FOLDERS, OBJECTIVE, POSITION, SOLVING, Setup, question
 
 

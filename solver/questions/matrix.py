@@ -8,7 +8,7 @@ from payoffs.game import Who
 from solver.fights.advice import Advice, advice_at
 from solver.fights.matchup import Matchup
 from solver.fights.solution import Matrix, matrix_at
-from solver.questions.answer import Answer, Record, mix_data, side_data
+from solver.questions.old_answer import Answer, Record, mix_data, side_data
 from solver.questions.setup import OBJECTIVE, POSITION, SOLVING, Setup, question
 
 

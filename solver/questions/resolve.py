@@ -11,7 +11,7 @@ from payoffs.game import Who
 from payoffs.system.state import Played
 from payoffs.text.errors import SizeupError
 from solver.fights.matchup import Matchup
-from solver.questions.answer import Answer, Record, side_data
+from solver.questions.old_answer import Answer, Record, side_data
 from solver.questions.setup import POSITION, Setup, question, several
 
 

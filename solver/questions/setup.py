@@ -2,10 +2,11 @@
 
 import functools
 import inspect
+import logging
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Concatenate, TypeAlias, TypeVar, cast, get_args
+from typing import Any, Concatenate, Self, TypeAlias, TypeVar, cast, get_args
 
 from payoffs.contest.contest import Side
 from payoffs.files.campaign import POSITION_OPTIONS, Campaign
@@ -16,14 +17,17 @@ from payoffs.system.referee import Combatant
 from payoffs.system.rulebook import Fields
 from payoffs.system.settings import Settings
 from payoffs.text.disk import AnyPath
-from payoffs.text.errors import SizeupError
+from payoffs.text.errors import Message, SizeupError
 from payoffs.text.spelling import fold, listing, look_up
 from solver.engine.backward_induction import Engine
 from solver.fights.matchup import Matchup, is_solvable
-from solver.questions.answer import Answer
+from solver.questions.old_answer import Answer
 
 A = TypeVar("A", bound=Answer)
 Several: TypeAlias = Who | Iterable[Who]
+
+NOTES = logging.getLogger("sizeup")
+"""Hears each note as it is made, so that a front can show it before the work is done."""
 
 RULES = ("rules", "campaign", "contest", "role", "scene")
 SOLVING = ("engine", "no_limit")
@@ -33,7 +37,7 @@ FOLDERS = ("recursive",)
 
 
 class Setup:
-    """The game, the position and the way of solving. `_tell` hears each note as it is made."""
+    """The game, the position and the way of solving."""
 
     def __init__(
         self,
@@ -47,11 +51,10 @@ class Setup:
         engine: str = "fast",
         no_limit: bool = False,
         recursive: bool = False,
-        _tell: Callable[[str], None] = lambda _: None,
         **position: object,
     ) -> None:
-        self.notes: dict[str, None] = {}
-        self._tell, self.no_limit, self.recursive = _tell, no_limit, recursive
+        self._notes: list[str] = []
+        self.no_limit, self.recursive = no_limit, recursive
         self.one_turn = look_up(str(objective), {"win": False, "damage": True}, "objective")
         self.engine: Engine = look_up(str(engine), {e: e for e in get_args(Engine)}, "engine")
         self.position = {
@@ -70,11 +73,25 @@ class Setup:
                 f"{game.campaign.file}: the {game.contest} contest has no {listing(idle)} rule."
             )
 
-    def note(self, *lines: str) -> None:
-        for line in lines:
-            if line not in self.notes:
-                self.notes[line] = None
-                self._tell(line)
+    @classmethod
+    def of(cls, options: Mapping[str, Any], takes: type) -> Self:
+        """The Setup for a question's keywords. Refuses any that the TypedDict `takes` lacks."""
+        known = {name: name for name in takes.__annotations__}
+        for name in options.keys() - known:
+            raise SizeupError(f"write {look_up(name, known, 'keyword')}, not {name}.")
+        return cls(**options)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The notes so far, for an answer."""
+        return tuple(self._notes)
+
+    def note(self, *lines: str | Message) -> None:
+        """Tell the user how the question was read, once for each line."""
+        for message in map(Message, lines):
+            if str(message) not in self._notes:
+                self._notes.append(str(message))
+                NOTES.info(message)
 
     def written(self, text: AnyPath) -> Fields:
         """Read a fighter, and note how a sheet was read."""
@@ -158,13 +175,12 @@ def question(*keywords: str) -> Callable[[Callable[Concatenate[Setup, ...], A]],
 
         @functools.wraps(body)
         def ask(*args: Any, **given: Any) -> A:
-            for key in given.keys() - {*names, "_tell"}:
+            for key in given.keys() - names:
                 spelled = look_up(key, names, f"keyword of {body.__name__}")
                 raise SizeupError(f"write {spelled}, not {key}.")
-            setup = Setup(**{key: given.pop(key) for key in (*shared, "_tell") if key in given})
+            setup = Setup(**{key: given.pop(key) for key in shared if key in given})
             answer = body(setup, *args, **given)
-            # The command has heard the notes with their flags; Python reads them with keywords.
-            return replace(answer, notes=tuple(str(SizeupError(line)) for line in setup.notes))
+            return replace(answer, notes=setup.notes)
 
         cast(Any, ask).__signature__ = inspect.signature(body).replace(parameters=every)
         return ask

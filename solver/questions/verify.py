@@ -19,7 +19,7 @@ from solver.fights.matchup import Matchup
 from solver.fights.simulate import simulate
 from solver.fights.unknown.asked import Turns, clues_for
 from solver.fights.unknown.checks import UnknownVerification, verify_unknown
-from solver.questions.answer import Answer, Record
+from solver.questions.old_answer import Answer, Record
 from solver.questions.setup import FOLDERS, OBJECTIVE, POSITION, SOLVING, Setup, question
 
 _OTHER_POSITIONS = 20

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from payoffs.game import Game
 from payoffs.system.referee import Combatant
 from solver.fights.solution import Chances
-from solver.questions.answer import Answer, Record
+from solver.questions.old_answer import Answer, Record
 
 NEAR_ENOUGH = 0.05  # a miss that is still what was asked for
 SWING = 0.15  # what one point must move the score by, to earn a warning

@@ -9,7 +9,7 @@ from payoffs.files.matrices.matrix_csv import CORNER
 from payoffs.game import Game
 from payoffs.system.referee import Combatant
 from payoffs.text.errors import SizeupError
-from solver.questions.answer import Answer, Record
+from solver.questions.old_answer import Answer, Record
 from solver.questions.setup import FOLDERS, SOLVING, Setup, Several, question
 from solver.rosters.scores import Pair, Refused, Result, Scorer
 

@@ -16,7 +16,7 @@ from solver.fights.unknown.field import Known
 from solver.fights.unknown.outlook import BlindOutlook
 from solver.fights.unknown.reasons import reasons, reasons_for_slip
 from solver.fights.why import Explained, why_options, why_reply
-from solver.questions.answer import Record, mix_data, side_data
+from solver.questions.old_answer import Record, mix_data, side_data
 from solver.questions.setup import Setup
 
 

@@ -26,7 +26,7 @@ from solver.kernels.unknown.tables import (
     YOU,
 )
 from solver.progress import progress
-from solver.questions.answer import Record
+from solver.questions.old_answer import Record
 from solver.questions.setup import Setup
 
 _SETTLED = 1e-11

@@ -1,0 +1,74 @@
+"""The keywords that questions share, in groups. On the command line each is a flag.
+
+A question takes `**options: Unpack[ItsOptions]`, where ItsOptions inherits the groups that it
+uses. So an editor and mypy see every keyword, and the command gets just those flags.
+"""
+
+from collections.abc import Mapping
+from typing import TypeAlias, TypedDict
+
+from payoffs.contest.contest import Side
+from payoffs.files.campaign import Campaign
+from payoffs.system.settings import Settings
+from payoffs.text.disk import AnyPath
+
+Amount: TypeAlias = int | str | None
+"""A number, or text such as "5,down" for several fighters."""
+Whose: TypeAlias = Side | str | None
+
+
+class RuleOptions(TypedDict, total=False):
+    """What is played, and under which rules."""
+
+    rules: Mapping[str, object] | Settings | None
+    campaign: Campaign | AnyPath | None
+    contest: str | None
+    role: str | None
+    scene: str | None
+
+
+class PositionOptions(TypedDict, total=False):
+    """Where the contest stands. Each rule system says what its own keywords mean."""
+
+    damage: Amount
+    foe_damage: Amount
+    sees: Whose
+    bank: Amount
+    foe_bank: Amount
+    condition: str | None
+    foe_condition: str | None
+    turn: Amount
+    round: Amount
+    tally: Amount
+    foe_tally: Amount
+    wave: Amount
+    foe_wave: Amount
+    attacker: Whose
+    leader: Whose
+    action: Amount
+    prone: Whose
+    held: Whose
+    imbalance: Amount
+    foe_imbalance: Amount
+    disarmed: Whose
+    stunned: Amount
+    drawn: bool | str | None
+
+
+class SolvingOptions(TypedDict, total=False):
+    """How the contest is solved."""
+
+    engine: str
+    no_limit: bool
+
+
+class ObjectiveOptions(TypedDict, total=False):
+    """Whether to play to win, or for this turn's damage."""
+
+    objective: str
+
+
+class FolderOptions(TypedDict, total=False):
+    """How folders of fighters are read."""
+
+    recursive: bool
