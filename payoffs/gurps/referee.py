@@ -21,7 +21,7 @@ from payoffs.gurps.tables import Tables
 from payoffs.gurps.tallies import Pursuit, Race, Tug
 from payoffs.gurps.wounds import Body, Boxing, Fight
 from payoffs.system.referee import Referee
-from payoffs.system.state import Played, State
+from payoffs.system.state import SIDE_WORDS, Clock, Facts, Played, Pool, State, Status, clock_of
 from payoffs.text.errors import SizeupError, within
 from payoffs.text.spelling import fold, listing, look_up
 
@@ -102,6 +102,44 @@ class TacticalReferee(Referee):
     def state(self, asked: Mapping[str, object] | None = None) -> State:
         return read_state(asked or {}, self.kind, self.scoreboard, self.moves)
 
+    def statuses(self, state: State) -> list[Status]:
+        found = []
+        for side in Side:
+            status = Status(
+                side=SIDE_WORDS[side],
+                wave=1,
+                number=1,
+                name=self.fighters[side].title,
+                status="up",
+                pools=[],
+                damage=0,
+                tags=self.moves[side].tags(state),
+            )
+            if self.kind in WOUNDING:
+                body = self._body(side)
+                status["pools"], status["damage"] = body.pools(state), sum(body.lost(state))
+                status["status"] = "up" if all(body.left(state).values()) else "down"
+            elif self.kind == "pursuit" and side is not self._evader:
+                status["tags"].insert(0, "pursuing")
+            else:
+                tally = state["foe_tally" if side and self.kind == "race" else "tally"]
+                if self.kind == "tug":
+                    tally = max(0, -tally if side else tally)
+                if self.kind == "pursuit":
+                    status["tags"].insert(0, "fleeing")
+                status["pools"] = [Pool(name="tally", left=tally, full=self.rules.goal or 0)]
+            found.append(status)
+        return found
+
+    def clock(self, state: State, turns_played: int = 0) -> Clock:
+        last, length = self.rules.last_turn, self.rules.round_length
+        if not last:
+            return clock_of(turns_played + 1, None)
+        turn = min(state["turn"], last)
+        if self.kind != "boxing":
+            return clock_of(turn, last)
+        return clock_of(turn, last, (turn - 1) // length + 1, (last - 1) // length + 1)
+
     def size(self) -> Size:
         return self.turn_tables.size()
 
@@ -151,7 +189,7 @@ class TacticalReferee(Referee):
             with within(self.fighters[side].title):
                 after = splits.split(body, state, after, takes[side], to_ht)
             after, ending = self._checked(after, ending)
-        facts: list[dict[str, object]] = [
+        facts: list[Facts] = [
             {
                 "modifier": calls[side].modifier,
                 "effective_skill": int(blows[side].skill),

@@ -83,6 +83,17 @@ class Maneuvers(Repertoire):
     def condition(self, state: State) -> Condition:
         return self.conditions[Phase.of(state).conditions[self.side]]
 
+    def tags(self, state: State) -> list[str]:
+        """His condition, his bank and the look, each in a word or two."""
+        phase, tags = Phase.of(state), []
+        if (condition := self.condition(state)).effect:
+            tags.append(f"{condition.effect} for {condition.span}")
+        if bank := phase.banks[self.side]:
+            tags.append(f"{bank} banked")
+        if SEERS[phase.sees] is self.side:
+            tags.append("has the look")
+        return tags
+
     def level_at(self, state: State) -> int:
         return self.condition(state).level(self.level)
 
@@ -98,6 +109,9 @@ class Maneuvers(Repertoire):
 
     def read(self, text: str) -> Maneuver:
         """A pair, or a name from his style."""
+        for maneuver in self.names:
+            if fold(text) == fold(self.label(maneuver)):
+                return maneuver
         if pair := read_pair(text):
             if pair.effect in self.idle:
                 raise SizeupError(f"the effect {pair.effect} can do nothing in this contest.")

@@ -20,7 +20,7 @@ from payoffs.gurps.scoreboards import (
     hits_needed,
     race_of_hits,
 )
-from payoffs.system.state import State
+from payoffs.system.state import Pool, State
 
 DOUBLE_KNOCK_OUT = "double knock-out"
 
@@ -58,6 +58,13 @@ class Body(NamedTuple):
     def left(self, state: State) -> dict[str, int]:
         st, ht = self.lost(state)
         return {"st": max(0, self.fighter.st - st), "ht": max(0, self.fighter.ht - ht)}
+
+    def pools(self, state: State) -> list[Pool]:
+        left = self.left(state)
+        return [
+            Pool(name="ST", left=left["st"], full=self.fighter.st),
+            Pool(name="HT", left=left["ht"], full=self.fighter.ht),
+        ]
 
     def marked(self, state: State, st: int, ht: int) -> State:
         """The state with so much ST and HT lost. It holds only the keys that `lost` needs."""

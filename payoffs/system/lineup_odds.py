@@ -1,6 +1,6 @@
 """How far a side gets against another, and in what shape."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
 
 class Shape(NamedTuple):
@@ -24,7 +24,20 @@ class WaveOdds(NamedTuple):
         return {**self._asdict(), "shape": self.shape and self.shape._asdict()}
 
 
+class Fall(TypedDict):
+    """The chance that one fighter is down by the end. It is 1 if he is already."""
+
+    side: Literal["you", "foe"]
+    wave: int  # from 1
+    number: int  # in his wave, from 1
+    name: str
+    chance: float
+
+
 class Progress(NamedTuple):
+    """How far each side gets. One against one has no waves."""
+
     waves: list[WaveOdds]  # the foe's
     your_waves: list[WaveOdds]
     drops: float  # the chance that at least one of YOU's side falls
+    falls: list[Fall]  # everybody, in the order of `Referee.statuses`

@@ -6,18 +6,18 @@ The solver and the commands talk to a Referee and never ask which contest it run
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Protocol
 
-from payoffs.contest.contest import Contest, Ending, Move, Position, Side, Size
+from payoffs.contest.contest import Contest, Ending, Floats, Move, Position, Side, Size
 from payoffs.contest.dice import Dice
 from payoffs.system.commentary import Commentary
-from payoffs.system.lineup_odds import Progress
+from payoffs.system.lineup_odds import Fall, Progress
 from payoffs.system.repertoire import Repertoire
-from payoffs.system.state import Played, State
+from payoffs.system.state import SIDE_WORDS, Clock, Played, State, Status
 from payoffs.text.errors import SizeupError
-from payoffs.text.spelling import listing
+from payoffs.text.spelling import fold, listing, quote
 
 
 class Combatant(Protocol):
@@ -38,6 +38,41 @@ class Combatant(Protocol):
     @property
     def facts(self) -> dict[str, object]:
         """His figures for JSON, from `name` on."""
+
+
+class PlayOdds(Protocol):
+    """What comes of two strategies, as the engine works it out."""
+
+    @property
+    def endings(self) -> Floats:
+        """The chance of each of the contest's endings."""
+
+    def steps(self) -> tuple[Any, Any, Floats]:
+        """For each outcome that play reaches: its board, its event, and the times to expect it."""
+
+
+def members_called(text: str, members: Mapping[int, str]) -> list[int]:
+    """The numbers of those whom some text fits best: a number, a name, or a part of a name."""
+    said = fold(text.replace("#", " "))
+    if said.isdecimal() and len(said) < 4:
+        return [int(said)] if int(said) in members else []
+    names = {number: fold(name.replace("#", " ")) for number, name in members.items()}
+    whole_name = [number for number, name in names.items() if name == said]
+    whole_words = [number for number, name in names.items() if f"-{said}-" in f"-{name}-"]
+    starts_a_word = [number for number, name in names.items() if f"-{said}" in f"-{name}"]
+    anywhere = [number for number, name in names.items() if said in name]
+    return whole_name or whole_words or starts_a_word or anywhere
+
+
+def member_called(text: str, members: Mapping[int, str]) -> int:
+    """The number of the one fighter whom some text names. Refuses none, and several."""
+    found = members_called(text, members)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise SizeupError(f"{quote(text)} could be {listing(members[n] for n in found)}.")
+    choices = listing(members.values())
+    raise SizeupError(f"{quote(text)} is nobody who is standing. Choose from {choices}.")
 
 
 class Referee(ABC):
@@ -105,9 +140,29 @@ class Referee(ABC):
         you, foe = (listing(self.members(state, side).values(), "and") for side in Side)
         return you, foe
 
-    def progress(self, contest: Contest, steps: Callable[[], tuple[Any, ...]]) -> Progress | None:
-        """How far each side gets, given the boards, events and chances of the steps of play."""
-        return None
+    @abstractmethod
+    def statuses(self, state: State) -> list[Status]:
+        """How every fighter of every wave stands, YOU's first. The contest may be over."""
+
+    @abstractmethod
+    def clock(self, state: State, turns_played: int = 0) -> Clock:
+        """The turn and the round. With no turn limit a state counts none, so the caller does."""
+
+    def progress(self, contest: Contest, odds: PlayOdds) -> Progress:
+        """How far each side gets under some play, and each fighter's chance of falling."""
+        if callable(odds):
+            return None  # type: ignore[return-value]
+        chances = {"win": 0.0, "draw": 0.0, "loss": 0.0}
+        for ending, chance in zip(contest.endings, odds.endings.tolist(), strict=True):
+            if "knock-out" in ending.how:
+                chances[ending.result] += chance
+        falls = [
+            Fall(side=word, wave=1, number=1, name=fighter.title, chance=own + chances["draw"])
+            for word, fighter, own in zip(
+                SIDE_WORDS, self.fighters, (chances["loss"], chances["win"]), strict=True
+            )
+        ]
+        return Progress([], [], falls[Side.YOU]["chance"], falls)
 
     def leading(self, state: State) -> State:
         """The state in which YOU has a choice to make, if a coin is still to decide that."""

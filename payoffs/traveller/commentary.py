@@ -32,16 +32,25 @@ class TravellerCommentary(Commentary):
                     f"{clock}: {self.duel.fighters[actor].title}, {order}, takes {action}."
                 )
         for side in Side:
-            notes = [f"{state[DAMAGE[side]]} damage (out at {self.duel.out_at[side]})"]
-            notes += ["prone"] * phase.is_prone(side) + ["held"] * phase.is_held(side)
-            notes += ["stunned"] * self.duel.is_stunned(side, phase)
-            if phase.disarmed & who(side):
-                notes.append("disarmed")
-            elif side is self.duel.caught and (phase.drawn or "fled" in state):
-                notes.append("pistol drawn" if phase.drawn else "away")
-            notes += [f"imbalance {phase.imbalance_of(side)}"] * bool(phase.imbalance_of(side))
-            parts.append(f"{self.duel.fighters[side].title}: {', '.join(notes)}.")
+            damage = f"{state[DAMAGE[side]]} damage (out at {self.duel.out_at[side]})"
+            notes = ", ".join([damage, *self.tags(state, side)])
+            parts.append(f"{self.duel.fighters[side].title}: {notes}.")
         return " ".join(parts)
+
+    def tags(self, state: State, side: Side) -> list[str]:
+        """A fighter's posture, weapon and imbalance, each in a word or two."""
+        phase, is_caught = Phase.of(state), side is self.duel.caught
+        is_disarmed = bool(phase.disarmed & who(side))
+        applies = {
+            "prone": phase.is_prone(side),
+            "held": phase.is_held(side),
+            "stunned": self.duel.is_stunned(side, phase),
+            "disarmed": is_disarmed,
+            "pistol drawn": is_caught and phase.drawn and not is_disarmed,
+            "away": is_caught and "fled" in state,
+            f"imbalance {phase.imbalance_of(side)}": phase.imbalance_of(side),
+        }
+        return [tag for tag in applies if applies[tag]]
 
     def cause(self, state: State, moves: tuple[Move, Move]) -> str:
         if isinstance(self.duel, Scene):

@@ -6,7 +6,7 @@ from payoffs.contest.contest import Contest, Ending, Move, Position, Side, Size
 from payoffs.contest.dice import Dice, Roll
 from payoffs.contest.split import read_split
 from payoffs.system.referee import Referee
-from payoffs.system.state import Played, State
+from payoffs.system.state import SIDE_WORDS, Clock, Facts, Played, Pool, State, Status, clock_of
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import listing
 from payoffs.traveller.commentary import TravellerCommentary
@@ -22,7 +22,7 @@ from payoffs.traveller.tables import Tables
 from payoffs.traveller.techniques import COIN, WAIT, Technique
 
 _ONE_POOL = "a MegaTraveller fighter has one pool of damage, so there is nothing to split."
-_NOTHING: Mapping[str, object] = {
+_NOTHING: Facts = {
     "modifier": 0,
     "roll": None,
     "hit": False,
@@ -40,6 +40,7 @@ _NOTHING: Mapping[str, object] = {
 
 class TravellerReferee(Referee):
     fighters: tuple[Traveller, Traveller]
+    commentary: TravellerCommentary
     kept_score = ("damage", "foe_damage", "round")
 
     def __init__(
@@ -57,6 +58,30 @@ class TravellerReferee(Referee):
 
     def state(self, asked: Mapping[str, object] | None = None) -> State:
         return read_state(asked or {}, self.duel)
+
+    def statuses(self, state: State) -> list[Status]:
+        found = []
+        for side, fighter, out_at in zip(Side, self.fighters, self.duel.out_at, strict=True):
+            damage = state[DAMAGE[side]]
+            tags = self.commentary.tags(state, side)
+            if side is self.duel.caught and self.rules.scene == "flee" and "fled" not in state:
+                tags.insert(0, "fleeing")
+            found.append(
+                Status(
+                    side=SIDE_WORDS[side],
+                    wave=1,
+                    number=1,
+                    name=fighter.title,
+                    status="up" if damage < out_at else "down",
+                    pools=[Pool(name="hits", left=max(0, out_at - damage), full=out_at)],
+                    damage=damage,
+                    tags=tags if damage < out_at else [],
+                )
+            )
+        return found
+
+    def clock(self, state: State, turns_played: int = 0) -> Clock:
+        return clock_of(None, None, min(state["round"], self.rules.rounds), self.rules.rounds)
 
     def size(self) -> Size:
         return self._tables.size()
@@ -110,7 +135,7 @@ class TravellerReferee(Referee):
         if (side := phase.actor) is None:
             roll = dice(Roll(Side.YOU, 1, "for the lead"))
             after = _settled(state, self.duel.leader(roll))
-            tossed = {**_NOTHING, "roll": roll}, _NOTHING
+            tossed: tuple[Facts, Facts] = {**_NOTHING, "roll": roll}, _NOTHING
             return Played(after, None, tossed, self._tables.choice(Phase.of(after)).sees)
         rolled = self.duel.roll(phase, side, str(moves[side]), str(moves[1 - side]), dice)
         change, damage = rolled.result
@@ -151,10 +176,10 @@ def _settled(state: State, leader: Side) -> State:
     return state if state["attacker"] else Phase.of(state).led_by(leader).within(state)
 
 
-def _facts(rolled: Rolled, side: Side, actor: Side) -> dict[str, object]:
+def _facts(rolled: Rolled, side: Side, actor: Side) -> Facts:
     change, damage = rolled.result
     tested = actor if rolled.stopped else actor.other  # whose footing the action tried
-    facts = {
+    facts: Facts = {
         **_NOTHING,
         "footing_roll": rolled.footing_roll if side is tested else None,
         "felled": change.felled == who(side),
@@ -166,5 +191,5 @@ def _facts(rolled: Rolled, side: Side, actor: Side) -> dict[str, object]:
         facts |= {"modifier": rolled.modifier, "roll": rolled.roll, "margin": rolled.margin}
         hit = rolled.margin is not None
         return facts | {"hit": hit, "damage_roll": rolled.damage_roll, "dealt": damage}
-    defence = {"modifier": rolled.defence_modifier, "roll": rolled.defence_roll}
-    return facts | defence | {"defended": rolled.stopped}
+    facts |= {"modifier": rolled.defence_modifier, "roll": rolled.defence_roll}
+    return facts | {"defended": rolled.stopped}

@@ -156,13 +156,13 @@ class SideCommentary(Commentary):
     def remarks(self, state: State) -> list[str]:
         aimed = "Take damage on ST, down to 1, before HT: the foe can aim blows at HT."
         foes = self.gauntlet.bout(state).of(Side.FOE)
-        names = [foe.name.removesuffix(f" #{foe.number}") for foe in foes]
-        if len({foe.fighter.text for foe in foes}) > len(set(names)):  # namesakes who differ
-            names = [f"{name} ({foe.fighter.text})" for foe, name in zip(foes, names, strict=True)]
-        targets = listing(
-            (f"{foe.number} is {n}" for foe, n in zip(foes, names, strict=True)), "and"
-        )
-        return [f"Target {targets}."] * (len(set(names)) > 1) + [aimed] * self.gauntlet.apart[0]
+        names = {foe.name.removesuffix(f" #{foe.number}") for foe in foes}
+        lines = []
+        if len({foe.fighter.text for foe in foes}) > len(names):  # namesakes who differ
+            lines.append(
+                f"{listing((f'{foe.name} is {foe.fighter.text}' for foe in foes), 'and')}."
+            )
+        return [*lines, aimed] if self.gauntlet.apart[0] else lines
 
     def milestones(self, state: State) -> Mapping[str, int]:
         """Each fight counts its turns afresh, so there are none while a wave is to come."""

@@ -19,6 +19,7 @@ from payoffs.gurps.sides.members import Bout, Member, key_of
 from payoffs.gurps.wounds import Fight
 from payoffs.system.lineup import Lineup
 from payoffs.system.state import State
+from payoffs.text.spelling import fold
 
 WAVES = ("wave", "foe_wave")
 DUEL_KEYS = ("sees", "bank", "foe_bank")  # these read 0 in a brawl
@@ -47,10 +48,13 @@ class Gauntlet:
 
     def _wave(self, side: Side, wave: Collection[object]) -> tuple[Member, ...]:
         members = []
+        names = [fold(cast(Fighter, written).title) for written in wave]
         for number, written in enumerate(wave, 1):
             fighter = cast(Fighter, written).under(self.rules)
             named = (
-                replace(fighter, name=f"{fighter.title} #{number}") if len(wave) > 1 else fighter
+                replace(fighter, name=f"{fighter.title} #{number}")
+                if names.count(fold(fighter.title)) > 1
+                else fighter
             )
             members.append(Member.of(named, side, number, self.rules, self.apart[side]))
         return tuple(members)

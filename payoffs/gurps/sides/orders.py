@@ -8,12 +8,13 @@ from payoffs.contest.contest import Move, Side
 from payoffs.gurps.maneuvers import Maneuver
 from payoffs.gurps.sides.gauntlet import Gauntlet, duel_state
 from payoffs.gurps.sides.members import Bout, Member
+from payoffs.system.referee import member_called, members_called
 from payoffs.system.repertoire import Named, Repertoire
 from payoffs.system.state import State
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import counted, fold, listing, quote, tidy
 
-_AIMED = re.compile(r"(.*?)\s*(?:(?<![a-z])at|@)\s*#?([0-9]{1,3})", re.IGNORECASE | re.DOTALL)
+_AT = re.compile(r"(?<![a-z])at(?![a-z])|@", re.IGNORECASE)
 _FALLEN = ("", "-", "down")  # what may hold the place of a member who is down
 
 
@@ -53,6 +54,7 @@ class SideMoves(Repertoire):
     def __init__(self, gauntlet: Gauntlet, bout: Bout, side: Side) -> None:
         self._gauntlet, self._bout, self._side = gauntlet, bout, side
         self._own, self._foes = bout.of(side), bout.of(side.other)
+        self._wave_of_foes = gauntlet.whole(bout.waves).of(side.other)
         self.owner = listing((member.name for member in self._own), "and")
 
     def read(self, text: str) -> Move:
@@ -77,18 +79,24 @@ class SideMoves(Repertoire):
         )
 
     def _order(self, member: Member, text: str) -> MemberOrder:
-        aimed, numbers = _AIMED.fullmatch(text), [foe.number for foe in self._foes]
-        maneuver = member.moves.read(aimed[1] if aimed else text)
-        if aimed and int(aimed[2]) not in numbers:
-            raise SizeupError(f"no foe {int(aimed[2])} is standing. Aim at {listing(numbers)}.")
-        if len(numbers) == 1:
+        """Read `6/0 at sora`. The name of a maneuver, or of a foe, may have an `at` of its own."""
+        foes = {foe.number: foe.name for foe in self._foes}
+        cuts = [(text[: at.start()], text[at.end() :]) for at in _AT.finditer(text)]
+        if not cuts or fold(text) in (fold(named.name) for named in member.moves.taught):
+            maneuver = member.moves.read(text)
+            if len(foes) > 1:
+                raise SizeupError(
+                    f"say whom {member.name} attacks: '{maneuver} at {self._foes[0].name}'."
+                    f" The foes are {listing(foes.values(), 'and')}."
+                )
             return MemberOrder(maneuver)
-        if not aimed:
-            raise SizeupError(
-                f"say whom {member.name} attacks: '{maneuver} at {numbers[0]}'."
-                f" The foes are {listing(numbers, 'and')}."
-            )
-        return MemberOrder(maneuver, int(aimed[2]))
+        slip, whom = next((cut for cut in cuts if members_called(cut[1], foes)), cuts[-1])
+        maneuver = member.moves.read(slip.strip())
+        for fallen in self._wave_of_foes:  # `orc` is never the Orc Chief because the Orc is down
+            if fallen not in self._foes and fold(whom) == fold(fallen.name):
+                raise SizeupError(f"{fallen.name} is down. Aim at {listing(foes.values())}.")
+        target = member_called(whom.strip(), foes)
+        return MemberOrder(maneuver, target if len(foes) > 1 else 0)
 
     def objection(self, move: Move, state: State) -> str:
         bout, orders = self._gauntlet.bout(state), orders_in(move)
@@ -116,7 +124,10 @@ class SideMoves(Repertoire):
         return "; ".join(name or "-" for name in names) if any(names) else ""
 
     def label(self, move: Move) -> str:
-        labels = (member.moves.label(o.maneuver) + o.aim for member, o in self._paired(move))
+        names, labels = {foe.number: foe.name for foe in self._wave_of_foes}, []
+        for member, (maneuver, target) in self._paired(move):
+            aim = f" at {names.get(target, target)}" if target else ""
+            labels.append(member.moves.label(maneuver) + aim)
         return "; ".join(labels) or str(move)
 
     def _paired(self, move: Move) -> list[tuple[Member, MemberOrder]]:

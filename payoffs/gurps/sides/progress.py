@@ -7,8 +7,9 @@ import numpy as np
 from payoffs.contest.contest import Side
 from payoffs.gurps.scoreboards import Numbers
 from payoffs.gurps.sides.gauntlet import Gauntlet
-from payoffs.gurps.sides.members import Bout
-from payoffs.system.lineup_odds import Progress, Shape, WaveOdds
+from payoffs.gurps.sides.members import Bout, Member
+from payoffs.system.lineup_odds import Fall, Progress, Shape, WaveOdds
+from payoffs.system.state import SIDE_WORDS
 
 
 class Ledger:
@@ -17,6 +18,7 @@ class Ledger:
         self._cleared: Counter[tuple[Side, int]] = Counter()
         self._damage: dict[int, list[tuple[Numbers, Numbers]]] = {}  # by the foe's wave
         self._down: Counter[int] = Counter()
+        self._falls: Counter[Member] = Counter()
         self._drops = float(not self._is_whole(first))
 
     def _is_whole(self, bout: Bout) -> bool:
@@ -27,6 +29,7 @@ class Ledger:
         waves, count = self._gauntlet.waves, len(bout.of(Side.YOU))
         if self._is_whole(bout):
             self._drops += float(weight @ (was[:count].all(axis=0) & ~up[:count].all(axis=0)))
+        self._falls.update(dict(zip(bout.members, ((was & ~up) @ weight).tolist(), strict=True)))
         gone = ~up[:count].any(axis=0), ~up[count:].any(axis=0)
         for side in Side:
             last = bout.waves[side.other] + 1 == len(waves[side.other])
@@ -42,7 +45,25 @@ class Ledger:
                 self._damage.setdefault(wave, []).append((wounds, weight[cleared]))
 
     def progress(self) -> Progress:
-        return Progress(self._waves(Side.FOE), self._waves(Side.YOU), min(1.0, self._drops))
+        falls = [fall for side in Side for fall in self._falls_of(side)]
+        return Progress(self._waves(Side.FOE), self._waves(Side.YOU), min(1.0, self._drops), falls)
+
+    def _falls_of(self, side: Side) -> list[Fall]:
+        falls = []
+        for wave, members in enumerate(self._gauntlet.waves[side]):
+            for member in members:
+                is_down = wave <= self._first.waves[side] and member not in self._first.members
+                chance = 1.0 if is_down else min(1.0, float(self._falls[member]))
+                falls.append(
+                    Fall(
+                        side=SIDE_WORDS[side],
+                        wave=wave + 1,
+                        number=member.number,
+                        name=member.name,
+                        chance=chance,
+                    )
+                )
+        return falls
 
     def _waves(self, side: Side) -> list[WaveOdds]:
         found, reached = [], 1.0

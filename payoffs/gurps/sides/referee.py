@@ -12,20 +12,20 @@ from payoffs.gurps.rules import Rules
 from payoffs.gurps.sides.brawl_tables import BrawlTables
 from payoffs.gurps.sides.brawl_turn import BrawlTurn
 from payoffs.gurps.sides.commentary import SideCommentary
-from payoffs.gurps.sides.gauntlet import Gauntlet, duel_state, from_duel
+from payoffs.gurps.sides.gauntlet import DUEL_KEYS, Gauntlet, duel_state, from_duel
 from payoffs.gurps.sides.members import Bout, Member
 from payoffs.gurps.sides.orders import SideMoves, orders_in
 from payoffs.gurps.sides.positions import read_state
 from payoffs.gurps.sides.side_tables import SideTables, size_of, stance_of
 from payoffs.system.lineup import Lineup
 from payoffs.system.lineup_odds import Progress
-from payoffs.system.referee import Referee
+from payoffs.system.referee import PlayOdds, Referee
 from payoffs.system.repertoire import Repertoire
-from payoffs.system.state import Played, State
+from payoffs.system.state import SIDE_WORDS, Clock, Played, State, Status, clock_of
 from payoffs.text.errors import SizeupError, within
 from payoffs.text.spelling import listing
 
-_Facts = dict[str, object]
+_Facts = Any
 
 
 class SideReferee(Referee):
@@ -121,8 +121,40 @@ class SideReferee(Referee):
     def _behind(self, contest: Contest) -> SideTables:
         return self._tables(tuple(sorted(contest.readings(contest.start).items())))
 
-    def progress(self, contest: Contest, steps: Callable[[], tuple[Any, ...]]) -> Progress:
-        return self._behind(contest).progress(*steps())
+    def progress(self, contest: Contest, odds: PlayOdds) -> Progress:
+        return self._behind(contest).progress(*(odds() if callable(odds) else odds.steps()))
+
+    def statuses(self, state: State) -> list[Status]:
+        present, found = self.gauntlet.present(state), []
+        for side in Side:
+            for wave, members in enumerate(self.gauntlet.waves[side]):
+                for member in members:
+                    own, tags = state, []
+                    if wave < present.waves[side]:
+                        own = member.marked({}, *member.when_down)
+                    elif wave > present.waves[side]:
+                        own = member.marked({}, *member.at_first)
+                    elif member.stands(state):
+                        shared = {key: state[key] for key in DUEL_KEYS if key in state}
+                        tags = member.moves.tags(shared | member.alone(state))
+                    status = Status(
+                        side=SIDE_WORDS[side],
+                        wave=wave + 1,
+                        number=member.number,
+                        name=member.name,
+                        status="up" if member.stands(own) else "down",
+                        pools=member.body.pools(member.alone(own)),
+                        damage=sum(member.lost(own)),
+                        tags=tags,
+                    )
+                    if wave > present.waves[side]:
+                        status["status"] = "waiting"
+                    found.append(status)
+        return found
+
+    def clock(self, state: State, turns_played: int = 0) -> Clock:
+        last = self.rules.last_turn
+        return clock_of(min(state["turn"], last) if last else turns_played + 1, last)
 
     def facing(self, state: State) -> State:
         if (bout := self._bout(state)).is_duel:
