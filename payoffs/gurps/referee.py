@@ -21,7 +21,18 @@ from payoffs.gurps.tables import Tables
 from payoffs.gurps.tallies import Pursuit, Race, Tug
 from payoffs.gurps.wounds import Body, Boxing, Fight
 from payoffs.system.referee import Referee
-from payoffs.system.state import SIDE_WORDS, Clock, Facts, Played, Pool, State, Status, clock_of
+from payoffs.system.state import (
+    SIDE_WORDS,
+    Chooser,
+    Choosing,
+    Clock,
+    Facts,
+    Played,
+    Pool,
+    State,
+    Status,
+    clock_of,
+)
 from payoffs.text.errors import SizeupError, within
 from payoffs.text.spelling import fold, listing, look_up
 
@@ -130,6 +141,15 @@ class TacticalReferee(Referee):
                 status["pools"] = [Pool(name="tally", left=tally, full=self.rules.goal or 0)]
             found.append(status)
         return found
+
+    def choosing(self, state: State) -> Choosing:
+        return Choosing(SEERS[state.get("sees", 0)])
+
+    def choosers(self, state: State, side: Side) -> list[Chooser]:
+        known = self.moves[side]
+        points = known.level_at(state) + Phase.of(state).banks[side]
+        legal: list[Move] = [known.maneuvers[place] for place in known.affordable(points)]
+        return [Chooser(1, known.owner, legal, [known.label(move) for move in legal], {})]
 
     def clock(self, state: State, turns_played: int = 0) -> Clock:
         last, length = self.rules.last_turn, self.rules.round_length

@@ -15,7 +15,7 @@ from payoffs.contest.dice import Dice
 from payoffs.system.commentary import Commentary
 from payoffs.system.lineup_odds import Fall, Progress
 from payoffs.system.repertoire import Repertoire
-from payoffs.system.state import SIDE_WORDS, Clock, Played, State, Status
+from payoffs.system.state import SIDE_WORDS, Chooser, Choosing, Clock, Played, State, Status
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import fold, listing, quote
 
@@ -143,6 +143,14 @@ class Referee(ABC):
     @abstractmethod
     def statuses(self, state: State) -> list[Status]:
         """How every fighter of every wave stands, YOU's first. The contest may be over."""
+
+    @abstractmethod
+    def choosing(self, state: State) -> Choosing:
+        """Who sees, and what each side picks. It needs no Contest."""
+
+    @abstractmethod
+    def choosers(self, state: State, side: Side) -> list[Chooser]:
+        """Each member of a side who stands, with his legal moves and targets."""
 
     @abstractmethod
     def clock(self, state: State, turns_played: int = 0) -> Clock:

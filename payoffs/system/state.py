@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, NoReturn, NotRequired, TypeAlias, TypedDict
 
-from payoffs.contest.contest import Ending, Side
+from payoffs.contest.contest import Ending, Move, Side
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import fold, listing
 
@@ -39,7 +39,7 @@ class Status(TypedDict):
 
 
 class Clock(TypedDict):
-    """The turn about to be played, or the last one once time is up. None where it does not apply."""
+    """The turn about to be played, or the last once time is up. None where it does not apply."""
 
     turn: int | None
     last_turn: int | None
@@ -58,6 +58,24 @@ def clock_of(
             parts.append(f"{unit} {now} of {last}" if last else f"{unit} {now}")
     text = ", ".join(parts).capitalize()
     return Clock(turn=turn, last_turn=last_turn, round=round, last_round=last_round, text=text)
+
+
+class Choosing(NamedTuple):
+    """How the next choice is made."""
+
+    sees: Side | None  # who chooses second, knowing the other's move
+    asks: tuple[str, str] = ("maneuver", "maneuver")  # what each side picks; "" if he only waits
+    length: float = 1.0  # how much of a turn passes; 0 for a coin toss
+
+
+class Chooser(NamedTuple):
+    """One fighter who stands, with all that he may play now."""
+
+    number: int
+    name: str
+    maneuvers: list[Move]  # best liked first
+    labels: list[str]  # the same as people are shown them
+    targets: dict[int, str]  # the foes' names by number; empty with one foe left
 
 
 class Facts(TypedDict):

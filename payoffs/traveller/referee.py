@@ -6,7 +6,18 @@ from payoffs.contest.contest import Contest, Ending, Move, Position, Side, Size
 from payoffs.contest.dice import Dice, Roll
 from payoffs.contest.split import read_split
 from payoffs.system.referee import Referee
-from payoffs.system.state import SIDE_WORDS, Clock, Facts, Played, Pool, State, Status, clock_of
+from payoffs.system.state import (
+    SIDE_WORDS,
+    Chooser,
+    Choosing,
+    Clock,
+    Facts,
+    Played,
+    Pool,
+    State,
+    Status,
+    clock_of,
+)
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import listing
 from payoffs.traveller.commentary import TravellerCommentary
@@ -79,6 +90,14 @@ class TravellerReferee(Referee):
                 )
             )
         return found
+
+    def choosing(self, state: State) -> Choosing:
+        choice = self._tables.choice(Phase.of(state))
+        return Choosing(choice.sees, choice.asks, choice.length)
+
+    def choosers(self, state: State, side: Side) -> list[Chooser]:
+        legal = self._tables.options(Phase.of(state), side)
+        return [Chooser(1, self.fighters[side].title, legal, [str(move) for move in legal], {})]
 
     def clock(self, state: State, turns_played: int = 0) -> Clock:
         return clock_of(None, None, min(state["round"], self.rules.rounds), self.rules.rounds)

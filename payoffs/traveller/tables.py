@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from payoffs.contest.builder import Choice, explore
-from payoffs.contest.contest import Contest, Gauge, Position, Side, Size
+from payoffs.contest.contest import Contest, Gauge, Move, Position, Side, Size
 from payoffs.system.state import State
 from payoffs.traveller.phases import DRAWN, NOBODY, WHO, Change, Phase, advance, forget, who
 from payoffs.traveller.resolution import Duel
@@ -79,6 +79,11 @@ class Tables:
             sees = side.other if self.rules.blows == "declared" else None
         moves, length = (own, theirs), 1 / (2 * self.rules.actions)
         return Choice(moves[side], moves[side.other], sees, length, (asks[side], asks[side.other]))
+
+    def options(self, phase: Phase, side: Side) -> list[Move]:
+        """What a side may play in a phase, best liked first."""
+        choice = self.choice(phase)
+        return [move for move in self._moves(side) if move in (choice.foe if side else choice.you)]
 
     def _moves(self, side: Side) -> list[str]:
         usable = (m for m in self.duel.open[side] if m.kind != "escape" or self.duel.holds)

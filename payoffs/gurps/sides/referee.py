@@ -21,7 +21,16 @@ from payoffs.system.lineup import Lineup
 from payoffs.system.lineup_odds import Progress
 from payoffs.system.referee import PlayOdds, Referee
 from payoffs.system.repertoire import Repertoire
-from payoffs.system.state import SIDE_WORDS, Clock, Played, State, Status, clock_of
+from payoffs.system.state import (
+    SIDE_WORDS,
+    Chooser,
+    Choosing,
+    Clock,
+    Played,
+    State,
+    Status,
+    clock_of,
+)
 from payoffs.text.errors import SizeupError, within
 from payoffs.text.spelling import listing
 
@@ -150,6 +159,21 @@ class SideReferee(Referee):
                     if wave > present.waves[side]:
                         status["status"] = "waiting"
                     found.append(status)
+        return found
+
+    def choosing(self, state: State) -> Choosing:
+        return Choosing(SEERS[state.get("sees", 0)])
+
+    def choosers(self, state: State, side: Side) -> list[Chooser]:
+        if (bout := self._bout(state)).is_duel:
+            (only,) = self.gauntlet.duel(bout).choosers(duel_state(bout, state), side)
+            return [only._replace(number=bout.members[side].number)]
+        foes, found = self.members(state, side.other), []
+        for member in bout.of(side):
+            legal: list[Move] = [*member.legal_in_brawl(state.get(member.key("condition"), 0))]
+            labels = [member.moves.label(move) for move in legal]
+            targets = foes if len(foes) > 1 else {}
+            found.append(Chooser(member.number, member.name, legal, labels, targets))
         return found
 
     def clock(self, state: State, turns_played: int = 0) -> Clock:
