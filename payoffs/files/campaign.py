@@ -78,7 +78,7 @@ class Campaign:
         self._check_rules()
         for kind, book in self._books.items():
             contest = self.contest if self.contest in kind.contests else kind.contests[0]
-            self._books[kind] = book.under(self.rules(contest))
+            self._books[kind] = book.under(self.rules(contest), contest)
         self._read_fighters()
 
     @staticmethod
@@ -100,7 +100,7 @@ class Campaign:
 
     def under(self, contest: str, rules: Settings) -> Campaign:
         """The campaign with its fighters read as these rules ask."""
-        if (book := self.rulebook(contest).under(rules)) is self.rulebook(contest):
+        if (book := self.rulebook(contest).under(rules, contest)) is self.rulebook(contest):
             return self
         again = copy(self)
         again._books = {**self._books, type(book): book}

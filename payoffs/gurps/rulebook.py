@@ -115,8 +115,10 @@ class TacticalRulebook(Rulebook):
     def shorthands(self) -> list[str]:
         return [*SKILL_PER_LEVEL, *(style.name.lower() for style in self.styles.values()), *UNARMED]
 
-    def under(self, rules: Settings) -> Self:
-        gear, levels = cast(Rules, rules).gear == "on", cast(Rules, rules).levels
+    def under(self, rules: Settings, contest: str) -> Self:
+        rules = cast(Rules, rules)
+        gear = rules.gear == "on" or (rules.gear is None and contest == "fight")
+        levels = rules.levels
         if (gear, levels) == (self._gear, self._levels):
             return self
         book = copy(self)

@@ -110,7 +110,9 @@ class Rules(Settings):
         optional(_costs),
         "your own skill costs, from the lowest level; the last step repeats",
     )
-    gear: str = setting("off", _switch, "whether a sheet's weapon, armor and HP count: off or on")
+    gear: str | None = setting(
+        None, optional(_switch), "whether a sheet's weapon, armor and HP count: on or off"
+    )
     rest: int = setting(0, number(0, 400), "damage that a survivor heals between waves", ("fight",))
     effects: tuple[Effect, ...] = ()
 
@@ -143,6 +145,7 @@ class Rules(Settings):
             min_damage=int(contest == "fight") if self.min_damage is None else self.min_damage,
             turns=self.turns or (10 if contest in SCORING else None),
             rounds=rounds,
+            gear=self.gear or ("on" if contest == "fight" else "off"),
             goal=self.goal or {"pursuit": 5, "tug": 5, "race": 12}.get(contest),
         )
 

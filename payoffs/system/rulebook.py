@@ -71,7 +71,7 @@ class Rulebook(ABC):
         """Words that can start a shorthand, to offer for a typo."""
         return []
 
-    def under(self, rules: Settings) -> Self:
+    def under(self, rules: Settings, contest: str) -> Self:
         """The rulebook that reads fighters as these rules ask: itself, if it does already."""
         return self
 

@@ -138,7 +138,7 @@ class TravellerRulebook(Rulebook):
         names = tuple(_find(part, self.techniques, "move").name for part in said.split("/"))
         return Art("/".join(names), names)
 
-    def under(self, rules: Settings) -> Self:
+    def under(self, rules: Settings, contest: str) -> Self:
         if cast(TravellerRules, rules).scene == self._staged.scene == "off":
             return self
         book = copy(self)
