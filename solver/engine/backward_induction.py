@@ -17,6 +17,8 @@ from solver.engine.play import matrices as matrices
 from solver.engine.reference import solve_by_reference
 from solver.engine.slots import Valued, slots
 from solver.engine.strategy import Strategy
+from solver.engine.tie_rule import facing, tie
+from solver.matrix.tie_rule import best_replies
 from solver.matrix.zero_sum import Engine as Engine
 from solver.matrix.zero_sum import uses_kernels
 
@@ -42,6 +44,13 @@ class Solved(Valued):
     def matrices(self, phase: int, boards: Indices) -> Floats:
         """[board, row, column]: the matrices of one phase."""
         return matrices(self.contest, self.flat, phase, boards, self.engine)
+
+    def replies(self, position: Position, side: Side) -> Indices:
+        """A side's best reply to each of the other's options, whether or not he has the look.
+
+        Each is a place among his own options. With the look, `strategy(side)` plays just these.
+        """
+        return best_replies(facing(side, self.matrix(position)), tie(self.contest))
 
     def strategy(self, side: Side) -> Strategy:
         """Perfect play under the tie rule, worked out only for the positions asked about."""

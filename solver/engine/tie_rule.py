@@ -24,7 +24,7 @@ def tie(contest: Contest) -> float:
 
 def facing(side: Side, payoffs: Floats) -> Floats:
     """Matrices as one side has them: his own moves as rows, and more is better."""
-    return -payoffs.transpose(0, 2, 1) if side else payoffs
+    return -payoffs.swapaxes(-1, -2) if side else payoffs
 
 
 def best(merits: Sequence[Floats], tie: float) -> Indices:
