@@ -1,143 +1,232 @@
-"""Ways to better a card. Each gives candidates, for a sketch or the exact score to judge."""
+"""Ways to better a card of lines. Each gives changed cards, and the search picks among them."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import permutations
 
 import numpy as np
 
-from solver.cards.boxes import best_box
+from payoffs.contest.contest import Floats
 from solver.cards.layout import Layout
 from solver.cards.lines import (
-    BOUND_TOLL,
-    MOST_CONDITIONS,
-    MOST_MIXED,
+    BOUND_COST,
     Card,
     Line,
     Play,
     always,
-    shifted,
+    card_of,
+    of_kind,
+    optional,
+    play_of,
+    rewritten,
+    without,
 )
-from solver.cards.sketch import Sketch
+from solver.cards.sample import Sample
+from solver.engine.arrays import Indices
+from solver.kernels.boxes import search_box
+from solver.matrix.tie_rule import TIE, best
+from solver.matrix.warm_up import prepare
 
-_NEWCOMERS = 5  # moves tried as additions to a line's mix
+MOST_MIXED = 3  # moves in one roll
+_MOST_CONDITIONS = 3
+_MOST_REPLIES = 6
+_NEWCOMERS = 5  # moves that are tried as additions to a roll
+_NEEDY_REPLIES = 3  # replies that need something, such as a full bank, for which room is made
 
 
 class Editor:
-    """`mixes` are worth trying beside the single moves. A card may have `room` lines."""
+    """Edits that a sample says are good. `mixes` are rolls worth trying beside the single moves."""
 
-    def __init__(self, sketch: Sketch, mixes: Sequence[Play], room: int) -> None:
-        self.sketch, self.layout, self.room = sketch, sketch.layout, room
-        self._plays = [*map(always, range(self.layout.allowed.shape[1])), *mixes]
+    def __init__(self, sample: Sample, mixes: Sequence[Play], room: int) -> None:
+        self.sample, self.layout, self.room = sample, sample.layout, room
+        self._plays = [*map(always, range(len(self.layout.moves))), *mixes]
 
-    def added(self, card: Card) -> Iterator[Card]:
-        """The best new exception, first or last, in place of the weakest if the card is full."""
-        for asks in self.layout.kinds:
-            for place in dict.fromkeys([0, len(card.exceptions)]):
-                if line := self._best_line(card, asks, place, card.lines):
-                    yield self.trimmed(card.inserted(place, line), line)
+    def sweep(self, card: Card, pick: Callable[[Card, Iterable[Card]], Card]) -> Card:
+        """Try every kind of edit once. `pick` gives the card to go on with, of it and its edits."""
+        for line in of_kind(card, "usual"):
+            card = pick(card, self._with_another_play(card, line))
+        for _ in range(self.room):
+            old, card = card, pick(card, self._with_an_exception(card))
+            if card == old:
+                break
+        card = pick(card, self._with_other_replies(card))
+        for edit in (self._with_it_redrawn, self._with_another_play):
+            for line in of_kind(card, "exception"):
+                if line in card:
+                    card = pick(card, edit(card, line))
+        return card
 
-    def redrawn(self, card: Card, line: Line) -> Iterator[Card]:
-        """An exception struck out, moved, or made the best that could stand in its place."""
-        place, rest = card.exceptions.index(line), card.rewritten(line, None)
+    def _with_an_exception(self, card: Card) -> Iterator[Card]:
+        """The best new exception, as the first and as the last."""
+        for asks in self.layout.choices:
+            for place in dict.fromkeys([0, len(of_kind(card, "exception"))]):
+                if line := self._best_exception(card, asks, place, card):
+                    yield self._fitted(_inserted(card, place, line), line)
+
+    def _with_it_redrawn(self, card: Card, line: Line) -> Iterator[Card]:
+        """An exception struck out, made the best that could stand in its place, or moved."""
+        exceptions, rest = of_kind(card, "exception"), without(card, line)
+        place = exceptions.index(line)
         yield rest
-        if new := self._best_line(rest, line.asks, place, card.lines):
-            yield rest.inserted(place, new)
-        for other in {0, max(0, place - 1), place + 1, len(rest.exceptions)} - {place}:
-            yield card.inserted(other, line)
+        if new := self._best_exception(rest, line.asks, place, card):
+            yield _inserted(rest, place, new)
+        for other in sorted({0, max(0, place - 1), place + 1, len(exceptions) - 1}):
+            yield _inserted(rest, other, line)
 
-    def remixed(self, card: Card, line: Line) -> Iterator[Card]:
-        """A line with the best single move for its positions, or the best d6 roll in reach."""
-        sketch, lines = self.sketch, (*card.exceptions, *card.usual)
-        own = sketch.reaching(line.asks, lines[: lines.index(line)]) & sketch.fits(line)
-        moves = np.flatnonzero(self.layout.open_moves(card, line)).tolist()
-        if not own.any():
+    def _with_another_play(self, card: Card, line: Line) -> Iterator[Card]:
+        """A line with the best single move for its positions, and with the best roll in reach."""
+        sample, above = self.sample, of_kind(card[: card.index(line)], "exception", "usual")
+        own = np.flatnonzero(sample.left_by(above, line.asks) & sample.fits(line))
+        moves = np.flatnonzero(self.layout.open_moves(card, line))
+        if not len(own):
             return
 
         def merit(play: Play) -> float:
-            return float(sketch.gains(play, card.strip) @ own) - line._replace(play=play).toll
+            gains = sample.gains(play, of_kind(card, "replies"))
+            return float(gains[own].sum()) - line._replace(play=play).cost
 
-        single = max(map(always, moves), key=merit)
-        yield card.rewritten(line, line._replace(play=single))
-        play = max(single, line.play, key=merit)
-        places = np.flatnonzero(own)
-        while True:
-            threats = sketch.against(play)[:, places].argmin(axis=0)
-            answers = sketch.payoffs[:, threats, places].sum(axis=1)
-            tried = sorted(moves, key=lambda move: -answers[move])[:_NEWCOMERS]
-            near = (
-                shifted(play, away, to, 6)
-                for away, _ in play
-                for to in dict.fromkeys([*tried, *dict(play)])
+        def better(plays: list[Play]) -> Play:
+            return plays[best([np.array([merit(play) for play in plays])])]
+
+        single = better([always(move) for move in moves.tolist()])
+        yield rewritten(card, line, line._replace(play=single))
+        play, old = better([single, line.play]), None
+        while play != old:  # hand one face at a time to a move that answers the foe's best
+            threats = sample.against(play)[:, own].argmin(axis=0)
+            answers = sample.payoffs[:, threats, own].sum(axis=1)[moves]
+            newcomers = moves[np.argsort(-answers, kind="stable")[:_NEWCOMERS]].tolist()
+            takers = dict.fromkeys([*newcomers, *dict(play)])
+            near = [_shifted(play, giver, taker, 6) for giver, _ in play for taker in takers]
+            play, old = better([play, *(each for each in near if len(each) <= MOST_MIXED)]), play
+        yield rewritten(card, line, line._replace(play=play))
+
+    def _best_exception(self, card: Card, asks: str, place: int, known: Card) -> Line | None:
+        """The line that gains most above the exception at `place`. It may borrow a `known` play."""
+        sample, above = self.sample, of_kind(card, "exception")[:place]
+        left = np.flatnonzero(sample.left_by(above, asks))
+        now, replies = sample.followed(card)[left], of_kind(card, "replies")
+        plays = dict.fromkeys([*self._plays, *(line.play for line in known if line.play)])
+        gains = {play: sample.gains(play, replies)[left] - now for play in plays}
+        hopes = {play: own.clip(0).sum() for play, own in gains.items()}
+        found, top = None, 0.0
+        for play in sorted(hopes, key=lambda play: -hopes[play]):
+            line = Line("exception", asks, (), play)
+            if hopes[play] - line.cost <= top:
+                continue
+            likeliest = np.bincount(sample.phases[left], gains[play].clip(0)).argmax()
+            legal = self.layout.legal_ranges(line.moves, int(likeliest))
+            if legal is not None:
+                gain, ranges = best_ranges(
+                    sample.readings[left], self.layout.sizes, gains[play], legal
+                )
+                if gain - line.cost > top + TIE:
+                    found, top = (
+                        line._replace(when=self.layout.conditions(ranges)),
+                        gain - line.cost,
+                    )
+        return found
+
+    def _with_other_replies(self, card: Card) -> Iterator[Card]:
+        """The card with no replies, and with the best that can be found."""
+        sample, layout = self.sample, self.layout
+        bare = of_kind(card, "exception", "usual")
+        yield bare
+        blind = np.zeros_like(sample.payoffs[0])  # [foe's move, position]: the gain without replies
+        for line in reversed(bare):
+            np.copyto(blind, sample.against(line.play), where=sample.fits(line))
+        for asks in layout.choices:
+            anywhere = Line("replies", asks)
+            own = np.flatnonzero(sample.fits(anywhere))
+            if not len(own):
+                continue
+            threats = blind[:, own].argmin(axis=0)
+            gains = (sample.payoffs[:, threats, own] - blind[threats, own]).clip(0)
+            gains *= layout.allowed[sample.phases[own]].T
+            places = [anywhere, *(old._replace(replies=()) for old in of_kind(card, "replies"))]
+            for move in np.argsort(-gains.sum(axis=1), kind="stable")[:_NEEDY_REPLIES].tolist():
+                legal = layout.legal_ranges((move,), int(sample.phases[own[gains[move].argmax()]]))
+                if legal is not None:
+                    places.append(anywhere._replace(when=layout.conditions(legal)))
+            for place in dict.fromkeys(places):
+                for line in self._replies(bare, place, blind):
+                    yield self._fitted((line, *bare), line)
+
+    def _replies(self, bare: Card, empty: Line, blind: Floats) -> Iterator[Line]:
+        """A line of replies filled with one, then two, and so on, each where it gains most.
+
+        The moves that hurt most are answered first, since the foe will show whichever is left.
+        """
+        sample, layout = self.sample, self.layout
+        own = np.flatnonzero(sample.fits(empty))
+        moves = np.flatnonzero(layout.open_moves(bare, empty))
+        if not (len(own) and len(moves)):
+            return
+        payoffs, now = sample.payoffs[moves].take(own, axis=2), blind.take(own, axis=1)
+        ideal, before = payoffs.max(axis=0).min(axis=0), now.min(axis=0)
+        shortfalls = (ideal - payoffs).clip(0).sum(axis=2).T  # [foe's move, reply]
+        saved = (ideal - now).clip(0).sum(axis=1) - shortfalls.min(axis=1)
+        replies = []
+        for seen in np.argsort(-saved, kind="stable")[:_MOST_REPLIES].tolist():
+            reply = best([-shortfalls[seen]])
+            now[seen] = payoffs[reply, seen]
+            replies.append((seen, int(moves[reply])))
+            gains, legal = (now.min(axis=0) - before).astype(float), layout.ranges(empty.when)
+            # Having the look is one of its conditions.
+            _, ranges = best_ranges(
+                sample.readings[own], layout.sizes, gains, legal, _MOST_CONDITIONS - 1
             )
-            better = max(play, *(p for p in near if len(p) <= MOST_MIXED), key=merit)
-            if better == play:
-                yield card.rewritten(line, line._replace(play=play))
-                return
-            play = better
+            yield empty._replace(when=layout.conditions(ranges), replies=tuple(sorted(replies)))
 
-    def trimmed(self, card: Card, kept: Line) -> Card:
-        """A card that is one line too long loses its weakest."""
-        if len(card.lines) <= self.room:
+    def _fitted(self, card: Card, new: Line) -> Card:
+        """A card that a new line has made too long loses its weakest."""
+        if len(card) <= self.room:
             return card
-        others = [line for line in card.optional if line != kept] or [kept]
-        return max((card.rewritten(line, None) for line in others), key=self.sketch.merit)
-
-    def _best_line(self, card: Card, asks: str, place: int, known: Sequence[Line]) -> Line | None:
-        sketch, layout = self.sketch, self.layout
-        left = np.flatnonzero(sketch.reaching(asks, card.exceptions[:place]))
-        plays, fences = [], []
-        for play in dict.fromkeys([*self._plays, *(line.play for line in known if line.play)]):
-            for fence in layout.fences(asks, tuple(move for move, _ in play)):
-                plays.append(play)
-                fences.append(fence)
-        below = sketch.followed((*card.exceptions[place:], *card.usual), card.strip)
-        gains = (np.array([sketch.gains(play, card.strip) for play in plays]) - below).take(left, 1)
-        tolls = np.array([Line(asks, (), play).toll for play in plays])
-        row, ranges = best_box(
-            sketch.readings[left],
-            layout.sizes,
-            gains,
-            np.array(fences),
-            tolls,
-            BOUND_TOLL,
-            MOST_CONDITIONS,
-        )
-        return None if row < 0 else Line(asks, layout.box(ranges), plays[row])
+        others = [line for line in optional(card) if line != new] or [new]
+        return max((without(card, line) for line in others), key=self.sample.merit)
 
 
-def plainer(card: Card, line: Line) -> Iterator[Card]:
-    """A line with one bound or one reply less."""
-    for place, condition in enumerate(line.box if line not in card.usual else ()):
-        for looser in (condition._replace(least=None), condition._replace(most=None)):
-            kept = [looser] if looser.least is not None or looser.most is not None else []
-            box = (*line.box[:place], *kept, *line.box[place + 1 :])
-            yield card.rewritten(line, line._replace(box=box))
-    for answer in line.replies if len(line.replies) > 1 else ():
-        fewer = tuple(other for other in line.replies if other != answer)
-        yield card.rewritten(line, line._replace(replies=fewer))
+def best_ranges(
+    readings: Indices, sizes: Indices, gains: Floats, within: Indices, most: int = _MOST_CONDITIONS
+) -> tuple[float, Indices]:
+    """The ranges on `most` gauges whose positions gain the most, and that gain less their cost.
+
+    `readings` are [position, gauge], from 0 to under `sizes`. The ranges lie `within` others.
+    """
+    prepare()
+    ranges, grid = within.copy(), np.empty((sizes.max() + 1, sizes.max()))
+    inside = np.empty(len(readings), dtype=np.int64)
+    gain = search_box(readings, sizes, gains, within, BOUND_COST, most, ranges, grid, inside)
+    return gain, ranges
 
 
-def nudged(layout: Layout, card: Card, line: Line) -> Iterator[Card]:
-    """A line with one bound moved by a step, or with a few faces given to another of its moves."""
-    ranges = layout.ranges(line.box)
-    for gauge in [layout.keys.index(c.gauge) for c in line.box if line not in card.usual]:
-        for end, step in ((0, 1), (0, -1), (1, 1), (1, -1)):
-            moved = ranges.copy()
-            moved[gauge, end] += step
-            if moved[gauge, 0] <= moved[gauge, 1]:
-                yield card.rewritten(line, line._replace(box=layout.box(moved)))
-    for away, _ in line.play:
-        for to, _ in line.play:
-            for faces in (6, 3, 1):
-                yield card.rewritten(line, line._replace(play=shifted(line.play, away, to, faces)))
+def touched_up(layout: Layout, card: Card, line: Line) -> Iterator[Card]:
+    """A line with one small change: a bound moved or dropped, a reply less, a few faces moved."""
+    changed = []
+    ranges, whole = layout.ranges(line.when), layout.ranges(())
+    for condition in line.when if line.kind != "usual" else ():
+        gauge = layout.keys.index(condition.gauge)
+        for end in range(2):
+            for bound in (whole[gauge, end], ranges[gauge, end] - 1, ranges[gauge, end] + 1):
+                moved = ranges.copy()
+                moved[gauge, end] = bound
+                if moved[gauge, 0] <= moved[gauge, 1]:
+                    changed.append(line._replace(when=layout.conditions(moved)))
+    for reply in line.replies if len(line.replies) > 1 else ():
+        changed.append(line._replace(replies=tuple(r for r in line.replies if r != reply)))
+    for giver, taker in permutations(dict(line.play), 2):
+        changed += [line._replace(play=_shifted(line.play, giver, taker, n)) for n in (6, 3, 1)]
+    return (rewritten(card, line, new) for new in changed)
 
 
-def promoted(card: Card) -> Card:
-    """An exception with no condition is the usual move, and the lines below it are never read."""
-    for place, line in enumerate(card.exceptions):
-        if not line.box:
-            later = [other for other in card.exceptions[place:] if other.asks != line.asks]
-            usual = [other for other in card.usual if other.asks != line.asks]
-            exceptions = (*card.exceptions[:place], *later)
-            return promoted(replace(card, exceptions=exceptions, usual=(*usual, line)))
-    return card
+def _inserted(card: Card, place: int, line: Line) -> Card:
+    """The card with one more exception, at a place among the others."""
+    place += len(of_kind(card, "replies"))
+    return card_of([*card[:place], line, *card[place:]])
+
+
+def _shifted(play: Play, giver: int, taker: int, faces: int) -> Play:
+    """A play with up to so many faces handed from one move to another."""
+    counts = dict(play)
+    faces = min(faces, counts[giver])
+    counts[giver] -= faces
+    counts[taker] = counts.get(taker, 0) + faces
+    return play_of(counts)

@@ -5,223 +5,220 @@ from functools import cache
 
 import numpy as np
 
-from payoffs.contest.contest import Bools, Contest, Ints, Side
-from solver.cards.boxes import Longs, best_box
-from solver.cards.lines import FACES, MOST_CONDITIONS, Box, Card, Line, When, always
-from solver.cards.parts import Parts
+from payoffs.contest.contest import Bools, Contest, Floats, Part, Side
+from payoffs.text.errors import SizeupError
+from solver.cards.lines import FACES, Card, Line, Play, When, always, of_kind
+from solver.engine.arrays import Indices
 from solver.engine.strategy import BLIND, FixedStrategy
-
-_WAYS = 4  # to follow a line: with or without the strip, and with or without the lapse
 
 
 class Layout:
-    """`kept` is the contest with only the moves that the card may use."""
+    """The gauges that a card may read, and the moves that it may name in each phase.
 
-    def __init__(self, contest: Contest, kept: Contest) -> None:
-        self.contest = contest
-        self.allowed = np.zeros((contest.phases, len(contest.moves[Side.YOU])), dtype=bool)
-        for phase, turn in enumerate(kept.turns):
+    There is a contest for each fighter that the foe may be, and their phases are numbered one
+    contest after another. `kept` are the same contests with only the moves that the card may use.
+    Ranges are arrays of [gauge, least or most], counted from each gauge's lowest reading.
+    """
+
+    def __init__(self, contests: Sequence[Contest], kept: Sequence[Contest]) -> None:
+        self.contests = contests
+        self.moves = contests[0].moves[Side.YOU]
+        self.shown = list(dict.fromkeys(move for c in contests for move in c.moves[Side.FOE]))
+        self.first_phase = np.cumsum([0, *(contest.phases for contest in contests)])
+        turns = [turn for contest in kept for turn in contest.turns]
+        self.asks = np.array([turn.asks[Side.YOU] for turn in turns])
+        self.choices: list[str] = sorted(set(self.asks.tolist()) - {""})
+        self.looks = np.array([turn.sees is Side.YOU for turn in turns])
+        self.allowed = np.zeros((len(turns), len(self.moves)), dtype=bool)
+        for phase, turn in enumerate(turns):
             self.allowed[phase, turn.rows] = True
-        asked = [turn.asks[Side.YOU] for turn in contest.turns]
-        self.looks = np.array([turn.sees is Side.YOU for turn in contest.turns])
-        self.kinds: dict[str, Bools] = {
-            kind: np.array([own == kind for own in asked]) for kind in sorted(set(asked) - {""})
-        }
-        self.chooses = np.array([bool(own) for own in asked])
-        self.keys = list(contest.gauges)
-        self.lows = np.array([g.readings.min() for g in contest.gauges.values()], dtype=np.int64)
-        self.sizes = np.array([g.readings.max() for g in contest.gauges.values()]) - self.lows + 1
+
+        self.keys = [key for key in contests[0].gauges if all(key in c.gauges for c in contests)]
+        if len(contests) > 1 and "foe_ht_damage" in self.keys:
+            self.keys.remove("foe_ht_damage")  # it depends on his ST, which nobody is told
+        spans = np.concatenate([self._spans_of(contest) for contest in contests])
+        self.lowest, self.highest = spans[..., 0].min(axis=0), spans[..., 1].max(axis=0)
+        self.sizes = self.highest - self.lowest + 1
+        self._spans = spans - self.lowest[:, None]
         self._whole = np.column_stack([0 * self.sizes, self.sizes - 1])
-        self._spans = self._extremes()
-        self._states = {
-            When(key, reading, reading): gauge.readings == reading
-            for key, gauge in contest.phase_gauges.items()
-            if gauge.words and gauge.owner is Side.YOU
-            for reading in np.unique(gauge.readings).tolist()
-        }
-        """The phases of each of his conditions. These have no order, so no one range suits all."""
-        parts = (np.isin(np.arange(contest.phases), part.phases) for part in contest.parts)
-        self._regions = [*parts, *self._states.values()]
-        hampered = [state for (_, reading, _), state in self._states.items() if reading]
-        self._unhampered = ~np.any([np.zeros_like(self.looks), *hampered], axis=0)
         self.phases = cache(self._phases)
-        self.covered = cache(self._covered)
-        self.fence = cache(self._fence)
-        self.fences = cache(self._fences)
+        self.legal_ranges = cache(self._legal_ranges)
 
-    def readings(self, boards: Longs, phases: Longs) -> Longs:
-        """[position, gauge], counted from each gauge's lowest."""
-        columns = [gauge.readings[boards] for gauge in self.contest.board_gauges.values()]
-        columns += [gauge.readings[phases] for gauge in self.contest.phase_gauges.values()]
-        return np.column_stack(columns) - self.lows
-
-    def _extremes(self) -> Longs:
-        """[least or most, phase, gauge]. In waves, a phase comes with only some of the boards."""
-        parts, phases = Parts(self.contest), np.arange(self.contest.phases)
-        spans = np.array([self.readings(0 * phases, phases)] * 2)
-        for place, gauge in enumerate(self.contest.board_gauges.values()):
-            own = [gauge.readings[boards] - self.lows[place] for boards in parts.boards]
-            ends = np.array([(each.min(), each.max()) for each in own])
-            for phase, numbers in enumerate(parts.of_phase):
-                spans[:, phase, place] = ends[numbers].min(), ends[numbers].max()
+    def _spans_of(self, contest: Contest) -> Indices:
+        """[phase, gauge, least or most]. In waves, a phase comes with only some of the boards."""
+        spans = np.zeros((contest.phases, len(self.keys), 2), dtype=np.int64)
+        for part in contest.parts or [Part(range(contest.boards), range(contest.phases))]:
+            boards, phases = np.asarray(part.boards), np.asarray(part.phases)
+            for place, key in enumerate(self.keys):
+                readings = contest.gauges[key].readings
+                if key in contest.phase_gauges:
+                    spans[phases, place] = readings[phases, None]
+                else:
+                    spans[phases, place] = readings[boards].min(), readings[boards].max()
         return spans
 
-    def ranges(self, box: Box) -> Longs:
-        """[gauge, least or most], counted as `readings` are."""
+    def readings(self, foe: int, boards: Indices, phases: Indices) -> Indices:
+        """[position, gauge] in one contest, counted as ranges are."""
+        contest = self.contests[foe]
+        columns = [
+            contest.gauges[key].readings[boards if key in contest.board_gauges else phases]
+            for key in self.keys
+        ]
+        readings: Indices = np.column_stack(columns) - self.lowest
+        return readings
+
+    def ranges(self, when: Iterable[When]) -> Indices:
+        """Conditions as ranges."""
         ranges = self._whole.copy()
-        for key, *bounds in box:
+        for key, *bounds in when:
             gauge = self.keys.index(key)
             for end, bound in enumerate(bounds):
                 if bound is not None:
-                    ranges[gauge, end] = bound - self.lows[gauge]
+                    ranges[gauge, end] = bound - self.lowest[gauge]
         return ranges
 
-    def box(self, ranges: Longs) -> Box:
-        gauges = zip(self.keys, self.lows.tolist(), self.sizes.tolist(), strict=True)
-        return tuple(
-            When(key, low + a if a > 0 else None, low + b if b < size - 1 else None)
-            for (key, low, size), (a, b) in zip(gauges, ranges.tolist(), strict=True)
-            if a > 0 or b < size - 1
-        )
+    def conditions(self, ranges: Indices) -> tuple[When, ...]:
+        """Ranges as conditions, less the bounds that say nothing."""
+        found = []
+        for gauge, (least, most) in enumerate((ranges + self.lowest[:, None]).tolist()):
+            condition = When(
+                self.keys[gauge],
+                least if least > self.lowest[gauge] else None,
+                most if most < self.highest[gauge] else None,
+            )
+            if condition[1:] != (None, None):
+                found.append(condition)
+        return tuple(found)
+
+    def _phases(self, asks: str, when: tuple[When, ...]) -> Bools:
+        """The phases in which a line fits on some board."""
+        fits: Bools = (self.asks == asks) & ~_misses(self._spans, self.ranges(when)).any(axis=1)
+        return fits
+
+    def _covered(self, line: Line) -> Bools:
+        """The phases in which a line fits on every board."""
+        least, most = self.ranges(line.when).T
+        within = (self._spans[..., 0] >= least) & (self._spans[..., 1] <= most)
+        covered: Bools = (self.asks == line.asks) & within.all(axis=1)
+        return covered
 
     def open_moves(self, card: Card, line: Line) -> Bools:
         """The moves that are allowed wherever a line can be the one to follow."""
-        phases = self.phases(line.asks, line.box)
-        if line.replies:
+        phases = self.phases(line.asks, line.when)
+        if line.kind == "replies":
             phases = phases & self.looks
-        if line in card.usual:
-            for earlier in card.usual[: card.usual.index(line)]:
-                phases = phases & ~self.covered(earlier.asks, earlier.box)
+        if line.kind == "usual":
+            for earlier in of_kind(card[: card.index(line)], "usual"):
+                phases = phases & ~self._covered(earlier)
         return np.asarray(self.allowed[phases].all(axis=0) & phases.any())
 
-    def legal(self, card: Card) -> bool:
-        return all(self.open_moves(card, line)[_moves(line)].all() for line in card.lines)
+    def is_legal(self, card: Card) -> bool:
+        """Whether the first line that fits always gives a move that he may play."""
+        return all(self.open_moves(card, line)[list(line.moves)].all() for line in card)
 
-    def blank_card(self, apart: bool = False) -> Card:
-        """Just enough lines to give every choice a move: nearly always, one for each kind.
+    def _legal_ranges(self, moves: tuple[int, ...], phase: int) -> Indices | None:
+        """The widest ranges round a phase in which some moves are always allowed: a bank of 3+."""
+        barred = (self.asks == self.asks[phase]) & ~self.allowed[:, list(moves)].all(axis=1)
+        return self._widened(phase, barred)
 
-        With `apart`, a condition that takes moves from him has a line of its own, which leaves
-        the last line free to name any.
-        """
-        usual = []
-        for kind, left in self.kinds.items():
-            for condition, state in self._states.items() if apart else ():
-                own = self.allowed[left & state].all(axis=0)
-                if 0 < own.sum() < self.allowed[left & self._unhampered].all(axis=0).sum():
-                    usual.append(Line(kind, (condition,), always(int(own.argmax()))))
-                    left = left & ~state
-            while not (moves := self.allowed[left].all(axis=0)).any():
-                usual.append(self._opener(kind, left))
-                left = left & ~self.covered(kind, usual[-1].box)
-            usual.append(Line(kind, (), always(int(moves.argmax()))))
-        return Card(tuple(usual))
+    def _widened(self, phase: int, barred: Bools) -> Indices | None:
+        """Ranges that hold a phase and none of the barred ones. None if no gauge parts them."""
+        others, ranges = self._spans[barred], self._spans[phase].copy()
+        misses = _misses(others, ranges)
+        if not misses.any(axis=1).all():
+            return None
+        for gauge in range(len(ranges)):  # first drop each gauge that is not needed
+            if np.delete(misses, gauge, axis=1).any(axis=1).all():
+                ranges[gauge], misses[:, gauge] = self._whole[gauge], False
+        for gauge in np.flatnonzero(misses.any(axis=0)):  # then stretch the others
+            near = others[~np.delete(misses, gauge, axis=1).any(axis=1), gauge]
+            least, most = ranges[gauge]
+            ranges[gauge, 0] = near[near[:, 1] < least, 1].max(initial=-1) + 1
+            ranges[gauge, 1] = near[near[:, 0] > most, 0].min(initial=self.sizes[gauge]) - 1
+            misses = _misses(others, ranges)
+        return ranges
 
-    def strategy(self, card: Card) -> FixedStrategy:
-        """Exactly what the card tells him to do."""
-        contest, lines = self.contest, (*card.exceptions, *card.usual)
-        yours, his = map(len, contest.moves)
-        waits = np.flatnonzero(~self.chooses)
-        mixes = np.zeros((len(lines) * _WAYS + len(waits), yours))
-        replies = np.full((len(mixes), his), BLIND, dtype=np.int32)
+    def blank_card(self) -> Card:
+        """Just enough lines to give every choice a move: nearly always, one for each kind."""
+        card = []
+        for asks in self.choices:
+            left = self.asks == asks
+            while not (common := self.allowed[left].all(axis=0)).any():
+                card.append(self._line_for_some(asks, left))
+                left = left & ~self._covered(card[-1])
+            card.append(Line("usual", asks, (), always(int(common.argmax()))))
+        return tuple(card)
+
+    def _line_for_some(self, asks: str, left: Bools) -> Line:
+        """A line for some of the phases left: one that leaves the rest the most moves in common."""
+        lines = []
+        _, unlike = np.unique(self.allowed[left], axis=0, return_index=True)
+        _, moves = np.unique(self.allowed[left], axis=1, return_index=True)
+        for phase in np.flatnonzero(left)[np.sort(unlike)].tolist():
+            for move in sorted(moves[self.allowed[phase, moves]].tolist()):
+                ranges = self._widened(phase, left & ~self.allowed[:, move])
+                if ranges is not None:
+                    lines.append(Line("usual", asks, self.conditions(ranges), always(move)))
+        if not lines:
+            raise SizeupError("no card can be followed here: no gauge tells which moves he has.")
+
+        def merit(line: Line) -> tuple[int, int]:
+            rest = left & ~self._covered(line)
+            return int(self.allowed[rest].all(axis=0).sum()), -int(rest.sum())
+
+        return max(lines, key=merit)
+
+    def fits(self, line: Line, foe: int) -> Bools:
+        """[board, phase]: where a line fits, in one contest."""
+        contest = self.contests[foe]
+        boards = np.ones(contest.boards, dtype=bool)
+        for key, least, most in line.when:
+            if gauge := contest.board_gauges.get(key):
+                if least is not None:
+                    boards &= gauge.readings >= least
+                if most is not None:
+                    boards &= gauge.readings <= most
+        start, end = self.first_phase[foe : foe + 2]
+        return boards[:, None] & self.phases(line.asks, line.when)[start:end]
+
+    def strategy(self, card: Card, foe: int = 0) -> tuple[FixedStrategy, list[Line | None]]:
+        """Exactly what a card tells him to do in one contest, and the line behind each plan."""
+        contest, his = self.contests[foe], self.contests[foe].moves[Side.FOE]
         plan = np.zeros((contest.boards, contest.phases), dtype=np.int32)
-        for number, line in reversed(list(enumerate(lines))):
-            plan[self._fits(line)] = number * _WAYS
-            for move, faces in line.play:
-                mixes[number * _WAYS : (number + 1) * _WAYS, move] = faces / FACES
-        way = np.arange(len(mixes)) % _WAYS
-        if card.strip:
-            plan += self._fits(card.strip)
-            for seen, reply in card.strip.replies:
-                replies[way % 2 == 1, seen] = reply
-        if card.lapse:
-            plan += 2 * self._fits(card.lapse)
-            [(move, faces)] = card.lapse.play
-            mixes[way >= 2] *= 1 - faces / FACES
-            mixes[way >= 2, move] += faces / FACES
-        for number, phase in enumerate(waits, len(lines) * _WAYS):
-            plan[:, phase], replies[number], mixes[number] = number, BLIND, 0
-            mixes[number, contest.turns[phase].rows[0]] = 1
-        return FixedStrategy(Side.YOU, plan, mixes, replies, contest)
+        lines: list[Line | None] = []
+        plays = []
+        for phase, turn in enumerate(contest.turns):
+            if not turn.asks[Side.YOU]:
+                wait = always(int(turn.rows[0]))
+                if wait not in plays:
+                    plays.append(wait)
+                    lines.append(None)
+                plan[:, phase] = plays.index(wait)
+        for line in reversed(of_kind(card, "exception", "usual")):
+            plan[self.fits(line, foe)] = len(plays)
+            plays.append(line.play)
+            lines.append(line)
+        mixes = np.array([self._chances(play) for play in plays])
+        replies = np.full((len(plays), len(his)), BLIND, dtype=np.int32)
 
-    def _fits(self, line: Line) -> Bools:
-        return boards_in(self.contest, line.box)[:, None] & self.phases(line.asks, line.box)
+        # Replies and a lapse go on top of another line, so each doubles the number of plans.
+        for line in of_kind(card, "replies", "lapse"):
+            plan[self.fits(line, foe)] += len(mixes)
+            lapses, answers = self._chances(line.play), replies.copy()
+            for seen, reply in line.replies:
+                if self.shown[seen] in his:
+                    answers[:, his.index(self.shown[seen])] = reply
+            mixes = np.vstack([mixes, mixes * (1 - lapses.sum()) + lapses])
+            replies, lines = np.vstack([replies, answers]), lines + lines
+        return FixedStrategy(Side.YOU, plan, mixes, replies, contest), lines
 
-    def _phases(self, asks: str, box: Box) -> Bools:
-        """Those in which a line can fit."""
-        least, most = self.ranges(box).T
-        fits: Bools = ((self._spans[1] >= least) & (self._spans[0] <= most)).all(axis=1)
-        return self.kinds[asks] & fits
-
-    def _covered(self, asks: str, box: Box) -> Bools:
-        """Those in which a line fits, whatever the board."""
-        least, most = self.ranges(box).T
-        fits: Bools = ((self._spans[0] >= least) & (self._spans[1] <= most)).all(axis=1)
-        return self.kinds[asks] & fits
-
-    def _fences(self, asks: str, moves: Sequence[int]) -> list[Longs]:
-        """Ranges in which these moves are all allowed: the widest, and one for each region."""
-        found = {}
-        for region in (None, *range(len(self._regions))):
-            own = [fence for move in moves if (fence := self.fence(asks, move, region)) is not None]
-            if len(own) == len(moves):
-                ranges = np.column_stack([np.max(own, axis=0)[:, 0], np.min(own, axis=0)[:, 1]])
-                found[ranges.tobytes()] = ranges
-        return list(found.values())
-
-    def _fence(self, asks: str, move: int, region: int | None = None) -> Longs | None:
-        """The widest ranges in which a move is always allowed, such as a bank of 3 or more."""
-        wanted = among = self.kinds[asks]
-        if self.allowed[among, move].all():
-            return self._whole
-        if region is not None:
-            wanted = among & self._regions[region]
-        return self._cover(among, [move], wanted)[1] if self.allowed[wanted, move].any() else None
-
-    def _opener(self, asks: str, left: Bools) -> Line:
-        """A line for some of these phases: one that leaves the rest a move in common, if any."""
-        moves = np.flatnonzero(self.allowed[left].any(axis=0))
-        kinds = np.unique(self.allowed[left][:, moves], axis=1, return_index=True)[1]
-        tries = [moves, *moves[np.sort(kinds), None]] if self.contest.parts else [moves]
-        covers = (self._cover(left, some, left) for some in tries)
-        lines = [Line(asks, self.box(ranges), always(move)) for move, ranges in covers]
-        rests = (self.allowed[left & ~self.covered(asks, line.box)] for line in lines)
-        return lines[int(np.argmax([rest.all(axis=0).any() for rest in rests]))]
-
-    def _cover(self, among: Bools, moves: Iterable[int], wanted: Bools) -> tuple[int, Longs]:
-        """The move that is allowed all over a box with the most `wanted` phases, and that box."""
-        phases, choices = np.flatnonzero(among), list(map(int, moves))
-        ends = self._spans[:, phases]
-        readings = ends.reshape(-1, len(self.keys))
-        gains = np.where(self.allowed[phases][:, choices].T, wanted[phases], -1.0 * len(phases))
-        fences, tolls = np.array([self._whole] * len(choices)), np.zeros(len(choices))
-        halves = np.ascontiguousarray(np.tile(gains, 2) / 2)
-        row, ranges = best_box(readings, self.sizes, halves, fences, tolls, 0.01, MOST_CONDITIONS)
-        least, most = ranges.T
-        covered = ((ends[0] >= least) & (ends[1] <= most)).all(axis=1)
-        touched = ((ends[1] >= least) & (ends[0] <= most)).all(axis=1)
-        if row < 0 or not gains[row, covered].any() or (gains[row, touched] < 0).any():
-            row, ranges = 0, ends[:, gains[0].argmax()].T.copy()  # name one phase outright
-            for gauge in reversed(range(len(ranges))):  # less what it need not say
-                wider = ranges.copy()
-                wider[gauge] = self._whole[gauge]
-                touched = ((ends[1] >= wider[:, 0]) & (ends[0] <= wider[:, 1])).all(axis=1)
-                ranges = ranges if (gains[0, touched] < 0).any() else wider
-        return choices[row], ranges
+    def _chances(self, play: Play) -> Floats:
+        chances = np.zeros(len(self.moves))
+        for move, faces in play:
+            chances[move] = faces / FACES
+        return chances
 
 
-def boards_in(contest: Contest, box: Box) -> Bools:
-    boards = np.ones(contest.boards, dtype=bool)
-    for condition in box:
-        if gauge := contest.board_gauges.get(condition.gauge):
-            boards &= _holds(condition, gauge.readings)
-    return boards
-
-
-def _holds(condition: When, readings: Ints) -> Bools:
-    least = -np.inf if condition.least is None else condition.least
-    most = np.inf if condition.most is None else condition.most
-    return (least <= readings) & (readings <= most)
-
-
-def _moves(line: Line) -> list[int]:
-    return [share.move for share in line.play] + [answer.reply for answer in line.replies]
+def _misses(spans: Indices, ranges: Indices) -> Bools:
+    """[phase, gauge]: whether all of a phase's readings lie outside the range."""
+    return (spans[..., 1] < ranges[:, 0]) | (spans[..., 0] > ranges[:, 1])

@@ -1,20 +1,24 @@
-"""What a card says. The NPC is YOU, and moves are places in `Contest.moves`."""
+"""The lines of a card for one against one.
 
-from __future__ import annotations
+The NPC is YOU. His moves are places in `Layout.moves`, and the foe's are places in `Layout.shown`.
+"""
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 FACES = 36  # of a d66; a d6 is the same in sixes
-MOST_CONDITIONS = 3
-MOST_MIXED = 3
-MOST_REPLIES = 6
 
-# What each thing to read or roll must add to the score, to earn its place.
-LINE_TOLL = 1e-4
-BOUND_TOLL = 2e-5
-_MOVE_TOLL = 5e-5
-_D66_TOLL = 5e-4
+# What each thing to read or roll must add to the score, to earn its place on the card.
+LINE_COST = 1e-4
+BOUND_COST = 2e-5
+_MOVE_COST = 5e-5
+_D66_COST = 5e-4
+
+Kind: TypeAlias = Literal["replies", "lapse", "exception", "usual"]
+"""In the order that they are read. A card has at most one line of replies, and one lapse."""
+
+Play: TypeAlias = tuple[tuple[int, int], ...]
+"""Moves, each with its number of FACES. The likeliest is first."""
 
 
 class When(NamedTuple):
@@ -24,97 +28,89 @@ class When(NamedTuple):
     least: int | None
     most: int | None
 
-
-class Share(NamedTuple):
-    move: int
-    faces: int  # out of FACES
-
-
-class CardReply(NamedTuple):
-    seen: int
-    reply: int
-
-
-Box: TypeAlias = tuple[When, ...]
-Play: TypeAlias = tuple[Share, ...]
+    def holds(self, reading: int) -> bool:
+        too_low = self.least is not None and reading < self.least
+        too_high = self.most is not None and reading > self.most
+        return not (too_low or too_high)
 
 
 class Line(NamedTuple):
     """One rule. It fits when he has this kind of choice to make, and every condition holds.
 
-    A line with `replies` fits only when he has the look and is shown one of those moves. A line
-    whose `play` leaves some faces over is a lapse, and fits only when one of its own comes up.
+    Replies fit only when he has the look and is shown one of their moves, and a lapse only when
+    one of its faces comes up. The usual lines, between them, leave no choice without a move.
     """
 
-    asks: str
-    box: Box
+    kind: Kind
+    asks: str  # "maneuver", "blow"
+    when: tuple[When, ...] = ()
     play: Play = ()
-    replies: tuple[CardReply, ...] = ()
+    replies: tuple[tuple[int, int], ...] = ()  # the foe's move, and his answer to it
+
+    @property
+    def moves(self) -> tuple[int, ...]:
+        return (*(move for move, _ in self.play), *(reply for _, reply in self.replies))
 
     @property
     def die(self) -> str | None:
-        if all(share.faces == FACES for share in self.play):
+        if all(faces == FACES for _, faces in self.play):
             return None
-        return "d66" if any(share.faces % 6 for share in self.play) else "d6"
+        return "d66" if any(faces % 6 for _, faces in self.play) else "d6"
 
     @property
-    def toll(self) -> float:
-        bounds = sum((c.least is not None) + (c.most is not None) for c in self.box)
-        moves = len(self.play) + len(self.replies) - 1
-        rolling = _D66_TOLL * (self.die == "d66")
-        return LINE_TOLL + BOUND_TOLL * bounds + _MOVE_TOLL * moves + rolling
+    def cost(self) -> float:
+        """The trouble of reading and rolling it, in points of score."""
+        bounds = sum(end is not None for _, *ends in self.when for end in ends)
+        rolling = _D66_COST if self.die == "d66" else 0
+        return LINE_COST + BOUND_COST * bounds + _MOVE_COST * (len(self.moves) - 1) + rolling
 
 
-@dataclass(frozen=True)
-class Card:
-    """The first line that fits is the one to follow."""
+Card: TypeAlias = tuple[Line, ...]
+"""The first line that fits is the one to follow."""
 
-    usual: tuple[Line, ...]  # between them, they leave no choice without a move
-    exceptions: tuple[Line, ...] = ()
-    strip: Line | None = None
-    lapse: Line | None = None
 
-    @property
-    def lines(self) -> tuple[Line, ...]:
-        return (*filter(None, (self.strip, self.lapse)), *self.exceptions, *self.usual)
+def card_of(lines: Iterable[Line]) -> Card:
+    """Lines in the order of their kinds, each once.
 
-    @property
-    def optional(self) -> tuple[Line, ...]:
-        return self.lines[: len(self.lines) - len(self.usual)]
+    An exception with no condition becomes the usual move, since no line below it would be read.
+    """
+    card, settled = [], set()
+    for line in sorted(dict.fromkeys(lines), key=_place):
+        if line.asks in settled:
+            continue
+        if line.kind == "exception" and not line.when:
+            settled.add(line.asks)
+            line = line._replace(kind="usual")
+        card.append(line)
+    return tuple(sorted(card, key=_place))
 
-    @property
-    def toll(self) -> float:
-        return sum(line.toll for line in self.lines)
 
-    def rewritten(self, old: Line, new: Line | None) -> Card:
-        """The card with one line changed, or struck out."""
+def _place(line: Line) -> int:
+    return get_args(Kind).index(line.kind)
 
-        def swap(lines: tuple[Line, ...]) -> tuple[Line, ...]:
-            return tuple(dict.fromkeys(filter(None, (new if n == old else n for n in lines))))
 
-        strip, lapse = (new if line == old else line for line in (self.strip, self.lapse))
-        return Card(swap(self.usual), swap(self.exceptions), strip, lapse)
+def of_kind(card: Card, *kinds: Kind) -> Card:
+    return tuple(line for line in card if line.kind in kinds)
 
-    def inserted(self, place: int, line: Line) -> Card:
-        """The card with an exception added, or moved."""
-        others = [other for other in self.exceptions if other != line]
-        return replace(self, exceptions=(*others[:place], line, *others[place:]))
+
+def optional(card: Card) -> Card:
+    """The lines that could be struck out."""
+    return of_kind(card, "replies", "lapse", "exception")
+
+
+def without(card: Card, line: Line) -> Card:
+    return tuple(other for other in card if other != line)
+
+
+def rewritten(card: Card, old: Line, new: Line) -> Card:
+    return card_of(new if line == old else line for line in card)
 
 
 def always(move: int) -> Play:
-    return (Share(move, FACES),)
+    return ((move, FACES),)
 
 
-def shifted(play: Play, away: int, to: int, faces: int) -> Play:
-    """A play with up to so many faces handed from one move to another."""
-    counts = dict(play)
-    faces = min(faces, counts[away])
-    counts[away] -= faces
-    counts[to] = counts.get(to, 0) + faces
-    return ordered(counts)
-
-
-def ordered(counts: dict[int, int]) -> Play:
-    """The likeliest move first."""
-    shares = (Share(*pair) for pair in counts.items() if pair[1])
-    return tuple(sorted(shares, key=lambda share: (-share.faces, share.move)))
+def play_of(faces: dict[int, int]) -> Play:
+    """A play from each move's number of faces."""
+    shares = [(move, count) for move, count in faces.items() if count]
+    return tuple(sorted(shares, key=lambda share: (-share[1], share[0])))
