@@ -1,78 +1,155 @@
-"""What is being played: a contest, under some rules, in a campaign."""
+"""What is being played: a contest, under some rules, in a campaign. Start at `Game.of`."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import TypeAlias, cast
+from pathlib import Path
+from typing import NamedTuple, TypeAlias, cast
 
 from payoffs.contest.contest import Contest
-from payoffs.files.campaign import ALIASES, CONTESTS, Campaign
+from payoffs.files.campaign import ALIASES, CONTESTS, FORMAT, Campaign
+from payoffs.files.folders import Gathered
+from payoffs.files.sides import SideReader, refuse_several, refuse_side
+from payoffs.files.unknown_foe import is_guess, read_guess
+from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.referee import read_role
-from payoffs.gurps.rules import Rules
-from payoffs.notation.fighter_text import leading_name, read_fighter, split
-from payoffs.notation.side_text import Waves, WrittenSide, names_several, read_side
-from payoffs.system.lineup import Lineup, lineup_of
+from payoffs.notation.fighter_text import read_stats, stats_in
+from payoffs.notation.side_text import WrittenSide
+from payoffs.system.candidates import Guess
+from payoffs.system.design import Edit
+from payoffs.system.lineup import Lineup, lineup_of, namesakes_by_file
 from payoffs.system.referee import Combatant, Referee
 from payoffs.system.rulebook import Fields, Rulebook, Written
 from payoffs.system.settings import NOTHING, Settings
-from payoffs.text.disk import AnyPath
-from payoffs.text.errors import SizeupError, within
+from payoffs.system.state import Status
+from payoffs.text.disk import AnyPath, named, path_text
+from payoffs.text.documents import parse_toml
+from payoffs.text.errors import OptionName, SizeupError
+from payoffs.text.sections import Section
 from payoffs.text.spelling import fold, listing, look_up, quote
 
 Who: TypeAlias = Combatant | AnyPath
 """A fighter or a Lineup, or the name, the text or the path of a sheet that stands for one."""
-SideFields: TypeAlias = Fields | Waves
+Foe: TypeAlias = Who | Sequence[Who]
+"""One fighter or side, or the candidates for one: as text, or as a list."""
+SideFields: TypeAlias = Fields | Sequence[Sequence[Fields]]
 """A side as plain data: one fighter's fields, or waves of them."""
 
 _no_campaign = cache(Campaign)
 
 
+class OtherAttack(NamedTuple):
+    """An attack on a fighter's sheet that was not picked for him."""
+
+    words: str  # that pick it: "attack kick"
+    text: str  # his whole text, with those words
+    fighter: Combatant
+
+
 @dataclass(frozen=True)
 class Game:
+    """Reads fighters as its rules ask, and makes the referee and the tables of their contest."""
+
     campaign: Campaign
     contest: str
     rules: Settings
     role: str | None = None
+    recursive: bool = False  # whether a folder of fighters has those of its subfolders too
 
     @staticmethod
     def of(
-        campaign: Campaign | None = None,
+        campaign: Campaign | AnyPath | None = None,
         *,
         contest: str | None = None,
         rules: Mapping[str, object] | Settings | None = None,
         role: str | None = None,
+        preset: str | None = None,
     ) -> Game:
-        """The campaign's game, with any rules changed: `Game.of(rules={"bank": "next-turn"})`."""
-        campaign = campaign or _no_campaign()
-        said = fold(str(contest or campaign.contest))
+        """The campaign's game, with any rules changed: `Game.of(rules={"bank": "next-turn"})`.
+
+        A dict of `rules` stands over the campaign's, and those over the `preset`'s.
+        """
+        if not isinstance(campaign, Campaign):
+            campaign = _no_campaign() if campaign is None else Campaign.load(campaign)
+        if preset is not None:
+            campaign = campaign.with_preset(preset)
+        said = fold(campaign.contest if contest is None else contest)
         contest = ALIASES.get(said) or look_up(said, {c: c for c in CONTESTS}, "contest")
         game = Game(campaign, contest, campaign.rules(contest), read_role(role, contest))
-        if isinstance(rules, Settings) and isinstance(rules, type(game.rules)):
-            rules.settled(contest)
-            return replace(game, rules=rules, campaign=campaign.under(contest, rules))
-        if not isinstance(rules, Mapping | None):
-            raise SizeupError(f"give the rules of the {contest} contest as a dict of their values.")
-        return game.changed(rules or {})
+        if not (isinstance(rules, Settings) and isinstance(rules, type(game.rules))):
+            return game.changed({} if rules is None else cast(Mapping[str, object], rules))
+        if preset is not None:
+            raise SizeupError("Rules(...) replaces a preset's rules. Give your changes as a dict.")
+        return game._under(rules)
 
     def __repr__(self) -> str:
         return f"<Game {self.facts}>"
 
+    # Rules
+
     def changed(self, rules: Mapping[str, object]) -> Game:
         """The same game with some rules changed. Each must apply, and none contradict."""
+        if not isinstance(rules, Mapping):
+            raise SizeupError(
+                f"give the rules of the {self.contest} contest as a dict of their values."
+            )
         for key in rules:
             self.campaign.check_rule(key, self.contest)
         changed = self.rules.changed(rules)
         written = changed.written(self.contest)
         for key, value in rules.items():
-            nothing = value is not None and fold(str(value)) in NOTHING
-            if nothing and (now := written[fold(key)]) not in NOTHING:
+            lifted = value is not None and fold(value) in NOTHING
+            if lifted and (now := written[fold(key)]) not in NOTHING:
                 raise SizeupError(
                     f"the {self.contest} contest needs {fold(key)}; by default, {now}."
                 )
-        return replace(self, rules=changed, campaign=self.campaign.under(self.contest, changed))
+        return self._under(changed)
+
+    def _under(self, rules: Settings) -> Game:
+        rules.settled(self.contest)  # refuses a contradiction
+        return replace(self, rules=rules, campaign=self.campaign.under(self.contest, rules))
+
+    def edited(self, edits: Iterable[Edit]) -> Game:
+        """The same rules in a campaign with some keys changed."""
+        if not (edits := list(edits)):
+            return self
+        return replace(self, campaign=self.campaign.edited(edits))._under(self.rules)
+
+    def rule_edits(self) -> list[Edit]:
+        """What it takes for the campaign alone to give this game's rules."""
+        campaign, contest, edits = self.campaign, self.contest, []
+        top = Section(parse_toml(campaign.text))
+        blank = set(top) <= {"preset"}
+        if blank:
+            edits.append(Edit(("format",), FORMAT))
+            if contest != "fight":
+                edits.append(Edit(("contest",), contest))
+        apart = contest in top.section("rules") or (contest != campaign.contest and not blank)
+        table = ("rules", contest) if apart else ("rules",)
+        own = campaign.rules(contest).written(contest)
+        for key, value in self.rules.written(contest).items():
+            if value != own[key]:
+                edits.append(Edit((*table, key), int(value) if value.isdigit() else value))
+        return edits
+
+    @property
+    def preset(self) -> str:
+        return self.campaign.preset
+
+    def preset_changes(self, preset: str) -> dict[str, str]:
+        """The rules now in force that asking for a preset would change, with their new values."""
+        contest, now = self.contest, self.rules.written(self.contest)
+        own = self.campaign.rules(contest).written(contest)
+        typed = {key: value for key, value in now.items() if value != own[key]}
+        try:
+            then = self.campaign.with_preset(preset).rules(contest).changed(typed).written(contest)
+        except SizeupError:  # the preset contradicts a rule that was chosen
+            return {}
+        return {key: value for key, value in then.items() if value != now[key]}
 
     @property
     def rulebook(self) -> Rulebook:
@@ -99,128 +176,199 @@ class Game:
             for name, each in own.items()
         }
 
-    def written(self, text: str) -> Written:
-        """A fighter's fields, checked, and any notes on how they were read."""
-        side = self.written_side(text)
-        if not side.alone:
-            raise _one_fighter(text)
-        return Written(side.waves[0][0], side.notes)
+    # Fighters and sides
 
-    def written_side(self, text: str) -> WrittenSide:
-        """The same for a side, which may be one fighter."""
-        if not names_several(text, self.campaign.sides):
-            written = self._written(text, whole=True)
-            return WrittenSide(((written.fields,),), written.notes)
-        if self.contest == "fight":
-            return read_side(text, self._written, self.campaign.sides)
-        try:
-            side = read_side(text, self._written, {})
-        except SizeupError:
-            if Game.of(self.campaign, contest="fight")._is_side(text):
-                raise self._no_sides(text) from None
-            raise
-        if not side.alone:
-            raise self._no_sides(text)
-        return side
-
-    def _is_side(self, text: str) -> bool:
-        try:
-            return not self.written_side(text).alone
-        except SizeupError:
-            return False
-
-    def _no_sides(self, text: str) -> SizeupError:
-        return SizeupError(
-            f"{quote(text)} is a side of several, and the {self.contest} contest is one against"
-            " one. Only --contest fight takes sides."
-        )
-
-    def _written(self, text: str, whole: bool = False) -> Written:
-        """Unless it is the `whole` text, it may be a guess at where a side's fighter ends."""
-        names = _with_full_names(self.campaign.fighters(self.contest))
-        try:
-            written = read_fighter(text, self.rulebook, names)
-        except SizeupError:
-            if whole:
-                self._refuse_stranger(text, names)
-            raise
-        with within(f"fighter {quote(text)}"):
-            self.rulebook.fighter(written.fields)
-        return written._replace(notes=self._notes_on(text, names) + written.notes)
-
-    def fighter(self, text: Who) -> Combatant:
+    def fighter(self, who: Who | Fields) -> Combatant:
         """Read a name, fighter text or the path of a character sheet. A fighter stays himself."""
-        if isinstance(text, str | os.PathLike):
-            return self.rulebook.fighter(self.written(os.fspath(text)).fields)
-        if isinstance(text, Lineup):
-            if len(text.members) > 1:
-                raise _one_fighter(text.title)
-            return self.fighter(text.members[0])
-        if not isinstance(text, self.rulebook.combatant):
+        if isinstance(who, str | os.PathLike):
+            return self.rulebook.fighter(self.written(who).fields)
+        if isinstance(who, Mapping):
+            table = Section({str(key): value for key, value in who.items()}, "a fighter")
+            stats = stats_in(table, self.rulebook, beside=("name", "file", "dx"))
+            own = {key: who[key] for key in ("name", "file", "dx") if key in who}
+            return self.rulebook.fighter(self.rulebook.override(own, stats))
+        if isinstance(who, Lineup):
+            if len(who.members) > 1:
+                refuse_several(who.title)
+            return self.fighter(who.members[0])
+        if not isinstance(who, self.rulebook.combatant):
             raise SizeupError(
-                f"{quote(repr(text))} is no fighter for the {self.contest} contest."
+                f"{quote(repr(who))} is no fighter for the {self.contest} contest."
                 f" Write {self.rulebook.examples}."
             )
-        return text
+        return who
 
-    def side(self, who: Who | WrittenSide | SideFields) -> Combatant:
-        """A Lineup if there are several, and else the one fighter."""
+    def side(self, who: Who | Sequence[Who] | WrittenSide | SideFields) -> Combatant:
+        """A Lineup if there are several, and else the one fighter.
+
+        A list of fighters stand together, and a list of such lists come in waves.
+        """
         if isinstance(who, str | os.PathLike):
-            return self.side(self.written_side(os.fspath(who)))
-        if isinstance(who, Mapping):
-            return self.rulebook.fighter(who)
-        if isinstance(who, Sequence):
-            side = who if isinstance(who, WrittenSide) else WrittenSide(cast(Waves, who))
-            waves = tuple(tuple(map(self.rulebook.fighter, wave)) for wave in side.waves)
-            who = Lineup(waves, side.name)
-        if not isinstance(who, Lineup) or len(who.members) == 1:
-            return self.fighter(who)
+            who = self.written_side(who)
+        if isinstance(who, WrittenSide):
+            return self._reader.built(who)
+        name = ""
+        if isinstance(who, Lineup):
+            who, name = cast(SideFields, who.waves), who.name
+        if not isinstance(who, list | tuple):
+            return self.fighter(cast(Who, who))
+        waves = who if who and all(isinstance(wave, list | tuple) for wave in who) else [who]
+        lineup = Lineup(tuple(tuple(map(self.fighter, wave)) for wave in waves), name)
+        if len(lineup.members) == 1:
+            return lineup.members[0]
         if self.contest != "fight":
-            raise self._no_sides(who.title)
-        return replace(who, waves=tuple(tuple(map(self.fighter, wave)) for wave in who.waves))
+            refuse_side(lineup.title, self.contest)
+        return namesakes_by_file([lineup])[0]
+
+    def written(self, text: AnyPath) -> Written:
+        """One fighter as he was read, with any notes on how."""
+        side = self.written_side(text)
+        if not side.alone:
+            refuse_several(path_text(text))
+        return side.members[0]._replace(notes=side.notes)
+
+    def written_side(self, text: AnyPath) -> WrittenSide:
+        """The same for a side, which may be one fighter."""
+        with self._known_foes([text]):
+            return self._reader.side(path_text(text))
+
+    def as_data(self, side: Combatant) -> SideFields:
+        """A side as plain data that needs no file, which `side` reads back."""
+
+        def fields(fighter: Combatant) -> Fields:
+            stats = read_stats(self.rulebook.words(fighter.text), self.rulebook)
+            name = {"name": fighter.title} if fighter.title != fighter.text else {}
+            figures = {k: int(v) if str(v).isdigit() else v for k, v in stats.items()}
+            return {**name, **figures}
+
+        waves = [list(map(fields, wave)) for wave in lineup_of(side).waves]
+        return waves if isinstance(side, Lineup) and len(side.members) > 1 else waves[0][0]
+
+    def with_stats(self, text: AnyPath, **stats: int) -> str:
+        """A fighter's text with some stats written over: `ogre.gcs st 34`. It reads back."""
+        return self._reader.with_stats(self.written(text), stats).text
+
+    def other_attacks(self, who: Who) -> list[OtherAttack]:
+        """The other attacks on his sheet that could do better against some foe.
+
+        There are none unless he is the text of one fighter, whose attack was picked for him.
+        """
+        written = self._reader.one(os.fspath(who)) if isinstance(who, str | os.PathLike) else None
+        if written is None or not written.other_attacks:
+            return []
+        kept, others = [cast(Fighter, self.rulebook.fighter(written.fields))], []
+        for words in written.other_attacks:
+            if found := self._reader.one(f"{written.text} {words}"):
+                fighter = cast(Fighter, self.rulebook.fighter(found.fields))
+                if not any(_outdoes(earlier, fighter) for earlier in kept):
+                    kept.append(fighter)
+                    others.append(OtherAttack(words, found.text, fighter))
+        return others
+
+    def is_roster(self, who: object) -> bool:
+        """Whether it names a folder, a list or a campaign, for each of its fighters."""
+        return isinstance(who, str | os.PathLike) and self._reader.is_roster(path_text(who))
+
+    def gather(self, whos: Iterable[Who], sides: bool = False) -> Gathered:
+        """Each fighter, and each of every roster, on his own. With `sides`, a side may be one."""
+        build = self.side if sides else self.fighter
+        given = [
+            path_text(who) if isinstance(who, str | os.PathLike) else build(who) for who in whos
+        ]
+        with self._known_foes(given):
+            return self._reader.gather(given, sides)
+
+    # An unknown foe
+
+    def guess(self, you: Who, foe: Foe) -> Guess | None:
+        """Who the foe may be. None if he is known."""
+        candidates: str | list[str | Combatant]
+        if isinstance(foe, str | os.PathLike):
+            if not is_guess(self._reader, candidates := path_text(foe)):
+                return None
+        elif isinstance(foe, list | tuple) and not any(isinstance(f, list | tuple) for f in foe):
+            candidates = [
+                path_text(who) if isinstance(who, str | os.PathLike) else self.fighter(who)
+                for who in foe
+            ]
+        else:
+            return None
+        return read_guess(self._reader, self.check_guessable(you), candidates)
+
+    def check_guessable(self, you: Who) -> Fighter:
+        """YOU, if he can meet an unknown foe in this contest."""
+        if self.rulebook.combatant is not Fighter:
+            raise SizeupError(f"the {self.contest} contest cannot have an unknown foe. Name one.")
+        if not isinstance(fighter := self.side(you), Fighter):
+            raise SizeupError(
+                "an unknown foe is fought one against one, and YOU is a side of several."
+                " To fight everyone in a folder, write 'all' before it."
+            )
+        return fighter
+
+    @contextmanager
+    def _known_foes(self, whos: Sequence[object]) -> Iterator[None]:
+        """Where a fighter must be known, refuse an unknown foe as that, not for a stray word."""
+        try:
+            yield
+        except SizeupError:
+            for who in whos:
+                if isinstance(who, str) and not self.is_roster(who) and self._reads_as_guess(who):
+                    raise SizeupError(
+                        f"{quote(who)} is an unknown foe. Only FOE can be one, and only in advise,"
+                        " counter, verify, card, track and spar."
+                    ) from None
+            raise
+
+    def _reads_as_guess(self, text: str) -> bool:
+        with suppress(SizeupError):
+            return self.guess(Fighter(skill=12, difficulty="hard"), text) is not None
+        return False
+
+    # The contest
 
     def referee(self, you: Who, foe: Who) -> Referee:
-        yours, his = self.side(you), self.side(foe)
-        if isinstance(yours, Lineup) or isinstance(his, Lineup):
-            from payoffs.gurps.sides.referee import SideReferee  # few questions need it
-
-            return SideReferee(lineup_of(yours), lineup_of(his), cast(Rules, self.rules))
+        """The referee of a contest between two sides."""
+        yours, his = namesakes_by_file([self.side(you), self.side(foe)])
         return self.rulebook.referee(yours, his, self.rules, self.contest, self.role)
 
     def tables(self, you: Who, foe: Who) -> Contest:
-        """The whole contest between two fighters, ready to solve."""
+        """The whole contest between two sides, ready to solve."""
         return self.referee(you, foe).tables()
 
-    def _notes_on(self, text: str, names: Mapping[str, Fields]) -> tuple[str, ...]:
-        """How the sheet behind a campaign's fighter was read."""
-        found = leading_name(split(text), names)
-        return self.campaign.sheet_notes.get(str(found[0]["name"]), ()) if found else ()
+    @property
+    def _reader(self) -> SideReader:
+        return SideReader(self.campaign, self.contest, self.rules, self._after, self.recursive)
 
-    def _refuse_stranger(self, text: str, names: Mapping[str, Fields]) -> None:
-        """A fighter of the other rule system deserves better than "unknown"."""
-        if leading_name(split(text), names):
-            return
-        for contest in CONTESTS:
-            book = self.campaign.rulebook(contest)
-            try:
-                book.fighter(read_fighter(text, book, self.campaign.fighters(contest)).fields)
-            except SizeupError:
-                continue
+    def _after(self, path: Path) -> Sequence[Status]:
+        """How everybody stood at the end of a fight's log."""
+        from payoffs.files.log import read_log
+
+        history = read_log(path).history
+        game = history.game
+        if type(game.rulebook) is not type(self.rulebook):
             raise SizeupError(
-                f"{quote(text)} is a fighter for --contest {contest}, not {self.contest}."
-                f" Here, write {self.rulebook.examples}."
-            ) from None
+                f"{named(path)} is a log of ",
+                OptionName("contest", game.contest),
+                f", whose wounds mean nothing in {self.contest}.",
+            )
+        return history.referee.statuses(history.state)
 
 
-def _one_fighter(text: str) -> SizeupError:
-    return SizeupError(f"{quote(text)} is a side of several, and this takes one fighter.")
+def _outdoes(one: Fighter, other: Fighter) -> bool:
+    """Whether one attack is at least as good as another in every way."""
+    return (
+        one.skill >= other.skill and one.tactical >= other.tactical and one.weapon >= other.weapon
+    )
 
 
-def _with_full_names(fighters: Mapping[str, Fields]) -> dict[str, Fields]:
-    """Each fighter under his full name too, so that what Sizeup prints can be typed back."""
-    full = {
-        name: fields
-        for fields in fighters.values()
-        for name in (str(fields["name"]), str(fields["name"]).removeprefix("The "))
-    }
-    return {name: fields for name, fields in full.items() if name not in fighters} | dict(fighters)
+def fight(
+    you: Who,
+    foe: Who,
+    rules: Mapping[str, object] | Settings | None = None,
+    *,
+    contest: str = "fight",
+    role: str | None = None,
+) -> Contest:
+    """The tables of a fight, or of `boxing`, `pursuit`, `tug` or `race`, ready to solve."""
+    return Game.of(contest=contest, rules=rules, role=role).tables(you, foe)

@@ -3,34 +3,41 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
+from payoffs.files.campaign_text import edited_text
 from payoffs.gurps.rulebook import TacticalRulebook
-from payoffs.notation.fighter_text import read_fighter, stats_in
+from payoffs.notation.fighter_text import SHEET_TEXT, read_entry, read_fighter, stats_in
+from payoffs.notation.guess_text import files_and_stats, offers_a_choice
 from payoffs.notation.side_text import WrittenSide, names_several, read_side
-from payoffs.system.candidates import OR, RANGE
+from payoffs.system.design import Edit
+from payoffs.system.referee import Combatant
 from payoffs.system.rulebook import Fields, Rulebook, Written
 from payoffs.system.settings import Settings, number, one_of, refuse_rule
-from payoffs.text.disk import read_text
+from payoffs.text.disk import AnyPath, path_text, read_text
 from payoffs.text.documents import parse_toml
 from payoffs.text.errors import SizeupError, within
 from payoffs.text.sections import Section, word_list, words
-from payoffs.text.spelling import fold, look_up, plain, tidy
+from payoffs.text.spelling import fold, leading_name, look_up, plain, quote, split
 from payoffs.traveller.rulebook import TravellerRulebook
 
 FORMAT = 1
 USUAL_FILE, VARIABLE = "sizeup.toml", "SIZEUP_CAMPAIGN"
+PRESETS = ("written", "repaired", "balanced")
 RULEBOOKS: tuple[type[Rulebook], ...] = (TacticalRulebook, TravellerRulebook)
 CONTESTS = {contest: book for book in RULEBOOKS for contest in book.contests}
 ALIASES = {alias: contest for book in RULEBOOKS for alias, contest in book.aliases.items()}
-POSITION_OPTIONS = {
+POSITION_OPTIONS = {  # one that two systems share is as the first describes it
     key: next(book.position_options[key] for book in RULEBOOKS if key in book.position_options)
     for each in RULEBOOKS
     for key in each.position_options
 }
+_NAMES_A_ROSTER = re.compile(r"(?i)\ball\s|\.(toml|txt)\b|[/\\](\s|$)")
 
 
 class Temperament(NamedTuple):
@@ -46,28 +53,29 @@ def starter() -> str:
 
 
 class Campaign:
-    """Everything in the file is checked when it is opened, whichever contest is played."""
+    """All in the file is checked when it is opened, whichever contest is played.
 
-    def __init__(self, text: str = "", file: str = "campaign", *, _fighters: bool = True) -> None:
-        self.text, self.file = text, plain(file)
+    A fault in another file that it names, such as a sheet, stops only what needs that file.
+    """
+
+    def __init__(self, text: str = "", file: AnyPath = "campaign", *, _fighters: bool = True):
+        if not isinstance(text, str):
+            raise SizeupError(
+                f"{quote(repr(text))} is not a campaign's text. For a file, use Campaign.load."
+            )
+        self.text, self.file = text, plain(path_text(file))
+        self.folder = Path(os.path.expanduser(file)).parent
         with within(self.file):
             top = Section(parse_toml(text), self.file, text)
         if (version := top.get("format", number(1, 10**6), FORMAT)) > FORMAT:
             with top.at("format"):
                 raise SizeupError(f"format {version} needs a newer Sizeup; this reads {FORMAT}.")
-        tables = [section for book in RULEBOOKS for section in book.sections]
-        self._books = {book: book(top) for book in RULEBOOKS}
-        for key in top:
-            ruled = any(fold(key) in book.rules.known() for book in self._books.values())
-            if ruled and not isinstance(top.values[key], dict):
-                with top.at(key):
-                    raise SizeupError("this is a rule. Put it under a line [rules].")
-        top.allow(["format", "contest", "rules", "fighters", "temperaments", *tables])
-        self._folder = Path(file).parent
-        self._rules = top.section("rules")
-        # A log holds its own two fighters, and the campaign's may point at sheets that are gone.
-        self._fighters = dict(top.section("fighters").sections(short="like")) if _fighters else {}
         self.contest: str = top.get("contest", one_of(*CONTESTS), "fight")
+        self.preset: str = top.get("preset", one_of(*PRESETS), "written")
+        self._books = {kind: kind(top, self.preset) for kind in RULEBOOKS}
+        self._check_keys(top)
+        self._rules = top.section("rules")
+        self._check_rules()
         self.temperaments = {
             name: Temperament(
                 section.allow(["maneuvers", "note"]).get("maneuvers", word_list),
@@ -75,18 +83,19 @@ class Campaign:
             )
             for name, section in top.section("temperaments").sections(short="maneuvers")
         }
-        self._check_rules()
         for kind, book in self._books.items():
             contest = self.contest if self.contest in kind.contests else kind.contests[0]
             self._books[kind] = book.under(self.rules(contest), contest)
+        self._entries = dict(top.section("fighters").sections(short="like")) if _fighters else {}
         self._read_fighters()
 
     @staticmethod
-    def load(path: str | os.PathLike[str]) -> Campaign:
-        return Campaign(read_text(path), os.fspath(path))
+    def load(path: AnyPath) -> Campaign:
+        """The campaign in a file."""
+        return Campaign(read_text(path), path)
 
     @staticmethod
-    def find(path: str | os.PathLike[str] | None) -> Campaign | None:
+    def find(path: AnyPath | None) -> Campaign | None:
         """The one named, else the environment's, else this folder's, if there is one."""
         if path is not None:
             return Campaign.load(path)
@@ -98,9 +107,19 @@ class Campaign:
     def __repr__(self) -> str:
         return f"<Campaign {self.file!r}>"
 
+    def edited(self, edits: Iterable[Edit]) -> Campaign:
+        """The campaign with some keys changed, and the rest as its owner wrote it."""
+        return Campaign(edited_text(self.text, edits), self.file)
+
+    def with_preset(self, preset: str) -> Campaign:
+        """The campaign with a preset written into its text, so that a log or a copy keeps it."""
+        preset = look_up(preset, {name: name for name in PRESETS}, "preset")
+        return self if preset == self.preset else self.edited([Edit(("preset",), preset)])
+
     def under(self, contest: str, rules: Settings) -> Campaign:
         """The campaign with its fighters read as these rules ask."""
-        if (book := self.rulebook(contest).under(rules, contest)) is self.rulebook(contest):
+        book = self.rulebook(contest).under(rules, contest)
+        if book is self.rulebook(contest):
             return self
         again = copy(self)
         again._books = {**self._books, type(book): book}
@@ -110,23 +129,13 @@ class Campaign:
     def rulebook(self, contest: str) -> Rulebook:
         return self._books[look_up(contest, CONTESTS, "contest")]
 
-    def fighters(self, contest: str) -> Mapping[str, Fields]:
-        """The named fighters who can enter a contest."""
-        return self._known[CONTESTS[contest]]
-
-    def own_fighters(self, contest: str) -> Mapping[str, Fields]:
-        """Those of them that the campaign itself defines."""
-        known = self.fighters(contest)
-        return {name: known[name] for name in self._own[CONTESTS[contest]]}
-
-    def note(self, name: str) -> str:
-        return self._notes.get(name, "")
+    # Rules
 
     def rules(self, contest: str) -> Settings:
-        """The campaign's rules for a contest: those for all, and over them those for it alone."""
-        rules = self.rulebook(contest).rules
+        """A contest's rules: the preset's, then the campaign's for all, then those for it alone."""
         general = {key: self._rules.values[key] for key in self._general(contest, applies=True)}
-        return rules.changed(general).changed(self._rules.section(contest).values)
+        own = self._rules.section(contest).values
+        return self.rulebook(contest).rules.changed(general).changed(own)
 
     def check_rule(self, key: str, contest: str) -> None:
         """Refuse a rule that is unknown, or that means nothing in a contest."""
@@ -145,11 +154,22 @@ class Campaign:
         keys = (key for key in self._rules if fold(key) not in CONTESTS)
         return [key for key in keys if rules.applies(key, contest) == applies]
 
+    def _check_keys(self, top: Section) -> None:
+        for key, value in top.values.items():
+            is_rule = any(fold(key) in book.rules.known() for book in self._books.values())
+            if is_rule and not isinstance(value, dict):
+                with top.at(key):
+                    raise SizeupError("this is a rule. Put it under a line [rules].")
+        tables = [section for book in RULEBOOKS for section in book.sections]
+        top.allow(["format", "contest", "preset", "rules", "fighters", "temperaments", *tables])
+
     def _check_rules(self) -> None:
         known = [book.rules.known() for book in self._books.values()]
         everywhere = {key: key for keys in known for key in keys} | {c: c for c in CONTESTS}
         for key, value in self._rules.values.items():
             with self._rules.at(key):
+                if fold(key) == "preset":
+                    raise SizeupError("put this at the top of the file, above any [table].")
                 name = look_up(key, everywhere, "rule")
                 for settings in known:
                     if name in settings:
@@ -161,72 +181,126 @@ class Campaign:
                     self.check_rule(key, contest)
                     rules.changed({key: value})
 
+    # Fighters
+
+    def named(self, contest: str) -> Mapping[str, Written]:
+        """The fighters who can enter a contest, bundled or its own, by name."""
+        return self._named[type(self.rulebook(contest))]
+
+    def fighters(self, contest: str) -> Mapping[str, Fields]:
+        """The fields of each of them."""
+        return {name: written.fields for name, written in self.named(contest).items()}
+
+    def own_fighters(self, contest: str) -> Mapping[str, Fields]:
+        """Those of them that the campaign itself defines."""
+        own = self._own[type(self.rulebook(contest))]
+        return {name: fields for name, fields in self.fighters(contest).items() if name in own}
+
+    def unreadable(self, contest: str) -> Mapping[str, SizeupError]:
+        """Its own fighters whose sheets cannot be read, with why."""
+        return self.unread if isinstance(self.rulebook(contest), TacticalRulebook) else {}
+
+    def fighter(self, text: str, contest: str) -> Combatant:
+        """One fighter, from a name, fighter text or the path of a sheet."""
+        campaign = self.under(contest, self.rules(contest))
+        if lost := leading_name(split(text), campaign.unread):
+            raise SizeupError(lost[0].message)
+        book = campaign.rulebook(contest)
+        return book.fighter(read_fighter(text, book, campaign.named(contest)).fields)
+
+    def title(self, name: str) -> str:
+        """The full name of something under `[fighters]`."""
+        return self._entries[name].get("name", words, name)
+
+    def note(self, name: str) -> str:
+        """The note beside a fighter, a side or an unknown foe."""
+        if name in self._entries:
+            return self._entries[name].get("note", words, "")
+        bundled = (book.bundled[name] for book in self._books.values() if name in book.bundled)
+        return next((written.remark for written in bundled), "")
+
+    def at(self, name: str) -> AbstractContextManager[None]:
+        """Put the line of something under `[fighters]` in front of any mistake found inside."""
+        return self._entries[name].at("like")
+
     def _read_fighters(self) -> None:
-        """A fighter belongs to every rule system that can read him, and must belong to one."""
-        self._known: dict[type[Rulebook], dict[str, Fields]] = {book: {} for book in RULEBOOKS}
-        self._own: dict[type[Rulebook], list[str]] = {book: [] for book in RULEBOOKS}
-        self._notes: dict[str, str] = {}
-        self.sheet_notes: dict[str, tuple[str, ...]] = {}  # by the fighter's full name
-        self.sides: dict[str, WrittenSide] = {}
-        self.guesses: dict[str, str] = {}  # unknown foes, which are read when they are fought
-        sides: dict[str, Section] = {}
-        for kind, book in self._books.items():
-            for name, section in book.bundled.items():
-                self._enrol(kind, name, section)
-        for name, section in self._fighters.items():
-            mistakes = []
-            for kind in sorted(RULEBOOKS, key=lambda kind: self._strangeness(kind, section)):
-                try:
-                    self._enrol(kind, name, section)
-                    self._own[kind].append(name)
-                except SizeupError as mistake:
-                    mistakes.append(mistake)
-            if len(mistakes) == len(RULEBOOKS):
-                like = section.get("like", words, "")
-                stats = tidy(like).lower().rpartition(".gcs")[2]  # a file's name has no ranges
-                if OR.search(like) or RANGE.search(stats):
-                    self.guesses[name] = like
-                    self._notes[name] = section.allow(["like", "note"]).get("note", words, "")
-                elif names_several(like, sides):
-                    sides[name] = section
-                else:
-                    raise mistakes[0]
-        for name, section in sides.items():  # last, so that a side may stand above its fighters
-            self._enrol_side(name, section)
+        """Sort all under `[fighters]`. Sides and unknown foes are read when they are fought."""
+        self._named = {kind: dict(book.bundled) for kind, book in self._books.items()}
+        self._own: dict[type[Rulebook], set[str]] = {kind: set() for kind in RULEBOOKS}
+        self.sides: dict[str, str] = {}
+        self.guesses: dict[str, str] = {}
+        self.unread: dict[str, SizeupError] = {}
+        for name, section in self._entries.items():
+            like, _ = section.get("like", words, ""), self.note(name)
+            if (mistake := self._enrol(name, section)) is None:
+                continue
+            if offers_a_choice(like):
+                section.allow(["like", "note"])
+                self.guesses[name] = like
+            elif self._is_side(like):
+                section.allow(["like", "name", "note"])
+                self.sides[name] = like
+            elif SHEET_TEXT.fullmatch(like) or leading_name(split(like), self.unread):
+                stats_in(section, self._books[TacticalRulebook], beside=("name", "note", "like"))
+                self._forget(TacticalRulebook, name)
+                self.unread[name] = self._first_fault(like, mistake)
+            else:
+                raise mistake
+        for name in self.sides:  # last, so that a side may stand above its fighters
+            self._check_side(name)
 
-    def _enrol_side(self, name: str, section: Section) -> None:
-        book, known = self._books[TacticalRulebook], self._known[TacticalRulebook]
+    def _first_fault(self, like: str, mistake: SizeupError) -> SizeupError:
+        """The mistake of the unread fighter that one is like, or else his own."""
+        earlier = None if SHEET_TEXT.fullmatch(like) else leading_name(split(like), self.unread)
+        return earlier[0] if earlier else mistake
 
-        def read_one(text: str) -> Written:
-            written = read_fighter(text, book, known, self._folder)
-            book.fighter(written.fields)
-            told = self.sheet_notes.get(str(written.fields.get("name")), ())
-            return written._replace(notes=written.notes or told)
+    def _is_side(self, like: str) -> bool:
+        several = names_several(like) or _NAMES_A_ROSTER.search(like)
+        return bool(several or leading_name(split(like), self.sides))
 
-        section.allow(["like", "name", "note"])
-        with section.at("like"):
-            side = read_side(section.get("like", words), read_one, self.sides)
-        self.sides[name] = side._replace(name=section.get("name", words, name))
-        self._notes[name] = section.get("note", words, "")
+    def _enrol(self, name: str, section: Section) -> SizeupError | None:
+        """Give a fighter to each rule system that can read him. If none can, returns why."""
+        mistakes = []
+        for kind in sorted(RULEBOOKS, key=lambda kind: self._strangeness(kind, section)):
+            book = self._books[kind]
+            try:
+                written = read_entry(name, section, book, self._named[kind], self.folder)
+                with section.at():
+                    book.fighter(written.fields)
+            except SizeupError as mistake:
+                mistakes.append(mistake)
+                continue
+            self._forget(kind, name)
+            self._named[kind][name] = written
+            self._own[kind].add(name)
+        return mistakes[0] if len(mistakes) == len(RULEBOOKS) else None
 
-    def _strangeness(self, kind: type[Rulebook], section: Section) -> tuple[int, bool]:
+    def _forget(self, kind: type[Rulebook], name: str) -> None:
+        """Drop any bundled fighter of this name."""
+        named = self._named[kind]
+        self._named[kind] = {key: named[key] for key in named if fold(key) != fold(name)}
+
+    def _strangeness(self, kind: type[Rulebook], section: Section) -> tuple[bool, int, bool]:
         """Orders the rule systems by how likely a fighter is meant for each."""
-        said = " ".join([*section, section.get("like", words, "")])
-        familiar = sum(word in kind.stats for word in fold(said).split("-"))
-        return -familiar, self.contest not in kind.contests
+        like = section.get("like", words, "")
+        lacks_sheets = bool(SHEET_TEXT.fullmatch(like)) and not kind.picks
+        familiar = sum(word in kind.stats for word in fold(" ".join([*section, like])).split("-"))
+        return lacks_sheets, -familiar, self.contest not in kind.contests
 
-    def _enrol(self, kind: type[Rulebook], name: str, section: Section) -> None:
-        book, known = self._books[kind], self._known[kind]
-        stats = stats_in(section, book, beside=("name", "note", "like"))
-        base = Written({})
-        if like := section.get("like", words, ""):
-            with section.at("like"):
-                base = read_fighter(like, book, known, self._folder)
-        fields = book.override(base.fields, {"name": section.get("name", words, name), **stats})
-        with section.at():
-            book.fighter(fields)
-        for earlier in [key for key in known if fold(key) == fold(name)]:
-            del known[earlier]
-        known[name] = fields
-        self.sheet_notes[str(fields["name"])] = base.notes
-        self._notes[name] = section.get("note", words, "")
+    def _check_side(self, name: str) -> None:
+        """Refuse a mistake in a side's own text. One that names a file waits until it is fought."""
+        text, names = self.sides[name], list(self.sides)
+        if files_and_stats(text)[0] or _NAMES_A_ROSTER.search(text):
+            return
+        book = self._books[TacticalRulebook]
+        read_later = dict.fromkeys([*names[: names.index(name)], *self.unread])
+
+        def term(said: str) -> WrittenSide:
+            if (found := leading_name(split(said), read_later)) and found[1] == len(split(said)):
+                return WrittenSide.of(Written({}))
+            written = read_fighter(said, book, self._named[TacticalRulebook])
+            book.fighter(written.fields)
+            return WrittenSide.of(written)
+
+        with self.at(name):
+            read_side(text, term, after=lambda side, log: side)

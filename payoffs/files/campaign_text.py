@@ -3,48 +3,35 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from payoffs.files.campaign import FORMAT, Campaign
-from payoffs.game import Game
 from payoffs.system.design import Edit
-from payoffs.text.documents import mended_toml, parse_toml
+from payoffs.text.documents import mended_toml
 from payoffs.text.spelling import fold
 
 _HEADINGS = 3  # [styles.Zamboni.maneuvers] is the longest
 
 
-def edited(game: Game, edits: Iterable[Edit]) -> Game:
-    """The same rules in the edited campaign."""
-    if not (edits := list(edits)):
-        return game
-    campaign = Campaign(edited_text(game.campaign.text, edits), game.campaign.file)
-    return Game.of(campaign, contest=game.contest, rules=game.rules, role=game.role)
+def edited(game: Any, edits: Iterable[Edit]) -> Any:
+    """An old name, until its callers have moved to `Game.edited`."""
+    return game.edited(edits)
 
 
-def rule_edits(game: Game) -> list[Edit]:
-    """What it takes for the campaign alone to give the game's rules."""
-    campaign, contest, edits = game.campaign, game.contest, []
-    if blank := not campaign.text.strip():
-        edits = [Edit(("format",), FORMAT)] + [Edit(("contest",), contest)] * (contest != "fight")
-    rules: Any = _found(parse_toml(campaign.text), "rules") or {}
-    apart = _found(rules, contest) is not None or (contest != campaign.contest and not blank)
-    own = campaign.rules(contest).written(contest)
-    return edits + [
-        Edit(("rules", *[contest] * apart, key), int(value) if value.isdigit() else value)
-        for key, value in game.rules.written(contest).items()
-        if value != own[key]
-    ]
+def rule_edits(game: Any) -> Any:
+    """An old name, until its callers have moved to `Game.rule_edits`."""
+    return game.rule_edits()
 
 
 def edited_text(text: str, edits: Iterable[Edit]) -> str:
+    """A campaign's text with the edits made, and its comments and layout kept."""
     import tomlkit
 
-    document = tomlkit.parse(mended_toml(text).rstrip("\n") + "\n" * bool(text))
+    document = tomlkit.parse(mended_toml(text).rstrip("\n") + "\n" if text else "")
     for edit in edits:
         _apply(document, edit, 1)
     return tomlkit.dumps(document)
 
 
 def _apply(table: Any, edit: Edit, depth: int, inline: bool = False) -> None:
+    """Make one edit in a table that lies `depth` keys down."""
     from tomlkit.items import InlineTable
 
     inline = inline or isinstance(table, InlineTable)
@@ -64,7 +51,7 @@ def _apply(table: Any, edit: Edit, depth: int, inline: bool = False) -> None:
 
 
 def _item(value: object, depth: int, inline: bool) -> object:
-    """A table is written on one line inside another such, or when it lies deep."""
+    """A value as TOML. A table takes one line inside another such, or when it lies deep."""
     import tomlkit
 
     if not isinstance(value, dict):
@@ -79,7 +66,3 @@ def _item(value: object, depth: int, inline: bool) -> object:
 
 def _spelled(table: Mapping[str, object], key: str) -> str:
     return next((each for each in table if fold(each) == fold(key)), key)
-
-
-def _found(table: Mapping[str, object], key: str) -> object:
-    return table.get(_spelled(table, key))

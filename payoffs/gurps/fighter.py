@@ -3,32 +3,32 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, cast
+from functools import cache
+from typing import Protocol, cast, runtime_checkable
 
 from payoffs.gurps.maneuvers import Style
-from payoffs.gurps.rules import Levels, Rules
-from payoffs.text.errors import SizeupError
-from payoffs.text.spelling import look_up, plain, whole
+from payoffs.gurps.rules import LIMITS, SKILL_PER_LEVEL, Levels, Rules
+from payoffs.gurps.vocabulary import TacticalVocabulary
+from payoffs.notation.fighter_text import read_fighter
+from payoffs.system.referee import Combatant
+from payoffs.text.disk import AnyPath, path_text
+from payoffs.text.errors import OptionName, SizeupError
+from payoffs.text.sections import Section
+from payoffs.text.spelling import look_up, plain, quote, whole
 
-if TYPE_CHECKING:
-    from payoffs.files.campaign import Campaign
-
-SKILL_PER_LEVEL = {"easy": 4, "average": 3, "hard": 2}
-UNARMED = {  # the unarmed skills of GURPS, with their difficulties
-    "brawling": "easy",
-    **dict.fromkeys(["boxing", "sumo-wrestling", "wrestling"], "average"),
-    **dict.fromkeys(["judo", "karate"], "hard"),
-}
-LIMITS = {
-    "skill": (1, 40),
-    "rank": (0, 20),
-    "st": (1, 200),
-    "ht": (1, 200),
-    "weapon": (-20, 200),
-    "armor": (0, 200),
-    "damage": (0, 400),
-}
 _USUAL = {"st": 10, "ht": 10, "weapon": 0, "armor": 0, "damage": 0}
+
+
+@runtime_checkable
+class _Campaign(Protocol):
+    """What `Fighter.parse` needs of a Campaign."""
+
+    def fighter(self, text: str, contest: str) -> Combatant: ...
+
+
+@cache
+def _usual_vocabulary() -> TacticalVocabulary:
+    return TacticalVocabulary(Section(), "written")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,10 +47,12 @@ class Fighter:
     name: str = ""
     damage: int = 0  # taken before the fight
     levels: Levels = field(default_factory=Levels, repr=False)  # by the rules in force
+    file: str = field(default="", compare=False, repr=False)  # of his sheet, if he has one
+    dx: int | None = field(default=None, compare=False, repr=False)  # by that sheet
 
     def __post_init__(self) -> None:
         for stat, limits in LIMITS.items():
-            if (value := getattr(self, stat)) is not None:
+            if (value := getattr(self, stat)) is not None or stat != "rank":
                 label = {"rank": "tactical level", "st": "ST", "ht": "HT"}.get(stat, stat)
                 object.__setattr__(self, stat, whole(value, label, *limits))
         if self.damage >= self.collapses_at:
@@ -68,20 +70,32 @@ class Fighter:
             raise SizeupError(
                 f"skill {self.skill} needs a difficulty or a tactical level: write"
                 f" 'hard {self.skill}' or 'skill {self.skill} tactical 5'."
-                " (For MegaTraveller, add --contest traveller.)"
+                " (For MegaTraveller, add ",
+                OptionName("contest", "traveller"),
+                ".)",
             )
-        object.__setattr__(self, "name", plain(self.name))
+        if not isinstance(self.levels, Levels):
+            raise SizeupError("levels come from the rules. Give those to the fight instead.")
+        for words in ("name", "belt", "file"):
+            object.__setattr__(self, words, plain(str(getattr(self, words) or "")))
 
     @staticmethod
-    def parse(text: str, campaign: Campaign | None = None) -> Fighter:
+    def parse(text: AnyPath, campaign: _Campaign | None = None) -> Fighter:
         """Read a name, text such as `easy 16 st 12`, or the path of a character sheet."""
-        from payoffs.game import (
-            Game,  # reading a fighter needs all that is built on this class
-        )
-
-        return cast(Fighter, Game.of(campaign, contest="fight").fighter(text))
+        if not isinstance(text, str):
+            text = path_text(text)
+        if isinstance(campaign, _Campaign):
+            return cast(Fighter, campaign.fighter(text, "fight"))
+        if campaign is not None:
+            raise SizeupError(
+                f"{quote(repr(campaign))} is no Campaign. Open one with Campaign.load."
+            )
+        vocabulary = _usual_vocabulary()
+        written = read_fighter(text, vocabulary, vocabulary.bundled)
+        return Fighter(**vocabulary.keywords(written.fields))
 
     def under(self, rules: Rules) -> Fighter:
+        """The same fighter, with the tactical level that these rules give him."""
         return self if rules.levels == self.levels else replace(self, levels=rules.levels)
 
     @property
@@ -90,7 +104,7 @@ class Fighter:
 
     @property
     def collapses_at(self) -> int:
-        """He takes damage on ST down to 1 and then on HT, so one point of ST is never used."""
+        """The damage that drops him. It goes on ST down to 1, and then on HT."""
         return self.st + self.ht - 1
 
     @property
@@ -100,7 +114,7 @@ class Fighter:
     @property
     def text(self) -> str:
         """What `parse` reads back as this fighter, less his name."""
-        words = [f"{self.style.name if self.style else self.difficulty or 'skill'} {self.skill}"]
+        words = [f"{self._art} {self.skill}"]
         if self.style and self.style.difficulty != self.difficulty:
             words.append(self.difficulty)
         if self.rank is not None:
@@ -110,12 +124,11 @@ class Fighter:
 
     @property
     def summary(self) -> str:
-        art = self.style.name if self.style else self.difficulty or "skill"
         belt = f" ({self.belt} belt)" if self.belt else ""
         gear = "".join(f", {k} {getattr(self, k)}" for k in ("weapon", "armor") if getattr(self, k))
-        wounds = f", {self.damage} damage taken" * bool(self.damage)
+        wounds = f", {self.damage} damage taken" if self.damage else ""
         return (
-            f"{art} {self.skill}, tactical level {self.tactical}{belt},"
+            f"{self._art} {self.skill}, tactical level {self.tactical}{belt},"
             f" ST {self.st}, HT {self.ht}{gear}{wounds}"
         )
 
@@ -130,3 +143,8 @@ class Fighter:
             "style": self.style.name if self.style else None,
             "belt": self.belt or None,
         }
+
+    @property
+    def _art(self) -> str:
+        """The word that stands before his skill."""
+        return self.style.name if self.style else self.difficulty or "skill"

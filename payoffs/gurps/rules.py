@@ -1,4 +1,4 @@
-"""Every setting of the tactical rules."""
+"""Every setting of the tactical rules, and the limits of a fighter under them."""
 
 import re
 from collections.abc import Mapping
@@ -15,6 +15,21 @@ from payoffs.text.spelling import decimal, fold, listing, quote, share, tidy
 WOUNDING = ("fight", "boxing")
 SCORING = ("pursuit", "tug", "race")
 MOST_LEVEL = 20
+SKILL_PER_LEVEL = {"easy": 4, "average": 3, "hard": 2}
+UNARMED = {  # the unarmed skills of GURPS, with their difficulties
+    "brawling": "easy",
+    **dict.fromkeys(["boxing", "sumo-wrestling", "wrestling"], "average"),
+    **dict.fromkeys(["judo", "karate"], "hard"),
+}
+LIMITS = {  # of a fighter's stats
+    "skill": (1, 40),
+    "rank": (0, MOST_LEVEL),
+    "st": (1, 200),
+    "ht": (1, 200),
+    "weapon": (-20, 200),
+    "armor": (0, 200),
+    "damage": (0, 400),
+}
 _BODILY = ("ht-only", "disarm")  # keys of an effect that mean nothing where nobody is wounded
 
 
@@ -27,6 +42,7 @@ class Levels(NamedTuple):
     base: int = 0
 
     def of(self, difficulty: str, skill: int) -> int:
+        """The tactical level that a skill gives."""
         earned = int(skill / getattr(self, difficulty) + 1e-9)  # 11 / 2.2 is a hair under 5
         return max(0, min(MOST_LEVEL, self.base + earned))
 
@@ -43,7 +59,10 @@ def _factor(value: object, key: str) -> float:
 
 
 def _costs(value: object, key: str) -> tuple[float, ...]:
-    parts = value if isinstance(value, list | tuple) else re.split(r"[\s,;]+", tidy(str(value)))
+    text = tidy(str(value))
+    parts = value if isinstance(value, list | tuple) else re.split(r"[\s,;]+", text)
+    if isinstance(value, str) and re.search(r"\d,\d", text) and re.search(r"\d[\s;]+\d", text):
+        raise SizeupError(f"in {key}, a comma could part two costs or be a decimal point. Use 0.5.")
     costs = tuple(decimal(part, f"each of {key}", 10_000) for part in parts)
     if len(costs) < 2 or any(later <= earlier for earlier, later in pairwise(costs)):
         raise SizeupError(f"{key} must rise, such as '1 2 4 8 12', not {quote(value)}.")
@@ -116,6 +135,13 @@ class Rules(Settings):
     rest: int = setting(0, number(0, 400), "damage that a survivor heals between waves", ("fight",))
     effects: tuple[Effect, ...] = ()
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        effects = self.effects
+        if not isinstance(effects, list | tuple) or not all(isinstance(e, Effect) for e in effects):
+            raise SizeupError(f"effects must be a tuple of Effects, not {quote(repr(effects))}.")
+        object.__setattr__(self, "effects", tuple(effects))
+
     def changed(self, changes: Mapping[str, object]) -> Self:
         """A bout's length, given in turns or in rounds, replaces one given earlier in the other."""
         rules, given = super().changed(changes), set(map(fold, changes))
@@ -135,7 +161,9 @@ class Rules(Settings):
             raise SizeupError("ht-only is both a rule and one of the effects. Keep one.")
         if self.rounds is not None and self.turns is not None:
             raise SizeupError("turns and rounds both set the length of the bout. Give one.")
-        rounds = self.rounds or (3 if contest == "boxing" and self.turns is None else None)
+        rounds = self.rounds
+        if contest == "boxing" and rounds is None and self.turns is None:
+            rounds = 3
         if rounds and rounds * self.round_length > MOST_TURNS:
             raise SizeupError(
                 f"{rounds} rounds of {self.round_length} turns pass the limit of {MOST_TURNS}."
@@ -145,9 +173,13 @@ class Rules(Settings):
             min_damage=int(contest == "fight") if self.min_damage is None else self.min_damage,
             turns=self.turns or (10 if contest in SCORING else None),
             rounds=rounds,
-            gear=self.gear or ("on" if contest == "fight" else "off"),
+            gear="on" if self.counts_gear(contest) else "off",
             goal=self.goal or {"pursuit": 5, "tug": 5, "race": 12}.get(contest),
         )
+
+    def counts_gear(self, contest: str) -> bool:
+        """Whether a sheet's gear counts. By default it does only in a fight."""
+        return contest == "fight" if self.gear is None else self.gear == "on"
 
     def in_play(self, contest: str) -> Self:
         """These rules, settled, with their effects cut down to what works in the contest."""

@@ -1,11 +1,16 @@
-"""A side of several fighters: some together, and some in waves."""
+"""A side of several fighters, some together and some in waves, and names that tell them apart."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import groupby
+from pathlib import PurePath
+from typing import Any, cast
 
 from payoffs.system.referee import Combatant
 from payoffs.text.errors import SizeupError
+from payoffs.text.spelling import plain
 
 MOST_TOGETHER, MOST_WAVES = 8, 30
 
@@ -18,7 +23,11 @@ class Lineup:
     name: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
+        lists = list | tuple
+        if not isinstance(self.waves, lists) or not all(isinstance(w, lists) for w in self.waves):
+            raise SizeupError("a Lineup takes a list of waves, and each is a list of fighters.")
         object.__setattr__(self, "waves", tuple(map(tuple, self.waves)))
+        object.__setattr__(self, "name", plain(str(self.name or "")))
         if not self.waves or not all(self.waves):
             raise SizeupError("every wave of a side needs a fighter.")
         check_counts(len(self.waves), self.width)
@@ -50,23 +59,30 @@ class Lineup:
         return {**self.waves[0][0].facts, "side": side}
 
     def wave_title(self, wave: int) -> str:
-        """Waves count from 0."""
+        """Who is in a wave, counted from 0."""
         return Lineup((self.waves[wave],)).title
 
     def _written(self, word: Callable[[Combatant], str]) -> str:
-        def together(wave: tuple[Combatant, ...]) -> str:
-            runs = ((word(member), len(list(run))) for member, run in groupby(wave))
-            return " and ".join(f"{count}x {text}" if count > 1 else text for text, count in runs)
+        return side_text(map(word, wave) for wave in self.waves)
 
-        return " then ".join(map(together, self.waves))
+
+def side_text(waves: Iterable[Iterable[str]]) -> str:
+    """A side as it is typed, from the words for each fighter: `2x thug then boss`."""
+
+    def together(wave: Iterable[str]) -> str:
+        runs = ((text, len(list(run))) for text, run in groupby(wave))
+        return " and ".join(f"{count}x {text}" if count > 1 else text for text, count in runs)
+
+    return " then ".join(map(together, waves))
 
 
 def lineup_of(side: Combatant) -> Lineup:
-    """A lone fighter is a side of one."""
+    """A side as a Lineup, which a lone fighter is not."""
     return side if isinstance(side, Lineup) else Lineup(((side,),))
 
 
 def check_counts(waves: int, together: int) -> None:
+    """Refuse a side that is too large."""
     if together > MOST_TOGETHER:
         raise SizeupError(
             f"a side is too large with {together:,} fighters at once: at most {MOST_TOGETHER}"
@@ -74,3 +90,56 @@ def check_counts(waves: int, together: int) -> None:
         )
     if waves > MOST_WAVES:
         raise SizeupError(f"a side is too large with {waves:,} waves: it has at most {MOST_WAVES}.")
+
+
+def namesakes_by_file(sides: Sequence[Combatant]) -> list[Combatant]:
+    """The sides, with his file after the name of each whose sheet shares its name with another."""
+    files: dict[str, set[str]] = defaultdict(set)
+    for side in sides:
+        for member in lineup_of(side).members:
+            files[member.title].add(_file_of(member))
+
+    def apart(member: Combatant) -> Combatant:
+        file, others = _file_of(member), files[member.title]
+        if not file or len(others) == 1:
+            return member
+        return _renamed(member, f"{member.title} ({_telling_end(file, others - {file})})")
+
+    return [
+        replace(side, waves=tuple(tuple(map(apart, wave)) for wave in side.waves))
+        if isinstance(side, Lineup)
+        else apart(side)
+        for side in sides
+    ]
+
+
+def each_named_apart(fighters: Sequence[Combatant]) -> list[Combatant]:
+    """The fighters, no two with one title: told apart by file, else by figures, else by number."""
+    fighters = namesakes_by_file(fighters)
+    builds = Counter(title for title, _ in {(each.title, each.text) for each in fighters})
+    named: dict[str, Combatant] = {}
+    for fighter in fighters:
+        stem = f"{fighter.title} ({fighter.text})" if builds[fighter.title] > 1 else fighter.title
+        title, number = stem, 1
+        while title in named:
+            number += 1
+            title = f"{stem} ({number})"
+        named[title] = fighter if title == fighter.title else _renamed(fighter, title)
+    return list(named.values())
+
+
+def _file_of(fighter: Combatant) -> str:
+    file = getattr(fighter, "file", "")
+    return os.path.abspath(file) if file else ""
+
+
+def _telling_end(file: str, others: Collection[str]) -> str:
+    """The file's name, with as many of its folders as set it apart from the others."""
+    parts, count = PurePath(file).parts, 1
+    while any(PurePath(other).parts[-count:] == parts[-count:] for other in others):
+        count += 1
+    return "/".join(parts[-count:])
+
+
+def _renamed(fighter: Combatant, name: str) -> Combatant:
+    return cast(Combatant, replace(cast(Any, fighter), name=name))

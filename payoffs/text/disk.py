@@ -1,31 +1,63 @@
 """Text from the disk however it was saved, and files written whole or not at all."""
 
 import difflib
-import math
 import os
 import re
-import stat
 import sys
+import time
 from codecs import BOM_UTF8
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from pathlib import Path
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias
 
-from payoffs.text.errors import SizeupError, within
-from payoffs.text.spelling import plain
+from payoffs.text.errors import OptionName, SizeupError, within
+from payoffs.text.spelling import plain, quote
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
 MOST_BYTES = 10 * 2**20
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_UNMARKED = ["utf_16_le", "utf_16_be"]  # any bytes at all could pass for these
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030"),
+)
 _OFFICE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ABANDONED_AFTER = 60  # seconds; a younger draft may be another writer's
+
+# What no report may replace, by its ending or by what it holds. A damaged one counts too.
+_KEPT_ENDINGS = {".gcs": "a sheet", ".gca4": "a sheet", ".gca5": "a sheet", ".toml": "a campaign"}
+_KEPT_CONTENTS = {
+    r'(?is)\A\s*[{/](?=.*"format"\s*:).*"(command|turns)"\s*:': "a fight log",
+    r'(?is)\A\s*[{/].*"attr_id"': "a sheet",
+    r"(?im)^\s*\[(rules|fighters|styles|effects|blows|arts)[\].]": "a campaign",
+}
+_reports: ContextVar[Mapping[OptionName, AnyPath]] = ContextVar("reports")
+
+
+def path_text(path: object) -> str:
+    """A path as text. Refuses what is no path."""
+    if isinstance(path, str | os.PathLike) and isinstance(text := os.fspath(path), str):
+        return text
+    raise SizeupError(f"{quote(repr(path))} is not the path of a file.")
 
 
 def named(path: AnyPath) -> str:
     """A path as a message shows it."""
-    name = plain(os.fspath(path)) or "''"
+    name = plain(path_text(path)) or "''"
     return name if len(name) <= 200 else f"...{name[-197:]}"
+
+
+def same_file(one: AnyPath, other: AnyPath) -> bool:
+    """Whether two paths lead to one file, which need not exist yet."""
+    one, other = os.path.expanduser(one), os.path.expanduser(other)
+    try:
+        return os.path.samefile(one, other)
+    except OSError:
+        return os.path.normcase(os.path.realpath(one)) == os.path.normcase(os.path.realpath(other))
+    except ValueError:  # a null character, which no path has
+        return False
 
 
 def read_text(path: AnyPath) -> str:
@@ -45,10 +77,13 @@ def _read_bytes(path: str) -> bytes:
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
             content = file.read(MOST_BYTES + 1)  # a pipe or a device does not know its size
+            option = _report_over(file)
     except (FileNotFoundError, NotADirectoryError):
         raise SizeupError(f"no such file.{_suggestion(Path(path))}") from None
     except (OSError, ValueError) as error:
         raise SizeupError(f"cannot read it: {_reason(error)}.") from None
+    if option:
+        raise SizeupError(option, " would write a report over this input. Give another name.")
     if len(content) > MOST_BYTES:
         raise SizeupError(f"the file is over the limit of {MOST_BYTES // 2**20} MB.")
     return content
@@ -68,7 +103,7 @@ def _reason(error: Exception) -> str:
 
 
 def _decode(content: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
     if content.startswith(_OFFICE):
         raise SizeupError(
@@ -77,83 +112,88 @@ def _decode(content: bytes) -> str:
         )
     if content.startswith(b"{\\rtf"):
         raise SizeupError("this is rich text (RTF). Save it as plain text.")
-    # A small table is all digits and signs, which the usual threshold takes for noise.
-    likely = _ENCODINGS + _UNMARKED * (0 in content)
-    matches = from_bytes(content.removeprefix(BOM_UTF8), cp_isolation=likely, threshold=math.inf)
-    # On a short file `best()` can garble valid UTF-8. A wrong reading has more odd characters.
-    found = min(map(str, matches), key=lambda text: len(re.sub(r"[\t-~]+", "", text)), default=None)
-    if found is None or "\0" in found or found.startswith("\ufffe"):
-        raise SizeupError("this is not a text file, or it is damaged. Save it as UTF-8 text.")
-    return found
+    content = content.removeprefix(BOM_UTF8)  # it may stand before text in another encoding
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=MOST_BYTES)
+    if found["encoding"]:
+        with suppress(UnicodeDecodeError):
+            return content.decode(found["encoding"])
+    raise SizeupError("this is not a text file, or it is damaged. Save it as UTF-8 text.")
+
+
+@contextmanager
+def writing_reports(reports: Mapping[OptionName, AnyPath]) -> Iterator[None]:
+    """Do work that ends by writing these files, each given with the option that names it.
+
+    One that is a log, a campaign or a sheet is refused at once, and any other when it is read.
+    """
+    for option, path in reports.items():
+        if kind := _kept_as(os.path.expanduser(path)):
+            raise SizeupError(
+                option, f" would write a report over {named(path)}, {kind}. Give another name."
+            )
+    token = _reports.set(reports)
+    try:
+        yield
+    finally:
+        _reports.reset(token)
+
+
+def _kept_as(path: str) -> str | None:
+    """What a file is, if no report may replace it."""
+    if not os.path.isfile(path):
+        return None
+    for spelling in (path, os.path.realpath(path)):
+        if kind := _KEPT_ENDINGS.get(Path(spelling).suffix.lower()):
+            return kind
+    try:
+        text = read_text(path)
+    except SizeupError:
+        return None
+    return next((kind for sign, kind in _KEPT_CONTENTS.items() if re.search(sign, text)), None)
+
+
+def _report_over(file: BinaryIO) -> OptionName | None:
+    """The option whose report would replace an open file, if there is one."""
+    for option, path in _reports.get({}).items():
+        target = os.path.expanduser(path)
+        with suppress(OSError):  # a stream in memory has no number
+            if os.path.isfile(target) and os.path.samestat(os.stat(target), os.stat(file.fileno())):
+                return option
+    return None
 
 
 def write_whole(path: AnyPath, content: str | bytes, *, replace: bool = True) -> None:
     """Write a file so that a kill at any moment leaves the old content or the new."""
     payload = content.encode(errors="replace") if isinstance(content, str) else content
-    target = Path(os.path.expanduser(path))
     with within(named(path)):
+        target = Path(os.path.expanduser(path))
+        if not replace and os.path.lexists(target):
+            raise SizeupError("it already exists. Move it, or choose another name.")
+        if not os.path.isdir(target.parent):
+            raise SizeupError(f"there is no folder '{named(target.parent)}' to write in.")
         try:
-            _write(target, payload, replace)
+            _write(target, payload)
         except BrokenPipeError:
             raise  # the reader has left, which is nobody's mistake
-        except FileExistsError:
-            raise SizeupError("it already exists. Move it, or choose another name.") from None
-        except FileNotFoundError:
-            raise SizeupError(f"there is no folder '{named(target.parent)}' to write in.") from None
         except (OSError, ValueError) as error:
             raise SizeupError(f"cannot write it: {_reason(error)}.") from None
 
 
-def _write(target: Path, payload: bytes, replace: bool) -> None:
-    if not replace and os.path.lexists(target):
-        raise FileExistsError
+def _write(target: Path, payload: bytes) -> None:
+    import safer
+
     if target.exists() and not target.is_file():
         target.write_bytes(payload)  # a pipe or a device must be fed, not swapped for a file
         return
-    target = Path(os.path.realpath(target))  # keep a link, and change what it points to
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError("the file is read-only")
-    while not _swap_in(target, payload, replace):
-        pass
-    for draft in target.parent.glob(".sizeup-*.tmp"):  # left by a kill
+    folder = target.resolve().parent
+    draft = folder / f".sizeup-{os.urandom(8).hex()}.tmp"
+    with safer.open(target, "wb", temp_file=draft) as file:
+        file.write(payload)
+        file.flush()
+        os.fsync(file.fileno())
+    for left_by_a_kill in folder.glob(".sizeup-*.tmp"):
         with suppress(OSError):
-            draft.unlink()
-    _flush_folder(target.parent)
-
-
-def _swap_in(target: Path, payload: bytes, replace: bool) -> bool:
-    """False if another Sizeup, having written in this folder, cleared the draft away."""
-    draft = target.with_name(f".sizeup-{os.urandom(8).hex()}.tmp")
-    try:
-        with open(draft, "xb") as file:
-            with suppress(OSError):
-                draft.chmod(stat.S_IMODE(target.stat().st_mode))
-            file.write(payload)
-            file.flush()
-            os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
-            (os.replace if replace else _claim)(draft, target)
-            return True
-        return False
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _claim(draft: Path, target: Path) -> None:
-    """Give the draft its name, unless another program has just taken it."""
-    try:
-        os.link(draft, target)
-    except FileNotFoundError:
-        raise
-    except OSError:  # the name is taken, or this is a memory stick, which has no links
-        target.touch(exist_ok=False)
-        os.replace(draft, target)
-
-
-def _flush_folder(folder: Path) -> None:
-    with suppress(OSError):  # Windows cannot open a folder
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
+            if time.time() - left_by_a_kill.stat().st_mtime > _ABANDONED_AFTER:
+                left_by_a_kill.unlink()

@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TypeAlias, TypeVar
 
@@ -19,14 +19,21 @@ SWITCHES = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
 _BRITISH = {"defence": "defense", "armour": "armor", "manoeuvre": "maneuver"}
 _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-")
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+_IN_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([, '])[0-9]{3}(?:\1[0-9]{3})*")
+# 1,500 and 1.500 are each a thousand times larger in some countries. No float prints as 1.500.
+_TWO_WAYS = re.compile(r"\+?(?P<whole>[1-9][0-9]{0,2})(?P<part>,[0-9]{3}|\.[0-9]{2}0)")
 _INVISIBLE = ("Cc", "Cs", "Zl", "Zp")
 _REORDERING = {chr(code) for code in [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]}
 
 
-@lru_cache(maxsize=4096)
-def fold(word: str) -> str:
+def fold(word: object) -> str:
     """One spelling for all of a word's forms: `Defence_Weight ` gives `defense-weight`."""
-    word = re.sub(r"[\s_-]+", "-", tidy(str(word)).casefold())
+    return _folded(str(word))
+
+
+@lru_cache(maxsize=4096)
+def _folded(word: str) -> str:
+    word = re.sub(r"[\s_-]+", "-", tidy(word).casefold())
     for british, american in _BRITISH.items():
         word = word.replace(british, american)
     return word
@@ -68,10 +75,11 @@ def letters(number: int) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """`1 turn`, or `1,200 turns`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def nearest(word: str, known: Iterable[str]) -> str:
+def nearest(word: object, known: Iterable[str]) -> str:
     """A sentence that offers the nearest valid spelling, or else the choices."""
     spelled = {fold(name): name for name in known}
     said = fold(word)[:60]
@@ -84,13 +92,35 @@ def nearest(word: str, known: Iterable[str]) -> str:
     return f"Choose from {listing(names)}." if names else "None is defined."
 
 
-def look_up(word: str, known: Mapping[str, T], what: Subject) -> T:
+def look_up(word: object, known: Mapping[str, T], what: Subject) -> T:
     """Find a word however it is spelled; `what` names its kind for the error."""
     wanted = fold(word)
     for name, found in known.items():
         if fold(name) == wanted:
             return found
     raise SizeupError("unknown ", what, f" {quote(word)}. {nearest(word, known)}")
+
+
+def split(text: str) -> list[str]:
+    """Words and numbers apart, however they were joined: `Hard-13, ST=12.` gives four."""
+    text = re.sub(r"(?<=[^\W\d_])[-_]?(?=\d)|(?<=\w)[-_]+(?=[^\W\d_])", " ", tidy(text))
+    return re.findall(r"[^\s,;:=()]+", re.sub(r"\.(?=\s|$)", " ", text))
+
+
+def leading_name(words: Sequence[str], known: Mapping[str, T]) -> tuple[T, int] | None:
+    """What the longest name at the start of some words stands for, and how many it takes."""
+    said = tuple(map(fold, words))
+    best: tuple[T, int] | None = None
+    for name, meaning in known.items():
+        parts = _folded_words(name)
+        if parts and said[: len(parts)] == parts and (best is None or len(parts) >= best[1]):
+            best = meaning, len(parts)
+    return best
+
+
+@lru_cache(maxsize=4096)
+def _folded_words(name: str) -> tuple[str, ...]:
+    return tuple(map(fold, split(name)))
 
 
 def in_full(word: str, names: Collection[str]) -> str:
@@ -101,7 +131,10 @@ def in_full(word: str, names: Collection[str]) -> str:
 
 def whole(value: object, what: Subject, least: int, most: int) -> int:
     """A whole number within limits, from a number or from text."""
-    found = re.fullmatch(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2})?", tidy(str(value)))
+    text = tidy(str(value))
+    if _IN_THOUSANDS.fullmatch(text):
+        text = re.sub(r"[, ']", "", text)
+    found = re.fullmatch(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2})?", text)
     if not found or not least <= int(found[1]) <= most:
         raise SizeupError(
             what, f" must be a whole number from {least} to {most:,}, not {quote(value)}."
@@ -111,6 +144,14 @@ def whole(value: object, what: Subject, least: int, most: int) -> int:
 
 def decimal(value: object, what: Subject, most: float) -> float:
     """A number from 0 up, written as 1.5, 1,5, 3/2, 1 1/2 or 150%."""
+    if found := _TWO_WAYS.fullmatch(tidy(str(value))):
+        large = found["whole"] + found["part"][1:]
+        if found["part"].startswith(",") or int(large) <= most:
+            raise SizeupError(
+                what,
+                f" {quote(value)} could mean {large} or {int(large) / 1000:g}."
+                " Write the one you mean.",
+            )
     text = re.sub(r"(?<=\d)([\u00bc-\u00be])", r" \1", str(value))  # else it would read 11/2
     text = tidy(text).replace(",", ".").replace("\u2044", "/")
     found = re.fullmatch(
@@ -142,7 +183,8 @@ def chance(value: object, what: Subject) -> float:
 
 
 def yes(value: object, what: Subject) -> bool:
-    if (word := fold(str(value))) not in SWITCHES:
+    """A switch, from true or false, yes or no, on or off, 1 or 0."""
+    if (word := fold(value)) not in SWITCHES:
         raise SizeupError(what, f" must be true or false, not {quote(value)}.")
     return SWITCHES[word]
 
@@ -160,6 +202,7 @@ def percent(share: float, places: int = 1, *, exact: bool = False) -> str:
 
 
 def asked_odds(value: object) -> float:
+    """The chance that `odds` asks for."""
     if isinstance(value, str) and value.strip() == "1":
         raise SizeupError(OptionName("odds", 1), " could mean 1% or 100%. Write the one you mean.")
     return chance(value, OptionName("odds"))

@@ -24,7 +24,7 @@ UNTRAINED = Art("none", note="the untrained brawler")
 
 @dataclass(frozen=True, kw_only=True)
 class Traveller:
-    """With no art named, he is trained in every move."""
+    """One fighter. With no art named, he is trained in every move."""
 
     skill: int
     strength: int = 7
@@ -42,14 +42,14 @@ class Traveller:
             label = stat.title() if stat in ("str", "dex", "end") else stat
             object.__setattr__(self, FIELDS[stat], whole(self.stat(stat), label, *limits))
         object.__setattr__(self, "damage", whole(self.damage, "damage", 0, 120))
-        object.__setattr__(self, "name", plain(self.name))
+        object.__setattr__(self, "name", plain(str(self.name)))
 
     def stat(self, key: str) -> int:
         value: int = getattr(self, FIELDS[key])
         return value
 
     def knows(self, technique: Technique) -> bool:
-        """Whoever is given a weapon can swing it."""
+        """Whether he is trained in a move. Whoever is given a weapon can swing it."""
         if self.art is None or technique.common or technique.name == self.weapon:
             return True
         return technique.name in self.art.moves
@@ -89,6 +89,14 @@ class Traveller:
 
     @property
     def _kit(self) -> list[str]:
-        art, weapon = self.art and f"art {self.art.name}", self.weapon and f"weapon {self.weapon}"
-        wounds = f"damage {self.damage}" * bool(self.damage)
-        return [part for part in (art, weapon, PISTOL * self.pistol, wounds) if part]
+        """His art, weapons and wounds, as fighter text gives them."""
+        kit = []
+        if self.art:
+            kit.append(f"art {self.art.name}")
+        if self.weapon:
+            kit.append(f"weapon {self.weapon}")
+        if self.pistol:
+            kit.append(PISTOL)
+        if self.damage:
+            kit.append(f"damage {self.damage}")
+        return kit

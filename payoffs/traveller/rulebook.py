@@ -6,14 +6,14 @@ from copy import copy
 from dataclasses import replace
 from typing import Any, ClassVar, Self, TypeVar, cast
 
-from payoffs.notation.fighter_text import leading_name, split
+from payoffs.notation.fighter_text import bundled_fighters
 from payoffs.system.design import Design
 from payoffs.system.referee import Combatant, Referee
 from payoffs.system.rulebook import Fields, Listing, Rulebook
 from payoffs.system.settings import Settings
 from payoffs.text.errors import SizeupError
 from payoffs.text.sections import Section, bundled_with, word_list, words
-from payoffs.text.spelling import fold, look_up, quote, yes
+from payoffs.text.spelling import fold, leading_name, look_up, quote, split, yes
 from payoffs.traveller.fighter import FIELDS, LIMITS, UNTRAINED, Art, Traveller
 from payoffs.traveller.positions import OPTIONS
 from payoffs.traveller.repertoire import TEMPERAMENTS
@@ -29,6 +29,8 @@ _ANY, _BARE = "any", "none"  # for art and weapon: as if none were named
 
 
 class TravellerRulebook(Rulebook):
+    """The duel, and its scenes."""
+
     contests = (CONTEST,)
     aliases: ClassVar[Mapping[str, str]] = {"megatraveller": CONTEST}
     combatant = Traveller
@@ -44,17 +46,18 @@ class TravellerRulebook(Rulebook):
     temperaments = TEMPERAMENTS
     rules: TravellerRules
 
-    def __init__(self, campaign: Section) -> None:
+    def __init__(self, campaign: Section, preset: str) -> None:
         bundled = bundled_with(__file__)
         self.rules = self._staged = TravellerRules()  # the second may hold a scene to list
-        self.bundled = dict(bundled.section("fighters").sections())
         self.weapons = {name: name for name, _ in self._nameable(campaign, "weapons")}
-        self.techniques = read_techniques((bundled, campaign), self.weapons)
+        repair = Section() if preset == "written" else bundled.section("repair")
+        self.techniques = read_techniques((bundled, repair, campaign), self.weapons)
         self.arts = {UNTRAINED.name: UNTRAINED}
         for name, section in self._nameable(campaign, "arts", short="moves"):
             self.arts[name] = self._art(name, section)
         with campaign.at():
             self._check_basics()
+        self.bundled = bundled_fighters(bundled, self)
 
     def _nameable(
         self, campaign: Section, table: str, short: str | None = None
@@ -89,19 +92,16 @@ class TravellerRulebook(Rulebook):
                 raise SizeupError(f"an unarmed fighter is left with no {what}.")
 
     def shorthand(self, words: Sequence[str]) -> tuple[Fields, int] | None:
-        """A UPP, or an art with its skill: `Brawling-2` names no art."""
-        for used in range(1, min(len(words), 4) + 1):  # `split` cuts 9A8777 after its letter
-            if _UPP.fullmatch(upp := "".join(words[:used])):
-                return {"upp": upp}, used
-            if not words[used - 1][-1].isalpha():
-                break
+        """An art with its skill, or a UPP. `Brawling-2` names no art, and Facade may name one."""
+        upp = _leading_upp(words)
         arts: dict[str, Fields] = {"brawling": {}, **{name: {"art": name} for name in self.arts}}
-        if (found := leading_name(words, arts)) is None or found[1] == len(words):
-            return None
+        if (found := leading_name(words, arts)) is None:
+            return upp
         fields, used = found
-        if words[used].lstrip("+-")[:1].isdigit():
-            return {**fields, "skill": words[used]}, used + 1
-        return found if fold(words[used]) == "skill" else None
+        following = words[used] if used < len(words) else ""
+        if following.lstrip("+-")[:1].isdigit():
+            return {**fields, "skill": following}, used + 1
+        return found if upp or fold(following) == "skill" else None
 
     def override(self, fields: Fields, changes: Fields) -> Fields:
         """A UPP stands for Str, Dex and End. A faulty one is left for `fighter` to refuse."""
@@ -117,6 +117,8 @@ class TravellerRulebook(Rulebook):
             raise SizeupError(f"a UPP is six digits, 0-9 or A-F, such as 9A8777, not {upp}.")
         if "skill" not in fields:
             raise SizeupError(f"a fighter needs a skill, as in {self.examples}.")
+        if strange := fields.keys() & {"file", "dx"}:
+            raise SizeupError(f"a Traveller has no {min(strange)}.")
         given: dict[str, Any] = {FIELDS.get(key, key): value for key, value in fields.items()}
         if "art" in given:
             given["art"] = self._named_art(words(given["art"], "art"))
@@ -153,10 +155,9 @@ class TravellerRulebook(Rulebook):
     def referee(
         self, you: Combatant, foe: Combatant, rules: Settings, contest: str, role: str | None
     ) -> Referee:
-
-        fighters = cast(Traveller, you), cast(Traveller, foe)
         from payoffs.traveller.referee import TravellerReferee  # few questions need it
 
+        fighters = cast(Traveller, you), cast(Traveller, foe)
         return TravellerReferee(*fighters, cast(TravellerRules, rules), self.techniques)
 
     def rivals(
@@ -194,6 +195,16 @@ class TravellerRulebook(Rulebook):
         ]
 
 
+def _leading_upp(words: Sequence[str]) -> tuple[Fields, int] | None:
+    """The UPP that the words start with, and how many it takes: `split` cuts 9A8777 in two."""
+    for used in range(1, min(len(words), 4) + 1):
+        if _UPP.fullmatch(upp := "".join(words[:used])):
+            return {"upp": upp}, used
+        if not words[used - 1][-1].isalpha():
+            break
+    return None
+
+
 def _find(value: object, known: Mapping[str, T], what: str) -> T:
     """Look up a name that may have been through `split`, which drops its punctuation."""
     said = words(value, what)
@@ -202,6 +213,7 @@ def _find(value: object, known: Mapping[str, T], what: str) -> T:
 
 
 def _row(move: Technique) -> dict[str, object]:
+    """A move as `sizeup list` shows it."""
     special = {
         f"damage {move.points}": move.points,
         "knockdown": move.knockdown,

@@ -21,6 +21,7 @@ class RuleOptions(TypedDict, total=False):
     """What is played, and under which rules."""
 
     rules: Mapping[str, object] | Settings | None
+    preset: str | None
     campaign: Campaign | AnyPath | None
     contest: str | None
     role: str | None

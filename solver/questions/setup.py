@@ -4,21 +4,22 @@ import functools
 import inspect
 import logging
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Concatenate, Self, TypeAlias, TypeVar, cast, get_args
 
 from payoffs.contest.contest import Side
 from payoffs.files.campaign import POSITION_OPTIONS, Campaign
-from payoffs.files.folders import Gathered, gather
-from payoffs.game import Game, SideFields, Who
-from payoffs.notation.candidates import one_fighter
+from payoffs.files.folders import Gathered
+from payoffs.game import Foe, Game, SideFields, Who
+from payoffs.system.candidates import Guess
+from payoffs.system.lineup import lineup_of, namesakes_by_file
 from payoffs.system.referee import Combatant
-from payoffs.system.rulebook import Fields
+from payoffs.system.rulebook import Detail
 from payoffs.system.settings import Settings
 from payoffs.text.disk import AnyPath
-from payoffs.text.errors import Message, SizeupError
-from payoffs.text.spelling import fold, listing, look_up
+from payoffs.text.errors import Message, OptionName, SizeupError
+from payoffs.text.spelling import fold, listing, look_up, quote, yes
 from solver.engine.backward_induction import Engine
 from solver.fights.matchup import Matchup, is_solvable
 from solver.questions.old_answer import Answer
@@ -27,9 +28,12 @@ A = TypeVar("A", bound=Answer)
 Several: TypeAlias = Who | Iterable[Who]
 
 NOTES = logging.getLogger("sizeup")
-"""Hears each note as it is made, so that a front can show it before the work is done."""
+"""Hears each note as it is made, so that a front can show it before the work is done.
 
-RULES = ("rules", "campaign", "contest", "role", "scene")
+A Detail is logged at DEBUG, and any other note at INFO.
+"""
+
+RULES = ("rules", "preset", "campaign", "contest", "role", "scene")
 SOLVING = ("engine", "no_limit")
 POSITION = tuple(POSITION_OPTIONS)
 OBJECTIVE = ("objective",)
@@ -43,6 +47,7 @@ class Setup:
         self,
         *,
         rules: Mapping[str, object] | Settings | None = None,
+        preset: str | None = None,
         campaign: Campaign | AnyPath | None = None,
         contest: str | None = None,
         role: str | None = None,
@@ -54,7 +59,8 @@ class Setup:
         **position: object,
     ) -> None:
         self._notes: list[str] = []
-        self.no_limit, self.recursive = no_limit, recursive
+        self.no_limit = yes(no_limit or False, OptionName("no_limit"))
+        self.recursive = yes(recursive or False, OptionName("recursive"))
         self.one_turn = look_up(str(objective), {"win": False, "damage": True}, "objective")
         self.engine: Engine = look_up(str(engine), {e: e for e in get_args(Engine)}, "engine")
         self.position = {
@@ -64,9 +70,12 @@ class Setup:
         }
         if not isinstance(campaign, Campaign):
             campaign = Campaign.find(campaign)
-        self.game = game = Game.of(campaign, contest=contest, rules=rules, role=role)
+        game = Game.of(campaign, contest=contest, rules=rules, role=role, preset=preset)
         if scene is not None:
-            self.game = game = game.changed({"scene": scene})
+            game = game.changed({"scene": scene})
+        self.game = game = replace(game, recursive=self.recursive)
+        for name, mistake in game.campaign.unreadable(game.contest).items():
+            self.note(Message(f"Left out {name}. ", mistake.message))
         self.note(*game.rules.notes(game.contest))
         if idle := game.campaign.idle_rules(game.contest):
             self.note(
@@ -83,50 +92,64 @@ class Setup:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """The notes so far, for an answer."""
+        """The notes so far, details too, for an answer."""
         return tuple(self._notes)
 
     def note(self, *lines: str | Message) -> None:
         """Tell the user how the question was read, once for each line."""
-        for message in map(Message, lines):
-            if str(message) not in self._notes:
-                self._notes.append(str(message))
-                NOTES.info(message)
-
-    def written(self, text: AnyPath) -> Fields:
-        """Read a fighter, and note how a sheet was read."""
-        with one_fighter(self.game, text):
-            written = self.game.written(os.fspath(text))
-        self.note(*written.notes)
-        return written.fields
+        for line in lines:
+            if str(line) not in self._notes:
+                self._notes.append(str(line))
+                level = logging.DEBUG if isinstance(line, Detail) else logging.INFO
+                NOTES.log(level, Message(line))
 
     def fighter(self, who: Who) -> Combatant:
-        if isinstance(who, str | os.PathLike):
-            return self.game.rulebook.fighter(self.written(who))
-        return self.game.fighter(who)
+        """Read one fighter, and note how."""
+        if not isinstance(who, str | os.PathLike):
+            return self.game.fighter(who)
+        written = self.game.written(who)
+        self.note(*written.notes)
+        return self.game.rulebook.fighter(written.fields)
 
-    def written_side(self, text: AnyPath) -> SideFields:
-        """A side as plain data, which `game.side` reads back."""
-        side = self.game.written_side(os.fspath(text))
-        self.note(*side.notes)
-        return side.waves[0][0] if side.alone else [list(wave) for wave in side.waves]
-
-    def side(self, who: Who) -> Combatant:
-        """A Lineup or one fighter, where `fighter` refuses a side of several."""
+    def side(self, who: Who | Sequence[Who]) -> Combatant:
+        """Read a Lineup or one fighter, and note how. A roster's fighters stand together."""
+        if isinstance(who, list | tuple) and not any(isinstance(w, list | tuple) for w in who):
+            members = [member for each in who for member in lineup_of(self._wave(each)).members]
+            return self.game.side(members)
         if not isinstance(who, str | os.PathLike):
             return self.game.side(who)
-        with one_fighter(self.game, who):
-            side = self.game.written_side(os.fspath(who))
+        side = self.game.written_side(who)
         self.note(*side.notes)
         return self.game.side(side)
 
+    def _wave(self, who: Who) -> Combatant:
+        side = self.side(who)
+        if len(lineup_of(side).waves) > 1:
+            raise SizeupError(f"{quote(side.title)} comes in waves, and a list stands together.")
+        return side
+
+    def written_side(self, text: AnyPath) -> SideFields:
+        """A side as plain data, which `game.side` reads back."""
+        return self.game.as_data(self.side(text))
+
+    def guess(self, you: Who, foe: Foe) -> Guess | None:
+        """Read an unknown foe, and note how. None if he is known."""
+        if guess := self.game.guess(you, foe):
+            self.note(*guess.notes)
+        return guess
+
     def gather(self, *groups: Several, all_notes: bool = False, sides: bool = False) -> Gathered:
-        """Read fighters and folders, and note what was skipped."""
-        whos = [who for group in groups for who in several(group)]
-        with one_fighter(self.game, *whos):
-            gathered = gather(self.game, whos, self.recursive, sides)
-        self.note(*gathered.told(all_notes))
+        """Read fighters and rosters, each fighter on his own, and note what was skipped."""
+        gathered = self.game.gather([who for group in groups for who in several(group)], sides)
+        self.note(*gathered.notes)
         return gathered
+
+    def gather_both(self, yours: Several, theirs: Several) -> tuple[Gathered, Gathered]:
+        """The rows and the columns of a table, with sheets of one name told apart across both."""
+        rows, columns = self.gather(yours, sides=True), self.gather(theirs, sides=True)
+        both = tuple(namesakes_by_file([*rows.fighters, *columns.fighters]))
+        count = len(rows.fighters)
+        return rows._replace(fighters=both[:count]), columns._replace(fighters=both[count:])
 
     def matchup(
         self, you: Who, foe: Who, solves: int = 1, sweeps: int = 0, estimate: bool = False
@@ -159,7 +182,7 @@ class Setup:
 
 def several(things: Any) -> list[Any]:
     """One thing stands for a list of one."""
-    many = isinstance(things, Iterable) and not isinstance(things, str | Mapping)
+    many = isinstance(things, Iterable) and not isinstance(things, str | bytes | Mapping)
     return list(things) if many else [things]
 
 
