@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cli.output.phrases import rules_line, score_text
 from cli.output.report import Block, Headline, Table, grid
 from payoffs.contest.contest import Move, Side
-from payoffs.files.matrices.matrix_csv import CORNER
+from payoffs.files.matrices.game import CORNER
 from payoffs.files.matrices.nfg import nfg_text
 from solver.fights.advice import Mix
 from solver.fights.matchup import Matchup

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from payoffs.files.matrices.matrix_csv import CORNER
+from payoffs.files.matrices.game import CORNER
 from payoffs.game import Who
 from solver.fights.advice import Advice, advice_at
 from solver.fights.matchup import Matchup

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from payoffs.files.folders import Skipped
-from payoffs.files.matrices.matrix_csv import CORNER
+from payoffs.files.matrices.game import CORNER
 from payoffs.game import Game
 from payoffs.system.referee import Combatant
 from payoffs.text.errors import SizeupError

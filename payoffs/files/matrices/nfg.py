@@ -9,13 +9,7 @@ from typing import NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from payoffs.files.matrices.payoff_table import (
-    MOST_MOVES,
-    TOO_MANY_MOVES,
-    MatrixFile,
-    distinct,
-    payoff_table,
-)
+from payoffs.files.matrices import game
 from payoffs.text.errors import SizeupError
 from payoffs.text.numerals import numeral
 from payoffs.text.spelling import counted, plain, quote, tidy
@@ -25,11 +19,12 @@ _QUOTES = ('"', "“", "”")
 
 
 def is_nfg(text: str) -> bool:
-    """Whether the text opens as a Gambit game does."""
-    return bool(re.match(r"\s*+[NE]FG\s++[0-9]+\s++[RD]\b", text, re.IGNORECASE))
+    """Whether the text opens as a Gambit game does, even with a slip in its first words."""
+    return bool(re.match(r'(?i)\s*+(?:[NE]FG\s++\d+\s++[RD]\b|[\w ]{0,12}"[^"]*+"\s*+\{)', text))
 
 
-def parse_nfg(text: str) -> MatrixFile:
+def parse_nfg(text: str) -> game.MatrixGame:
+    """The two-player game in the text, whether it lists payoffs or outcomes."""
     tokens = _Tokens(text)
     if tokens.next.upper() == "EFG":
         raise SizeupError("this is a game tree (.efg). Export it from Gambit as an .nfg file.")
@@ -43,11 +38,13 @@ def parse_nfg(text: str) -> MatrixFile:
     tokens.expect("{")
     rows, columns = _moves(tokens), _moves(tokens)
     tokens.expect("}")
-    tokens.optional_name()
+    sees = game.who_sees(tokens.optional_name() or "")  # the game's comment
 
     height, width = len(rows), len(columns)
-    body = _by_outcome if tokens.next == "{" else _flat
-    payoffs = body(tokens, height * width)
+    if tokens.next == "{":
+        payoffs = _by_outcome(tokens, height * width)
+    else:
+        payoffs = tokens.payoffs(2 * height * width, "payoff")
     if tokens.next:
         tokens.refuse(f"the end of the {height} x {width} game")
 
@@ -58,7 +55,8 @@ def parse_nfg(text: str) -> MatrixFile:
         row, column = divmod(index, width)
         return f"{quote(rows[row] or row + 1)} against {quote(columns[column] or column + 1)}"
 
-    return payoff_table(rows, columns, by_rows(payoffs[0::2]), by_rows(payoffs[1::2]), place)
+    mine, theirs = by_rows(payoffs[0::2]), by_rows(payoffs[1::2])
+    return game.checked_game(rows, columns, mine, theirs, place, sees=sees)
 
 
 class _Tokens:
@@ -125,19 +123,18 @@ class _Tokens:
 
 
 def _moves(tokens: _Tokens) -> list[str]:
+    """One player's moves, which the file names or only counts."""
+    most = game.MOST_MOVES
     if tokens.next != "{":
-        return [""] * tokens.whole(f"a count of strategies from 1 to {MOST_MOVES:,}", 1, MOST_MOVES)
+        return [""] * tokens.whole(f"a count of strategies from 1 to {most:,}", 1, most)
     names = tokens.names("a strategy's name in quotes")
-    if len(names) > MOST_MOVES:
-        raise SizeupError(TOO_MANY_MOVES)
+    if len(names) > most:
+        raise SizeupError(game.TOO_MANY_MOVES)
     return names
 
 
-def _flat(tokens: _Tokens, cells: int) -> list[str]:
-    return tokens.payoffs(2 * cells, "payoff")
-
-
 def _by_outcome(tokens: _Tokens, cells: int) -> list[str]:
+    """Both payoffs of each cell, from a list of outcomes and each cell's place in it."""
     outcomes = [["0", "0"]]
     tokens.expect("{")
     while not tokens.skip("}"):
@@ -163,6 +160,7 @@ def nfg_text(
     rows: Sequence[str],
     columns: Sequence[str],
     payoffs: NDArray[np.float64],
+    sees: str | None = None,
 ) -> str:
     """A zero-sum game in Gambit's format. Every payoff reads back as the same float."""
 
@@ -170,7 +168,8 @@ def nfg_text(
         return '"' + re.sub(r'(["\\])', r"\\\1", name) + '"'
 
     def listed(names: Sequence[str]) -> str:
-        return f"{{ {' '.join(map(quoted, distinct(list(map(_ascii, names)), 'move')))} }}"
+        different = game.distinct([_ascii(name) for name in names], "move")
+        return "{ " + " ".join(map(quoted, different)) + " }"
 
     def decimal(payoff: float) -> str:
         return np.format_float_positional(payoff + 0.0, trim="-")
@@ -179,7 +178,7 @@ def nfg_text(
         f"NFG 1 R {quoted(_ascii(title))} {listed(players)}",
         f"{{ {listed(rows)}",
         f"  {listed(columns)} }}",
-        '""',
+        quoted(game.corner(sees) if sees else ""),
         "",
     ]
     body = [

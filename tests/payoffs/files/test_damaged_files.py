@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from payoffs.files.matrices.matrix_file import LABELS, read_matrix
+from payoffs.files.matrices.readings import LABELS, Reading, read_matrix
 from payoffs.gurps.gcs import read_sheet
 from payoffs.text.disk import read_text
 from payoffs.text.documents import parse_toml, read_json
@@ -49,7 +49,7 @@ def damaged(text, dice):
 
 
 def check_matrix(path, dice):
-    matrix = read_matrix(path, dice.choice(["auto"] * 8 + list(LABELS)))
+    matrix = read_matrix(read_text(path), Reading(dice.choice(["auto"] * 8 + list(LABELS))))
     assert matrix.payoffs.shape == (len(set(matrix.rows)), len(set(matrix.columns)))
     assert np.array_equal(np.array(matrix.fractions(), dtype=float), matrix.payoffs)
 

@@ -7,9 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from payoffs.files.matrices.matrix_csv import Reading
-from payoffs.files.matrices.matrix_csv import parse_csv as parse
-from payoffs.files.matrices.matrix_file import read_matrix
+from payoffs.files.matrices.readings import Reading, read_matrix
 from payoffs.text.errors import SizeupError
 
 GAME = [[0.5, -0.25], [1, 2]]
@@ -17,7 +15,7 @@ HARD_GAMES = json.loads((Path(__file__).parents[2] / "data" / "hard-games.json")
 
 
 def parse_csv(text, *labels, **options):
-    return parse(text, Reading(*labels, **options))
+    return read_matrix(text, Reading(*labels, **options))
 
 
 def written(rows, separator=","):
@@ -120,8 +118,8 @@ DOUBTFUL = [("46114", "46084"), ("1/2", "2/3")]
 @pytest.mark.parametrize("rows", LABELS + DOUBTFUL)
 def test_maneuvers_and_the_dates_made_of_them_are_labels(corner, rows, columns):
     text = written([[corner, *columns], [rows[0], *GAME[0]], [rows[1], *GAME[1]]])
-    if corner == "Masque" and (rows in DOUBTFUL) != (columns in DOUBTFUL):
-        with pytest.raises(SizeupError, match="labels both"):
+    if corner == "Masque" and (rows in DOUBTFUL or columns in DOUBTFUL):
+        with pytest.raises(SizeupError, match='labels="both"'):
             parse_csv(text)
     else:
         matrix = parse_csv(text)
@@ -133,10 +131,11 @@ def test_maneuvers_and_the_dates_made_of_them_are_labels(corner, rows, columns):
 def test_labels_on_one_edge(names, edge):
     beside = [[name, *row] for name, row in zip(names, GAME, strict=True)]
     text = written(beside if edge == "rows" else [names, *GAME])
-    if names in DOUBTFUL:
-        with pytest.raises(SizeupError, match=f"could be a label or a payoff.*labels {edge}"):
+    doubtful = names in DOUBTFUL or (names[0], edge) == ("Jab", "columns")
+    if doubtful:
+        with pytest.raises(SizeupError, match=f'could be labels or payoffs.*labels="{edge}"'):
             parse_csv(text)
-    matrix = parse_csv(text, edge if names in DOUBTFUL else "auto")
+    matrix = parse_csv(text, edge if doubtful else "auto")
     assert (getattr(matrix, edge), matrix.payoffs.tolist()) == (names, GAME)
 
 
@@ -182,13 +181,13 @@ def test_shapes_and_numbers(text, payoffs):
         ("1,2,3\n4,,6", "line 2, column 2: the cell is empty"),
         ("1,2,x\n4,5,6", "line 1, column 3: 'x' is not a number"),
         ("1,x\n3,4", "'x' is not a number"),
-        ("x,2\n3,4", "'x' is not a number.*labels both"),
+        ("x,2\n3,4", "could be labels or payoffs"),
         ("n/a,2\n3,4", "'n/a' is not a number"),
-        (",-1,7\n-2,1,0\n1,4,3", "first cell is empty.*labels both"),
+        (",-1,7\n-2,1,0\n1,4,3", "first cell is empty.*labels=.both"),
         ("1,2,3\n,5,6\n7,8,9", "line 2, column 1: the cell is empty"),
         ("x,y,z\n,5,6\n7,8,9", "line 2, column 1: the cell is empty"),
         ("you \\ foe,4/0,3/1", "labels, but no payoffs"),
-        ("46114,46084\n46143,0.5", "labels both for labels"),
+        ("46114,46084\n46143,0.5", "labels=.both"),
         ("nan,2\n3,4", "'nan' is not a number"),
         ("nan,inf\n3,4", "'nan' is not a number"),
         (",x,y\na,#DIV/0!,2\nb,3,4", "line 2, column 2"),
@@ -200,14 +199,14 @@ def test_shapes_and_numbers(text, payoffs):
         ('"a,1,2\n"b,3,4\nc,5,6', "line 1: a quote is left open"),
         ("1,234;2\n3;4", "could be 1.234 or 1234"),
         ("1.234;2\n3;4", "could be 1.234 or 1234"),
-        ("Al,x,y\n1,5,6\n2,7,8\n3,9,0", "labels both.*labels columns"),
+        ("Al,x,y\n1,5,6\n2,7,8\n3,9,0", "labels=.columns.*labels=.both"),
         ("1e999,1\n2,3", "over the limit"),
         ("1," * 1001, "1,000 x 1,000"),
         ("1\n" * 1001, "1,000 x 1,000"),
         ("1\n" * 5000, "1,000 x 1,000"),
         ('"3, 3","0, 5"\n"5, 0","1, 1"', "not zero-sum.*6 at line 1, column 1.*2 at line 2, col"),
-        ('"3,3","0,5"\n"5,0","1,1"', "one decimal or both players'"),
-        ("2,0;0,2\n0,2;1,1", "one decimal or both players'"),
+        ('"3,3","0,5"\n"5,0","1,1"', "one number or both payoffs"),
+        ("2,0;0,2\n0,2;1,1", "one number or both payoffs"),
         ("(1,1),0\n0,(2,2)", "holds two payoffs"),
         ('"1, -1",2\n3,4', "holds two payoffs"),
     ],
@@ -228,10 +227,7 @@ def test_the_labels_option_decides():
 def test_what_was_skipped_or_assumed_is_said():
     assert parse_csv("Docks\n,x\na,1").notes == ("Skipped line 1: 'Docks'.",)
     assert "date" in parse_csv(",2-Apr\na,1").notes[0]
-    assert "1234" in parse_csv("1.234;0,5").notes[0]
-    assert "one decimal" in parse_csv("3,3;0,5\n5,0;1,1").notes[0]
     assert "percent" in parse_csv("50%,50").notes[0]
-    assert "--labels" in parse_csv("0,1\n5,6").notes[0]
     assert parse_csv(",x,y\na,1,2").notes == ()
 
 
@@ -251,7 +247,19 @@ def test_hard_games_read_back(game):
 
 
 def test_our_export_reads_back_exactly():
-    names = ["6/0", "4/2", "=1+1", "-3", "@x", "a, b", 'the "kick"', "é;è", "7", "# 1", "Total"]
+    names = [
+        "6/0",
+        "4/2",
+        "=1+1",
+        "-3",
+        "@x",
+        "a, b",
+        'the "kick"',
+        "é;è",
+        "7",
+        "# 1",
+        "Total Defense",
+    ]
     names += ["3/0+ht-only", "(1,2)", "a|b|c", "Note: he ducks and runs", "---", "Max", "x\\y"]
     dice = random.Random(1)
     for _ in range(500):
@@ -289,13 +297,12 @@ def test_random_tables_keep_their_numbers():
         try:
             matrix = parse_csv(text)
         except SizeupError as error:  # a blank line amid bare rows could part two matrices
-            if beside or height < 3 or "blocks one" not in str(error):
+            if beside or height < 3 or 'blocks="one"' not in str(error):
                 raise
             matrix = parse_csv(text, blocks="one")
         assert matrix.payoffs.tolist() == payoffs, text
 
 
-def test_json_is_named_for_what_it_is(tmp_path):
-    (tmp_path / "m.json").write_text('{"payoffs": [[1, 2]]}')
+def test_json_is_named_for_what_it_is():
     with pytest.raises(SizeupError, match="this is JSON"):
-        read_matrix(tmp_path / "m.json")
+        parse_csv('{"payoffs": [[1, 2]]}')

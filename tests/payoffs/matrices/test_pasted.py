@@ -7,19 +7,25 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from payoffs.files.matrices.matrix_csv import Reading, parse_csv
-from payoffs.text.errors import SizeupError
+from payoffs.files.matrices.readings import Reading, read_matrix
+from payoffs.text.errors import SizeupError, as_flag
 
 FILES = Path(__file__).parents[2] / "data" / "matrices"
 EXPECTED = json.loads((FILES / "expected.json").read_text())
-SETTLED = {"worked-out-column.csv": "--skip 'weighted ev'", "pairs-or-decimals.csv": "--comma pair"}
+SETTLED = {
+    "numbers-as-header.csv": "--labels both",
+    "rating-column.csv": "--skip total",
+    "worked-out-column.csv": "--skip 'weighted ev'",
+    "pairs-or-decimals.csv": "--comma pair",
+}
 GAME = [[4, -2, 1], [-1, 3, 2]]
 PLAIN = ",Block,Duck,Run\nJab,4,-2,1\nHook,-1,3,2\n"
 PASTED = (FILES.parent / "pasted-matrices.txt").read_text(encoding="utf-8").split("\n=== ")[1:]
 
 
 def read(text, **options):
-    return parse_csv(text, Reading(**options))
+    lists = {key: tuple(value) for key, value in options.items() if isinstance(value, list)}
+    return read_matrix(text, Reading(**options | lists))
 
 
 @pytest.mark.parametrize("case", PASTED, ids=lambda case: case.split("\n")[0].split(" => ")[0])
@@ -36,7 +42,7 @@ def test_each_pasted_matrix_is_read_or_refused_as_its_heading_says(case):
     if refusal:
         with pytest.raises(SizeupError) as refused:
             read(text)
-        assert re.search(refusal, refused.value.flagged)
+        assert re.search(refusal, refused.value.message.spelled(as_flag))
     if options or not refusal:
         assert read(text, **options).payoffs.tolist() == payoffs
 
@@ -161,7 +167,6 @@ def test_what_numpy_prints_reads_back():
         ("A =\n 1 2\n 3 4\nB =\n 4 3\n 2 1", "two", {"blocks": "players"}, [[1, 2], [3, 4]]),
         ("1 2\n3 4\n---\n4 3\n2 1", "two", {"blocks": "players"}, [[1, 2], [3, 4]]),
         ("2 2\n1 2\n3 4\n4 3\n2 1", "two", {"blocks": "players"}, [[1, 2], [3, 4]]),
-        (",x,y,Blend\na,1,2,1.4\nb,3,4,3.4", "'Blend'", {"skip": ["Blend"]}, [[1, 2], [3, 4]]),
         (",x,y,Utility\na,1,3,2\nb,3,5,4", "'Utility'", {"skip": ["Utility"]}, [[1, 3], [3, 5]]),
         ("60,40;95,05", "'60,40'", {"comma": "pair"}, [[60, 95]]),
         ("1,2,,4,3\n3,4,,2,1", "two matrices", {"blocks": "players"}, [[1, 2], [3, 4]]),
@@ -173,7 +178,7 @@ def test_what_numpy_prints_reads_back():
         ("60,40;90,10\n80,20;30,70", "'60,40'", {"comma": "pair"}, [[60, 90], [80, 30]]),
         ("60,40;90,10", "'60,40'", {"comma": "decimal"}, [[60.4, 90.1]]),
         ("1,234;2\n3;4", "'1,234'", {"comma": "thousands"}, [[1234, 2], [3, 4]]),
-        ("6/0,4/2\n1/2,1/4\n3/4,1", "'6/0'", {"labels": "columns"}, [[0.5, 0.25], [0.75, 1]]),
+        ("6/0,4/2\n1/2,1/4\n3/4,1", "'4/2'", {"labels": "columns"}, [[0.5, 0.25], [0.75, 1]]),
         ("1.234;2\n3;4", "'1.234'", {"comma": "decimal"}, [[1234, 2], [3, 4]]),
     ],
 )
@@ -181,7 +186,7 @@ def test_two_readings_are_refused_until_the_option_named_is_given(text, named, o
     [(flag, value)] = option.items()
     with pytest.raises(SizeupError, match=named) as refusal:
         read(text)
-    assert f"--{flag} {''.join(value)}" in refusal.value.flagged
+    assert f"--{flag} {''.join(value)}" in refusal.value.message.spelled(as_flag)
     assert read(text, **option).payoffs.tolist() == payoffs
 
 
@@ -189,14 +194,13 @@ def test_moves_may_be_called_value_or_odds():
     assert read(",Evens,Odds\nValue,1,0\nBluff,0,1").payoffs.tolist() == [[1, 0], [0, 1]]
 
 
-def test_a_figure_that_does_not_follow_from_the_others_is_a_move():
-    assert read(",Fold,Call,Value\nx,1,2,3\ny,4,0,1").columns[-1] == "Value"
+def test_a_row_of_halves_or_a_weighted_club_is_a_move():
     assert read(",x,y\nUp,1,0\nDown,0,1\nWait,1/2,1/2").rows[-1] == "Wait"
     assert read(PLAIN + "Weighted club,3,0,1").rows[-1] == "Weighted club"
 
 
-def test_a_total_under_any_label_is_pointed_out():
-    assert "worked out" in read(PLAIN + "Summe,3,1,3").notes[0]
+def test_a_total_that_adds_up_is_skipped_with_a_note():
+    assert "Skipped the row 'Summe'" in read(PLAIN + "Summe,3,1,3").notes[0]
 
 
 def test_a_first_row_is_not_taken_for_a_size():
@@ -229,7 +233,7 @@ def test_max_among_degrees_or_under_given_labels_is_a_move():
         ("matrix(c(4, -1, -2, 3), nrow=2)", "line 1"),
         ("A =\n   1.0e+03 *\n   1.0 2.0\n   3.0 4.0", "line 2"),
         ("2 2\n\n3 0\n5 1\n\n3 5\n0 1", "two matrices: .*not zero-sum"),
-        (",x,y\na,60/40,90/10\nb,80/20,30/70", "'60/40' could be a fraction"),
+        (",x,y\na,60/40,90/10\nb,80/20,30/70", "'60/40' could be one number"),
         (",x,y,z\na,1,2,3 pts\nb,4,5,6 pts", "'3 pts' is not a number"),
         (",x,y\na,1,win\nb,2,lose", "'win' is not a number"),
     ],

@@ -1,5 +1,6 @@
-"""A matrix as a file gives it, and the checks that every format shares."""
+"""A matrix game as a file gives it, and the checks and marks that every format shares."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -12,12 +13,13 @@ from payoffs.text.errors import SizeupError
 from payoffs.text.numerals import LARGEST, as_float
 from payoffs.text.spelling import plain, quote
 
+CORNER = "you \\ foe"
 MOST_MOVES = 1000
 TOO_MANY_MOVES = f"the matrix is over the limit of {MOST_MOVES:,} x {MOST_MOVES:,}."
 
 
 @dataclass(frozen=True, eq=False)
-class MatrixFile:
+class MatrixGame:
     """The row player's payoffs, with a distinct label for every move."""
 
     rows: tuple[str, ...]
@@ -25,6 +27,7 @@ class MatrixFile:
     payoffs: NDArray[np.float64]
     notes: tuple[str, ...]  # what was skipped or assumed, for the reader to check
     numerals: Sequence[str] = field(repr=False)  # row by row
+    sees: str | None = None  # "you" (the rows) or "foe", if one sees the other's move first
 
     def fractions(self) -> list[list[Fraction]]:
         """The payoffs exactly as written: 0.1 is a tenth."""
@@ -36,14 +39,26 @@ class MatrixFile:
         ]
 
 
-def payoff_table(
+def corner(sees: str | None) -> str:
+    """The top left cell of an exported matrix. It says so if "you" or the "foe" has the look."""
+    return {None: CORNER, "you": f"{CORNER} (you see)", "foe": f"{CORNER} (foe sees)"}[sees]
+
+
+def who_sees(text: str) -> str | None:
+    """Who has the look, if the text is a `corner` that says so."""
+    marked = re.fullmatch(r"you \\ foe \((you|foe) sees?\)", text)
+    return marked[1] if marked else None
+
+
+def checked_game(
     rows: Sequence[str],
     columns: Sequence[str],
     numerals: Sequence[str],
     theirs: Sequence[str] | None,
     place: Callable[[int], str],
     notes: Sequence[str] = (),
-) -> MatrixFile:
+    sees: str | None = None,
+) -> MatrixGame:
     """Check the payoffs, given row by row, and the column player's if the file has them.
 
     `place` says where in the file the payoff with some index stands.
@@ -63,14 +78,11 @@ def payoff_table(
                 "Sizeup solves only games where one player's gain is the other's loss."
             )
         if abs(totals[0]) > rounding:
-            notes = [
-                *notes,
-                f"Each cell adds up to {totals[0]:.12g}; figures are the row player's.",
-            ]
+            total = f"Each cell adds up to {totals[0]:.12g}; figures are the row player's."
+            notes = [*notes, total]
     shaped = payoffs.reshape(len(rows), len(columns))
-    return MatrixFile(
-        distinct(rows, "row"), distinct(columns, "column"), shaped, tuple(notes), numerals
-    )
+    names = distinct(rows, "row"), distinct(columns, "column")
+    return MatrixGame(*names, shaped, tuple(notes), numerals, sees)
 
 
 def _floats(numerals: Sequence[str], place: Callable[[int], str]) -> NDArray[np.float64]:
@@ -84,6 +96,7 @@ def _floats(numerals: Sequence[str], place: Callable[[int], str]) -> NDArray[np.
 
 
 def distinct(labels: Sequence[str], kind: str) -> tuple[str, ...]:
+    """The labels, with `row 2` for a blank one and `Jab (2)` for a repeat."""
     used: Counter[str] = Counter()
     names = []
     for number, label in enumerate(labels, 1):
