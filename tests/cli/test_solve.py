@@ -5,6 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from payoffs.files.matrices.game import corner
+from payoffs.files.matrices.nfg import nfg_text
+
 HARD = json.loads((Path(__file__).parents[1] / "data" / "hard-games.json").read_text())
 
 
@@ -119,3 +122,54 @@ def test_mistakes(sizeup):
     assert "not zero-sum or constant-sum" in sizeup.error("solve pd.nfg")
     assert "Did you mean 'pd.nfg'" in sizeup.error("solve pd.nfh")
     assert "Did you mean 'both'" in sizeup.error("solve pd.nfg --labels bth")
+
+
+@pytest.mark.parametrize(
+    ("text", "named", "flags", "value"),
+    [
+        ("Price,10,20\nLow,1,2\nHigh,3,0", "--labels both", "--labels both", 1.5),
+        ("Jahr;2024;2025\nHieb;1;2\nStich;3;0", "--labels both", "--labels both", 1.5),
+        ("Bid,Cut,Hold\n0,5,2\n1,2,5", "--labels both", "--labels both", 3.5),
+        ("2024,2025\n1,2\n3,0", "--labels columns", "--labels columns", 1.5),
+        ("0,10,20\n10,1,2\n20,3,0", "--labels both", "--labels both", 1.5),
+        (",x,y,Overall\nJab,5,2,1\nHook,2,5,2", "--skip Overall", "--skip overall", 3.5),
+        (",Rating,x,y\nJab,1,5,2\nHook,2,2,5", "--skip Rating", "--skip rating", 3.5),
+        (",x,y,Оценка\nJab,5,2,1\nHook,2,5,2", "--skip", "--skip оценка", 3.5),
+        (",x,y\nJab,1,2\nHook,3,0\nYhteensä,4,2", "Yhteensä", "--skip yhteensä", 1.5),
+        (",x,y\nJab,1,2\nHook,3,0\nTotal,9,8", "--keep Total", "--keep total", 8),
+    ],
+)
+def test_readings_with_different_values_are_refused(sizeup, text, named, flags, value):
+    Path("game.csv").write_text(text, encoding="utf-8")
+    assert named in sizeup.error("solve game.csv")
+    assert sizeup.json(f"solve game.csv {flags}")["value"] == pytest.approx(value)
+
+
+def test_readings_with_one_value_are_solved(sizeup):
+    Path("game.csv").write_text("Year,Cut,Hold\n2024,1,2\n2025,3,0")
+    assert sizeup.json("solve game.csv")["rows"] == ["2024", "2025"]
+    Path("game.csv").write_text(",x,y,Rating\nJab,5,2,9\nHook,2,5,8")
+    assert sizeup.json("solve game.csv")["value"] == pytest.approx(3.5)
+
+
+@pytest.mark.parametrize("flags", ["", "--exact"])
+@pytest.mark.parametrize(("sees", "value"), [(None, 1), ("foe", -1), ("you", 3)])
+def test_a_file_that_gives_one_side_the_look_is_solved_so(sizeup, sees, value, flags):
+    payoffs, head = np.array([[4.0, -2], [-1, 3]]), corner(sees)
+    Path("a.csv").write_text(f"{head},x,y\nJab,4,-2\nHook,-1,3")
+    escaped = head.replace("\\", "\\\\")
+    Path("a.md").write_text(f"|{escaped}|x|y|\n|-|-|-|\n|Jab|4|-2|\n|Hook|-1|3|")
+    Path("a.nfg").write_text(nfg_text("", ["Al", "Bo"], ["a", "b"], ["x", "y"], payoffs, sees))
+    for name in ("a.csv", "a.md", "a.nfg"):
+        found = sizeup.json(f"solve {name} {flags}")
+        assert found["value"] == pytest.approx(value)
+        assert found["sees"] == {"you": "row", "foe": "column", None: None}[sees]
+        if sees == "foe":
+            assert (found["row_costs"], found["column_costs"]) == ([1, 0], [0, 4])
+    assert ("sees the other's move" in sizeup.text("solve a.csv")) == bool(sees)
+
+
+def test_exact_csv_writes_numbers_bare_and_names_inert(sizeup):
+    Path("game.csv").write_text(",x,y\n=cmd,-3,1\nHook,2,-1")
+    line = sizeup.text("solve game.csv --exact --format csv").splitlines()[1].split(",")
+    assert (line[1], line[-1]) == ("'=cmd", "-1/7")

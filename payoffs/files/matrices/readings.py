@@ -184,6 +184,8 @@ def _labels(lines: list[Line], reading: Reading) -> str:
     ways = [words.get((rows, columns), "none") for rows in down for columns in across]
     if is_word(corner) and ways != ["none"]:
         ways = [way for way in ways if way != "none"]
+    if corner == "0" and _heads_both_edges(top, side, inner):
+        ways, across = ["none", "both"], [False, True]
     if len(ways) == 1:
         return ways[0]
     line, edge = (lines[0], top) if len(across) > 1 else (lines[1], side)
@@ -219,12 +221,17 @@ def _are_labels(
     if MANEUVER.fullmatch(corner) or DATE.fullmatch(corner) or _stem(corner) in map(_stem, other):
         return [False]
     figures, inside = list(map(_figure, edge)), list(map(_figure, inner))
-    if ruled and _rises(edge):
+    unlike = len(edge) > 1 and min(figures) > 2 * max(map(abs, inside))
+    if unlike or (ruled and _rises(edge)) or _FIGURE_WORDS.fullmatch(fold(corner)):
         return [True, False]
     if len(edge) <= 2 and (min(figures) < 0 or (set(figures) <= set(inside) and not _rises(edge))):
         return [False]  # Any two numbers are in order, so that shows nothing.
-    ordered = _rises(edge) or _rises(edge[::-1]) or min(figures) > max(inside, default=0)
-    return doubt if ordered or _FIGURE_WORDS.fullmatch(fold(corner)) else [False]
+    return doubt if _rises(edge) or _rises(edge[::-1]) else [False]
+
+
+def _heads_both_edges(top: list[str], side: list[str], inner: list[str]) -> bool:
+    """Whether the same rising numbers run along both edges, as bids do, and not inside."""
+    return top == side and len(top) > 1 and _rises(top) and not set(top) & set(inner)
 
 
 def _is_series(edge: list[str], other: list[str], inner: list[str], ruled: bool) -> bool:
@@ -472,10 +479,11 @@ def _could_be_pairs(cells: list[str], separator: str) -> bool:
         return False
     # Pairs that are not constant-sum must be refused too. A spreadsheet shows every decimal to
     # the same places, or else drops the idle zeros.
-    idle_zero = any(half.endswith("0") for half in theirs)
-    places = set(map(len, theirs))
-    uneven = len(places) > 1 or (separator == "," and places == {1})
-    return (idle_zero and uneven) or (len(set(cells)) > 2 and sorted(mine) == sorted(theirs))
+    if len(set(map(len, theirs))) > 1:
+        idle_zero = any(re.fullmatch(".+0", half) for half in theirs)
+    else:
+        idle_zero = separator == "," and "0" in theirs
+    return idle_zero or (len(set(cells)) > 2 and sorted(mine) == sorted(theirs))
 
 
 def _numerals(
