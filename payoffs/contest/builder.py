@@ -145,6 +145,19 @@ def explore(
     return Explored(phases.order, events.order, listed, tuple(turns), pool)
 
 
+class Numbering(dict[T, int]):
+    """Numbers things in the order in which they are first looked up."""
+
+    def __init__(self, first: Iterable[T] = ()) -> None:
+        self.order = list(dict.fromkeys(first))
+        super().__init__((thing, number) for number, thing in enumerate(self.order))
+
+    def __missing__(self, thing: T) -> int:
+        number = self[thing] = len(self.order)
+        self.order.append(thing)
+        return number
+
+
 class _Numbering(dict[T, int]):
     """Numbers things in the order in which they are first looked up."""
 

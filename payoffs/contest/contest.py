@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from numbers import Real
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,7 @@ from payoffs.text.spelling import listing, look_up
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int32]
 Bools: TypeAlias = NDArray[np.bool_]
+Numbers: TypeAlias = NDArray[Any]
 Move: TypeAlias = Hashable
 """Anything that a fighter can pick. `str(move)` is how it is written."""
 
@@ -71,6 +72,10 @@ class Size(NamedTuple):
         boards, phases, events, cells, outcomes, slowness, _ = zip(*parts, strict=True)
         added = sum(boards), sum(phases), max(events), sum(cells), sum(outcomes)
         return Size(*added, max(slowness), tuple(parts))
+
+    def of_one_turn(self) -> Size:
+        """The size of one of its phases, on one board."""
+        return Size(1, 1, self.events, self.cells // self.phases, self.outcomes)
 
     @property
     def positions(self) -> int:
@@ -143,6 +148,13 @@ class Gauge:
         return f"{self.label}{':' * bool(self.words)} {self.shown(reading)}"
 
 
+class Layout(Protocol):
+    """What a rule system remembers of how it numbered a contest's boards and phases."""
+
+    def locate(self, readings: Mapping[str, int]) -> Position | None:
+        """The position with these readings, found with no search; None if there is none."""
+
+
 @dataclass(frozen=True, eq=False)
 class Contest:
     """A whole contest between two sides, as tables."""
@@ -161,6 +173,7 @@ class Contest:
     # in two parts.
     parts: tuple[Part, ...] = ()
     endless: Ending = ENDLESS  # what comes of play that never ends
+    layout: Layout | None = None
 
     @staticmethod
     def of_one_turn(
@@ -285,6 +298,8 @@ class Contest:
 
     def locate(self, readings: Mapping[str, int]) -> Position:
         """The position with just these readings, one for each gauge. Of several, the first."""
+        if self.layout and (position := self.layout.locate(readings)):
+            return position
         boards, phases = self._fits(readings)
         return Position(boards[0], phases[0])
 

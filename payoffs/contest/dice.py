@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from payoffs.contest.contest import Side
-from payoffs.text.errors import SizeupError
+from payoffs.text.errors import OptionName, SizeupError
 from payoffs.text.spelling import quote, tidy, whole
 
 MOST_SEED = 10**17
@@ -34,6 +34,9 @@ class Roll(NamedTuple):
     who: str = ""  # his name, on a side of several
     modifier: int | None = None  # to his skill, or the DM
     succeeds: range | None = None  # the totals that do; None if it cannot fail, as for damage
+    why: str = ""  # what an effect or a condition does to the modifier: "-4 under gouge"
+    margin_counts: bool = False  # whether it matters by how much it succeeds
+    verdicts: tuple[str, str] = ("Success", "Failure")  # what the table calls the two
 
     @property
     def needs(self) -> str:
@@ -92,4 +95,4 @@ class Given:
 
 
 def read_seed(seed: object) -> int | None:
-    return None if seed is None else whole(seed, "--seed", -MOST_SEED, MOST_SEED)
+    return None if seed is None else whole(seed, OptionName("seed"), -MOST_SEED, MOST_SEED)

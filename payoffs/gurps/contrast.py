@@ -1,126 +1,211 @@
-"""How two maneuvers differ by the rules: the dice, the hits still needed, and the effects."""
+"""How two moves differ by the rules: the dice, the hits still needed, and the effects.
+
+This is the rules' side of `why`, said to YOU.
+"""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple, cast
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from payoffs.contest.contest import Move, Side
-from payoffs.gurps.conditions import Conditions
-from payoffs.gurps.maneuvers import Maneuver
-from payoffs.gurps.resolution import Blow
-from payoffs.gurps.rules import Rules
-from payoffs.gurps.scoreboards import Force, Scoreboard
+from payoffs.gurps.members import Member
+from payoffs.gurps.orders import orders_in
+from payoffs.gurps.play import Attack
+from payoffs.gurps.scoreboard import Force, Scoreboard, hits_needed
+from payoffs.gurps.turn import banked, blow
 from payoffs.system.state import State
 from payoffs.text.spelling import counted, listing, percent
 
-
-class Clash(NamedTuple):
-    """One of YOU's maneuvers against the foe's likeliest, before the dice."""
-
-    moves: tuple[Move, Move]
-    blows: Sequence[Blow]
+Attacks = Sequence[Attack]
+"""One of YOU's moves against the foe's likeliest. In a duel, YOU's attack and then the foe's."""
 
 
-def all_out(moves: Mapping[Move, Sequence[Maneuver]]) -> tuple[list[Move], str]:
-    """Of some moves, each with its maneuvers, those with the most attack and the fewest effects."""
-    ranks = {
-        move: (
-            sum(m.attack for m in own),
-            -sum(bool(m.effect) for m in own),
-            sum(m.defense for m in own),
-        )
-        for move, own in moves.items()
-    }
-    best = max(ranks.values())
-    return [move for move in moves if ranks[move] == best], "the all-out attack"
+def all_out(moves: Sequence[Move]) -> list[Move]:
+    """Those of some moves that have the most attack and the fewest effects."""
+
+    def rank(move: Move) -> tuple[int, int, int]:
+        own = [order.maneuver for order in orders_in(move)]
+        effects = sum(bool(maneuver.effect) for maneuver in own)
+        return sum(m.attack for m in own), -effects, sum(m.defense for m in own)
+
+    best = max(map(rank, moves))
+    return [move for move in moves if rank(move) == best]
 
 
-def dice(clash: Clash, board: Scoreboard) -> str:
+def effect_bought(attack: Attack, whole: bool) -> list[str]:
+    """What a maneuver's effect buys. A condition is nothing unless the `whole` fight is scored."""
+    effect = attack.play.slip.effect
+    does = effect.phrases(of_condition=False)
+    if whole and effect.leaves_condition:
+        left = attack.play.conditions[attack.play.slip.leaves]
+        does.append(f"leaves him, if it hits, with {left.penalty} for {left.duration}")
+    if not does:
+        return []
+    return [f"For {counted(effect.cost, 'point')}, {effect.name} {listing(does, 'and')}."]
+
+
+# In a duel
+
+
+def duel_contrast(
+    scoreboard: Scoreboard, state: State, mine: Attacks, rival: Attacks | None, whole: bool
+) -> list[str]:
+    """What YOU's maneuver does, beside a rival."""
+    both = [mine, rival] if rival else [mine]
+    lines = [_dice(scoreboard, attacks) for attacks in both]
+    if scoreboard.nets:
+        lines.append(_netted(both))
+    lines += effect_bought(mine[Side.YOU], whole)
+    for side in Side if whole else ():
+        # A bank makes the next hit larger than the rest, so a plain count would be wrong.
+        if not any(banked(scoreboard.rules, attacks[side].play) for attacks in both):
+            count = _Count(scoreboard, state, side, force_of(scoreboard, mine, side))
+            lines += count.kept(mine, rival) if side is Side.YOU else count.denied(mine, rival)
+    return lines
+
+
+def force_of(scoreboard: Scoreboard, attacks: Attacks, side: Side) -> Force:
+    """The hardest that a side could hit, against the other's maneuver."""
+    member, play = attacks[side].striker, attacks[side].play
+    known = member.moves
+
+    def hardest(condition: int, bank: int) -> tuple[int, int]:
+        slips = known.slips(np.array(known.affordable(known.level_under(condition) + bank)))
+        strike = blow(scoreboard.rules, member.play(slips, condition), attacks[side.other].play)
+        return int(strike.points.max()), int(strike.to_ht.max())
+
+    wears_off = known.conditions[play.condition].turns_left is not None
+    now, now_to_ht = hardest(play.condition, play.bank)
+    later, later_to_ht = hardest(0 if wears_off else play.condition, 0)
+    return Force(now, later, now_to_ht, later_to_ht)
+
+
+def chances_of(attacks: Attacks) -> list[str]:
+    """Each one's chance to hit, in words."""
+    return [percent(float(attack.blow.chance), 0, exact=True) for attack in attacks]
+
+
+def _dice(scoreboard: Scoreboard, attacks: Attacks) -> str:
     """`With 3/2 against 6/0 you hit 74% of the time for 3, and he 98% for 6.`"""
-    yours, his = (percent(float(blow.chance), 0, exact=True) for blow in clash.blows)
-    hit = "hit" if board.hit == "hit" else "succeed"
+    (you, foe), (yours, his) = attacks, chances_of(attacks)
+    hit = "hit" if scoreboard.hit == "hit" else "succeed"
     return (
-        f"With {clash.moves[0]} against {clash.moves[1]} you {hit} {yours} of the time for"
-        f" {clash.blows[0].points}, and he {his} for {clash.blows[1].points}."
+        f"With {you.maneuver} against {foe.maneuver} you {hit} {yours} of the time for"
+        f" {you.blow.points}, and he {his} for {foe.blow.points}."
     )
 
 
-def netted(clashes: Sequence[Clash]) -> str:
+def _netted(both: Sequence[Attacks]) -> str:
     """For a contest in which the two fighters' points cancel."""
-    margins = (int(c.blows[0].points - c.blows[1].points) for c in clashes)
-    each = (f"{abs(n)} to {'you' if n > 0 else 'him'}" if n else "nothing" for n in margins)
-    parts = (f"{net} with {clash.moves[0]}" for net, clash in zip(each, clashes, strict=True))
+    parts = []
+    for you, foe in both:
+        lead = int(you.blow.points - foe.blow.points)
+        net = f"{abs(lead)} to {'you' if lead > 0 else 'him'}" if lead else "nothing"
+        parts.append(f"{net} with {you.maneuver}")
     return f"When both succeed only the difference counts: {listing(parts, 'and')}."
 
 
-class Threshold(NamedTuple):
+class _Count(NamedTuple):
     """How many more hits one side needs once this turn's has landed."""
 
-    board: Scoreboard
+    scoreboard: Scoreboard
     state: State
     side: Side
     force: Force
 
     def left(self, points: int, to_ht: int = 0) -> float:
         force = self.force._replace(now=points, now_to_ht=to_ht)
-        return self.board.needs(self.state, self.side, force) - 1
+        return self.scoreboard.needs(self.state, self.side, force) - 1
 
-    def after(self, clash: Clash) -> float:
-        blow = clash.blows[self.side]
-        return self.left(int(blow.points), int(blow.to_ht))
+    def after(self, attacks: Attacks) -> float:
+        strike = attacks[self.side].blow
+        return self.left(int(strike.points), int(strike.to_ht))
 
     def leaves(self, count: float) -> str:
+        """`leaves you needing 2 more hits of 6`, or `drops him`."""
         if not count:
-            return self.board.finishes[self.side]
+            return self.scoreboard.finishes[self.side]
         size = "at full force" if self.force.later_to_ht else f"of {self.force.later}"
-        more = counted(int(count), f"more {self.board.hit}")
-        return f"leaves {('you', 'him')[self.side]} needing {more} {size}"
+        more = counted(int(count), f"more {self.scoreboard.hit}")
+        return f"leaves {'you' if self.side is Side.YOU else 'him'} needing {more} {size}"
 
-    def kept(self, mine: Clash, other: Clash | None) -> list[str]:
+    def instead(self, count: float, other: float) -> str:
+        """The same for another count, briefly if the first has said the rest."""
+        return f"leaves {other:.0f}" if count and other else self.leaves(other)
+
+    def kept(self, mine: Attacks, rival: Attacks | None) -> list[str]:
         """YOU's own count: what his move keeps, and the least that would."""
-        blow, count = mine.blows[Side.YOU], self.after(mine)
-        if not (points := int(blow.points)) or math.isinf(count):
+        you, count = mine[Side.YOU], self.after(mine)
+        if not (points := int(you.blow.points)) or math.isinf(count):
             return []
-        alone = ", if he fails," * self.board.nets
-        line = f"A {self.board.hit} for {points} with {mine.moves[0]}{alone} {self.leaves(count)}"
-        if other and (rival := int(other.blows[Side.YOU].points)):
-            move, theirs = other.moves[0], self.after(other)
-            if theirs == count and rival > points:
-                return [f"{line}, and {rival} with {move} does no better."]
+        alone = ", if he fails," if self.scoreboard.nets else ""
+        line = (
+            f"A {self.scoreboard.hit} for {points} with {you.maneuver}{alone} {self.leaves(count)}"
+        )
+        if rival and (other := rival[Side.YOU]).blow.points:
+            theirs, would = self.after(rival), f"{other.blow.points} with {other.maneuver}"
+            if theirs == count and other.blow.points > points:
+                return [f"{line}, and {would} does no better."]
             if theirs != count and math.isfinite(theirs):
-                short = f"leaves {theirs:.0f}" if count and theirs else self.leaves(theirs)
-                return [f"{line}; {rival} with {move} {short}."]
+                return [f"{line}; {would} {self.instead(count, theirs)}."]
         least = next((n for n in range(points + 1) if self.left(n) == count), 0)
         if least > 1:
             return [f"{line}; anything under {least} falls short of that."]
-        return [line + ", but so would one for 1" * (0 < least < points) + "."]
+        return [f"{line}, but so would one for 1." if 0 < least < points else f"{line}."]
 
-    def denied(self, mine: Clash, other: Clash | None) -> list[str]:
+    def denied(self, mine: Attacks, rival: Attacks | None) -> list[str]:
         """The foe's count, where YOU's choice changes it."""
-        count, theirs = self.after(mine), self.after(other or mine)
-        if other is None or count == theirs or math.isinf(count + theirs):
+        count, theirs = self.after(mine), self.after(rival or mine)
+        if rival is None or count == theirs or math.isinf(count + theirs):
             return []
-        short = f"leaves {theirs:.0f}" if count and theirs else self.leaves(theirs)
+        alone = ", if you fail," if self.scoreboard.nets else ""
         return [
-            f"Against {mine.moves[0]} his {self.board.hit}{', if you fail,' * self.board.nets}"
-            f" {self.leaves(count)}; against {other.moves[0]} it {short}."
+            f"Against {mine[Side.YOU].maneuver} his {self.scoreboard.hit}{alone}"
+            f" {self.leaves(count)}; against {rival[Side.YOU].maneuver} it"
+            f" {self.instead(count, theirs)}."
         ]
 
 
-def effect(rules: Rules, move: Move, whole: bool) -> list[str]:
-    """What a maneuver's effect buys. A condition is nothing to one turn alone."""
-    if not (name := cast(Maneuver, move).effect):
-        return []
-    bought, known = rules.all_effects[name], Conditions.of(rules)
-    left = known[known.fresh(name)]
-    parts = {
-        f"adds {bought.extra_damage} to a hit": bought.extra_damage,
-        "sends a hit to his HT alone": bought.ht_only,
-        f"gives {bought.accuracy:+} to your roll": bought.accuracy,
-        f"gets past up to {bought.pierce} of his armor": bought.pierce,
-        f"gives you {bought.soak} more armor this turn": bought.soak,
-        f"does {bought.riposte} to a foe who misses you": bought.riposte,
-        f"leaves him, if it hits, with {left.toll} for {left.span}": left.effect and whole,
-    }
-    does = [part for part in parts if parts[part]]
-    return [f"For {counted(bought.cost, 'point')}, {name} {listing(does, 'and')}."] * bool(does)
+# In a brawl
+
+
+def brawl_contrast(state: State, label: str, attacks: Attacks, whole: bool) -> str:
+    """What one of YOU's moves deals and takes, and whom it drops first."""
+    dealt, taken = (_average(attacks, side) for side in Side)
+    ahead = f"; if every blow lands, it {pace(state, attacks, Side.YOU)}" if whole else ""
+    return (
+        f"With {label} your side deals {dealt:.1f} and takes {taken:.1f} this turn, on"
+        f" average{ahead}."
+    )
+
+
+def _average(attacks: Attacks, side: Side) -> float:
+    """The damage that a side deals in a turn, with its ripostes."""
+    total = 0.0
+    for attack in attacks:
+        strike = attack.blow
+        if attack.striker.side is side:
+            total += strike.chance * strike.points
+        else:
+            total += (1 - strike.chance) * strike.riposte
+    return total
+
+
+def pace(state: State, attacks: Attacks, side: Side) -> str:
+    """What a side does if every blow lands: `does 6 a turn, and drops thug #1 in 4 turns`."""
+    dealt: dict[Member, int] = {}
+    for attack in attacks:
+        if attack.striker.side is side and attack.blow.points:
+            dealt[attack.victim] = dealt.get(attack.victim, 0) + int(attack.blow.points)
+    if not dealt:
+        return "does no damage"
+
+    def turns(victim: Member) -> float:
+        left = victim.fighter.collapses_at - victim.body.damage(state)
+        return hits_needed(left, dealt[victim], dealt[victim])
+
+    first = min(dealt, key=turns)
+    when = counted(int(turns(first)), "turn")
+    return f"does {sum(dealt.values())} a turn, and drops {first.name} in {when}"

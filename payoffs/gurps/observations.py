@@ -1,19 +1,23 @@
 """What a fighter sees of a turn against a foe whose numbers he does not know."""
 
 from collections.abc import Hashable, Sequence
+from typing import cast
 
 import numpy as np
 
 from payoffs.contest.contest import Contest, Ints, Side
+from payoffs.gurps.contest import TacticalLayout
 from payoffs.gurps.fighter import LIMITS, SKILL_PER_LEVEL, Fighter
+from payoffs.gurps.gauntlet import Gauntlet
 from payoffs.gurps.referee import TacticalReferee
-from payoffs.gurps.resolution import Phase
-from payoffs.gurps.scoreboards import Strikes
-from payoffs.gurps.wounds import Fight
+from payoffs.gurps.scoreboard import DRAW, WIN
+from payoffs.gurps.tables import Events
 from payoffs.system.candidates import Sights
 from payoffs.system.rulebook import Fields
 from payoffs.system.state import Played, State
 from payoffs.text.spelling import listing
+
+_IN_THE_OPEN = ("sees", "bank", "foe_bank", "condition", "foe_condition")
 
 
 def spread(you: Fighter) -> tuple[list[Fields], str]:
@@ -39,19 +43,22 @@ def spread(you: Fighter) -> tuple[list[Fields], str]:
         for st in strengths
     ]
     kinds = "; ".join(f"{art} {listing(skills[art])}" for art in arts)
-    gear = " and gear" * bool(you.weapon or you.armor)
+    gear = " and gear" if you.weapon or you.armor else ""
     return figures, f"{kinds}; each with ST {listing(strengths)}, and your HT{gear}"
 
 
 def in_the_open(state: State) -> dict[str, int]:
     """The look, the banks and the conditions, which both fighters can see."""
-    return {key: state[key] for key in Phase._fields if key in state}
+    return {key: state[key] for key in _IN_THE_OPEN if key in state}
 
 
 def collapsed(referee: TacticalReferee, played: Played) -> bool:
     """Whether the foe went down, alone or with YOU."""
     board = referee.scoreboard
-    return isinstance(board, Fight) and played.ending in board.endings[:2]
+    return isinstance(board, Gauntlet) and played.ending in (
+        board.endings[WIN],
+        board.endings[DRAW],
+    )
 
 
 def nets(referee: TacticalReferee) -> bool:
@@ -88,41 +95,31 @@ def learned(before: Sequence[Fighter], now: Sequence[Fighter]) -> list[str]:
 
 def likeness(referee: TacticalReferee) -> Hashable:
     """Equal for two foes who are the same in this contest, as ST 12, HT 10 and ST 10, HT 12 are."""
-    foe = referee.fighters[Side.FOE]
-    figures = foe.skill, foe.tactical, foe.weapon, foe.armor
-    return *figures, referee.moves[Side.FOE].maneuvers, referee.scoreboard.shape
+    known = referee.bout.members[Side.FOE].moves
+    foe = known.fighter
+    return foe.skill, foe.tactical, foe.weapon, foe.armor, known.maneuvers, _shape(referee)
 
 
 def sights(referees: Sequence[TacticalReferee], contests: Sequence[Contest]) -> list[Sights]:
-    phases = [_phases(contest) for contest in contests]
-    own = [r.turn_tables.phased(each)[3] for r, each in zip(referees, phases, strict=True)]
-    blows = np.concatenate([np.transpose(strikes) for strikes in own])
-    distinct, numbers = np.unique(blows, axis=0, return_inverse=True)
-    shared = np.split(numbers.astype(np.int32), np.cumsum([len(s.dealt) for s in own]))
-    afters: dict[tuple[int, ...], Ints] = {}
+    """What YOU sees of each outcome of each candidate's contest."""
+    layouts = [cast(TacticalLayout, contest.layout) for contest in contests]
+    own = [np.concatenate(each.events[each.boards.first]).T for each in layouts]
+    distinct, numbers = np.unique(np.concatenate(own), axis=0, return_inverse=True)
+    shared = np.split(numbers.astype(np.int32), np.cumsum([len(events) for events in own]))
+    all_events = Events(distinct.T[:2], distinct.T[2:])
+    afters: dict[Hashable, Ints] = {}
     found = []
-    for n, (referee, contest) in enumerate(zip(referees, contests, strict=True)):
-        if (shape := referee.scoreboard.shape) not in afters:
-            afters[shape] = referee.turn_tables.after(Strikes(*distinct.T))
-        ways = _ways(referee, contest, phases[n])
-        found.append(Sights(ways, shared[n][contest.outcomes.event], afters[shape]))
+    for referee, contest, layout, events in zip(referees, contests, layouts, shared, strict=False):
+        boards = layout.boards
+        if (shape := _shape(referee)) not in afters:
+            afters[shape] = boards.after({boards.first: all_events})
+        ways = np.nonzero(layout.possible)[1].astype(np.int32)
+        found.append(Sights(ways, events[contest.outcomes.event], afters[shape]))
     return found
 
 
-def _phases(contest: Contest) -> list[Phase]:
-    gauges = contest.phase_gauges.items()
-    return [
-        Phase.of({key: int(gauge.readings[phase]) for key, gauge in gauges})
-        for phase in range(contest.phases)
-    ]
-
-
-def _ways(referee: TacticalReferee, contest: Contest, phases: Sequence[Phase]) -> Ints:
-    """A cell lists its four ways in order, less any that cannot happen."""
-    counts = np.diff(contest.outcomes.starts)
-    possible = np.ones((len(counts), 4), dtype=bool)
-    for phase, turn in zip(phases, contest.turns, strict=True) if counts.min() < 4 else ():
-        chance = referee.turn_tables.clashes(phase).chance
-        possible[turn.cells] = chance[np.ix_(turn.rows, turn.columns)] > 0
-    possible &= (possible.sum(axis=1) == counts)[:, None] | (np.arange(4) < counts[:, None])
-    return np.nonzero(possible)[1].astype(np.int32)
+def _shape(referee: TacticalReferee) -> Hashable:
+    """Equal for two contests whose boards are laid out alike."""
+    if not isinstance(referee.scoreboard, Gauntlet):
+        return ()
+    return tuple(member.body.shape for member in referee.bout.members)

@@ -1,37 +1,39 @@
-"""The referee of the tactical contests."""
+"""The referee of the tactical contests: a duel, a brawl, or a gauntlet of them."""
 
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
-from itertools import compress
-
-import numpy as np
+from typing import Self, cast
 
 from payoffs.contest.contest import Contest, Ending, Move, Side, Size
-from payoffs.contest.dice import Dice, Roll
-from payoffs.gurps import resolution, splits
+from payoffs.contest.dice import Dice
 from payoffs.gurps.commentary import TacticalCommentary
+from payoffs.gurps.contest import TacticalLayout, whole_contest
 from payoffs.gurps.fighter import Fighter
+from payoffs.gurps.gauntlet import Boxing, Gauntlet
+from payoffs.gurps.members import Bout, Member, line_up
+from payoffs.gurps.orders import SideMoves, orders_in
+from payoffs.gurps.play import play_turn
 from payoffs.gurps.positions import read_state
-from payoffs.gurps.repertoire import Maneuvers
-from payoffs.gurps.resolution import LOOKS, SEERS, Blow, Phase
+from payoffs.gurps.progress import exact_progress
 from payoffs.gurps.rules import SCORING, WOUNDING, Rules
-from payoffs.gurps.scoreboards import GOING, Numbers, Scoreboard, Strikes
-from payoffs.gurps.tables import Tables
+from payoffs.gurps.scoreboard import Scoreboard
+from payoffs.gurps.size import bout_size, size_of
+from payoffs.gurps.tables import exchange
 from payoffs.gurps.tallies import Pursuit, Race, Tug
-from payoffs.gurps.wounds import Body, Boxing, Fight
-from payoffs.system.referee import Referee
+from payoffs.system.lineup import Lineup, lineup_of
+from payoffs.system.lineup_odds import Progress
+from payoffs.system.referee import Combatant, PlayOdds, Referee, Repertoire
 from payoffs.system.state import (
-    SIDE_WORDS,
+    LOOKS,
+    SEERS,
     Chooser,
     Choosing,
     Clock,
-    Facts,
+    Pair,
     Played,
-    Pool,
     State,
     Status,
-    clock_of,
 )
 from payoffs.text.errors import SizeupError, within
 from payoffs.text.spelling import fold, listing, look_up
@@ -62,109 +64,121 @@ def read_role(role: str | None, contest: str) -> str | None:
     return "pursuer" if look_up(role, ROLES, "role") else None
 
 
+_TALLIES = {"pursuit": Pursuit, "tug": Tug, "race": Race}
+
+
 class TacticalReferee(Referee):
-    fighters: tuple[Fighter, Fighter]
-    moves: tuple[Maneuvers, Maneuvers]
-    kept_score = ("damage", "foe_damage", "turn", "tally", "foe_tally")
+    """Two sides under the tactical rules. Each is a Fighter, or in a fight a Lineup of them."""
 
     def __init__(
         self,
-        you: Fighter,
-        foe: Fighter,
+        you: Combatant,
+        foe: Combatant,
         rules: Rules,
         contest: str,
         role: str | None = None,
-        apart: tuple[bool, bool] = (False, False),
+        apart: tuple[bool, bool] | None = None,
     ) -> None:
-        """`apart` keeps a side's ST and HT apart even if this foe cannot aim at HT."""
-        contest = look_up(contest, {name: name for name in CONTESTS}, "contest")
-        given, rules = rules.effects, rules.in_play(contest)
-        self._idle = {effect.name for effect in given} - rules.all_effects.keys()
-        self.fighters, self.rules, self.kind = (you.under(rules), foe.under(rules)), rules, contest
-        self._apart = apart
+        self.kind = look_up(contest, {name: name for name in CONTESTS}, "contest")
+        self.rules = rules.in_play(self.kind)
+        self._idle = {effect.name for effect in rules.effects} - self.rules.all_effects.keys()
         self._evader = look_up(role or "evader", ROLES, "role")
-        yours, his = (Maneuvers(self.fighters[s], rules, s, self._idle) for s in Side)
-        self._arrange((yours, his))
+        if isinstance(you, Lineup) or isinstance(foe, Lineup):
+            self.fighters = lineup_of(you), lineup_of(foe)
+            self.kept_score = ("turn",)  # the wounds tell who stands
+        else:
+            self.fighters = cast(Fighter, you).under(rules), cast(Fighter, foe).under(rules)
+            self.kept_score = ("damage", "foe_damage", "turn", "tally", "foe_tally")
+        self._line_up([self.rules, self.rules])
+        for member in self.bout.members if apart else ():
+            member.body.apart = bool(apart and apart[member.side])
 
-    def _arrange(self, sides: tuple[Maneuvers, Maneuvers]) -> None:
-        self.moves = sides
-        self.scoreboard = self._scoreboard()
-        self.commentary = TacticalCommentary(sides, self.scoreboard)
-        self.turn_tables = Tables(sides, self.scoreboard)
-        self._calls: dict[object, tuple[list[Blow], list[Roll]]] = {}
-        self._steps: dict[object, tuple[State, int, Strikes]] = {}
-        self._boards: dict[object, tuple[dict[str, Numbers], int]] = {}
-        self._phases: dict[object, dict[str, Numbers]] = {}
+    def _line_up(self, rules_by_side: list[Rules]) -> None:
+        lineups = [lineup_of(side) for side in self.fighters]
+        waves = line_up(lineups, rules_by_side, self._idle)
+        self.scoreboard: Scoreboard
+        if self.kind in _TALLIES:
+            self.scoreboard = _TALLIES[self.kind](self.rules, lineups, waves, self._evader)
+        elif self.kind == "boxing":
+            self.scoreboard = Boxing(self.rules, lineups, waves)
+        else:
+            self.scoreboard = Gauntlet(self.rules, lineups, waves)
+        self.commentary = TacticalCommentary(self.scoreboard)
+        self._speak_for(self.scoreboard.first)
 
-    def _scoreboard(self) -> Scoreboard:
-        names = (self.fighters[0].title, self.fighters[1].title)
-        if self.kind == "pursuit":
-            return Pursuit(self.rules, names, self._evader)
-        if self.kind in SCORING:
-            return (Tug if self.kind == "tug" else Race)(self.rules, names)
-        aims = [
-            any(m.effect and s.effects[m.effect].ht_only for m in s.maneuvers) for s in self.moves
-        ]
-        board = Fight if self.kind == "fight" else Boxing
-        return board(
-            self.rules, self.fighters, (aims[1] or self._apart[0], aims[0] or self._apart[1])
-        )
+    def _speak_for(self, bout: Bout) -> None:
+        self.bout = bout
+        if self.scoreboard.is_one_on_one:
+            self.moves = bout.members[Side.YOU].moves, bout.members[Side.FOE].moves
+        else:
+            yours, his = (SideMoves(self.scoreboard, bout, side) for side in Side)
+            self.moves = yours, his
+
+    def at(self, state: State) -> Self:
+        bout = self.scoreboard.bout(state)
+        if bout == self.bout or not (bout.of(Side.YOU) and bout.of(Side.FOE)):
+            return self
+        other = copy(self)
+        other._speak_for(bout)
+        return other
+
+    def unrestricted(self, side: Side) -> Referee:
+        if not any(member.moves.only_named for member in self.bout.of(side)):
+            return self
+        free, rules = copy(self), [self.rules, self.rules]
+        rules[side] = replace(self.rules, repertoire="any")
+        free._line_up(rules)
+        return free.at(self.scoreboard.opening(self.bout))
+
+    # Positions
 
     def state(self, asked: Mapping[str, object] | None = None) -> State:
-        return read_state(asked or {}, self.kind, self.scoreboard, self.moves)
+        return read_state(asked or {}, self.kind, self.scoreboard)
+
+    def shown(self, state: State) -> dict[str, int | str]:
+        """As `Contest.shown`, for a fight that is too large to have a Contest."""
+        words = {key: self.scoreboard.conditions.words for key in state if "condition" in key}
+        words["sees"] = LOOKS
+        return {key: words[key][n] if key in words else n for key, n in state.items()}
+
+    def facing(self, state: State) -> State:
+        if not self.scoreboard.bout(state).is_duel:
+            return state
+        if self.rules.sizing_up == "off":
+            raise SizeupError("with sizing-up=off nobody ever sees a slip to counter.")
+        return {**state, "sees": LOOKS.index("you")}
 
     def statuses(self, state: State) -> list[Status]:
-        found = []
-        for side in Side:
-            status = Status(
-                side=SIDE_WORDS[side],
-                wave=1,
-                number=1,
-                name=self.fighters[side].title,
-                status="up",
-                pools=[],
-                damage=0,
-                tags=self.moves[side].tags(state),
-            )
-            if self.kind in WOUNDING:
-                body = self._body(side)
-                status["pools"], status["damage"] = body.pools(state), sum(body.lost(state))
-                status["status"] = "up" if all(body.left(state).values()) else "down"
-            elif self.kind == "pursuit" and side is not self._evader:
-                status["tags"].insert(0, "pursuing")
-            else:
-                tally = state["foe_tally" if side and self.kind == "race" else "tally"]
-                if self.kind == "tug":
-                    tally = max(0, -tally if side else tally)
-                if self.kind == "pursuit":
-                    status["tags"].insert(0, "fleeing")
-                status["pools"] = [Pool(name="tally", left=tally, full=self.rules.goal or 0)]
-            found.append(status)
-        return found
-
-    def choosing(self, state: State) -> Choosing:
-        return Choosing(SEERS[state.get("sees", 0)])
-
-    def choosers(self, state: State, side: Side) -> list[Chooser]:
-        known = self.moves[side]
-        points = known.level_at(state) + Phase.of(state).banks[side]
-        legal: list[Move] = [known.maneuvers[place] for place in known.affordable(points)]
-        return [Chooser(1, known.owner, legal, [known.label(move) for move in legal], {})]
+        return self.scoreboard.statuses(state)
 
     def clock(self, state: State, turns_played: int = 0) -> Clock:
-        last, length = self.rules.last_turn, self.rules.round_length
-        if not last:
-            return clock_of(turns_played + 1, None)
-        turn = min(state["turn"], last)
-        if self.kind != "boxing":
-            return clock_of(turn, last)
-        return clock_of(turn, last, (turn - 1) // length + 1, (last - 1) // length + 1)
+        return self.scoreboard.clock(state, turns_played)
+
+    def members(self, state: State, side: Side) -> dict[int, str]:
+        own = self.scoreboard.bout(state).of(side) or self.scoreboard.present(state).of(side)
+        return {member.number: member.name for member in own}
+
+    # Tables
+
+    @property
+    def has_brawl(self) -> bool:
+        later = (self.scoreboard.waves[side][self.bout.waves[side] + 1 :] for side in Side)
+        return not self.bout.is_duel or any(len(wave) > 1 for own in later for wave in own)
 
     def size(self) -> Size:
-        return self.turn_tables.size()
+        return size_of(self.scoreboard, self.bout)
+
+    def exchange_size(self) -> Size:
+        size = bout_size(self.scoreboard, self.bout)
+        # A duel's phases share their outcomes, and a brawl's have each their own.
+        outcomes = size.outcomes if self.bout.is_duel else size.outcomes // size.phases
+        return size.of_one_turn()._replace(outcomes=outcomes)
 
     def shrink(self) -> str:
+        if any(lineup.width > 1 for lineup in self.scoreboard.lineups):
+            return "have fewer fight at once, or lower ST and HT"
         tips = {
+            "send fewer waves": not self.scoreboard.is_one_on_one,
             "drop the bank rule": self.rules.bank != "off",
             "drop the effects": bool(self.rules.all_effects),
             "allow fewer turns": bool(self.rules.last_turn),
@@ -175,121 +189,67 @@ class TacticalReferee(Referee):
         return listing(tip for tip, helps in tips.items() if helps)
 
     def contest(self, at: State | None = None) -> Contest:
-        return self.turn_tables.contest(at or self.state())
+        return whole_contest(self.scoreboard, at or self.state())
 
     def exchange(self, at: State) -> Contest:
-        return self.turn_tables.exchange(at)
+        bout = self.scoreboard.bout(at)
+        return exchange(self.scoreboard, bout, bout.phase(at))
 
-    def facing(self, state: State) -> State:
-        if self.rules.sizing_up == "off":
-            raise SizeupError("with sizing-up=off nobody ever sees a slip to counter.")
-        return {**state, "sees": LOOKS.index("you")}
+    def progress(self, contest: Contest, odds: PlayOdds) -> Progress:
+        if self.scoreboard.is_one_on_one or not isinstance(contest.layout, TacticalLayout):
+            return super().progress(contest, odds)
+        if callable(odds):
+            odds = odds.__self__  # type: ignore[attr-defined]
+        return exact_progress(contest.layout, odds)
 
-    def unrestricted(self, side: Side) -> Referee:
-        if not self.moves[side].only_named:
-            return self
-        free, sides = copy(self), list(self.moves)
-        rules = replace(self.rules, repertoire="any")
-        sides[side] = Maneuvers(self.fighters[side], rules, side, self._idle)
-        free._arrange((sides[0], sides[1]))
-        return free
+    # Play
+
+    def choosing(self, state: State) -> Choosing:
+        return Choosing(SEERS[state.get("sees", 0)])
+
+    def choosers(self, state: State, side: Side) -> list[Chooser]:
+        bout, foes, found = self.scoreboard.bout(state), self.members(state, side.other), []
+        for member in bout.of(side):
+            places = bout.options(member, bout.phase(state))
+            legal: list[Move] = [member.moves.maneuvers[place] for place in places]
+            labels = [member.moves.label(move) for move in legal]
+            names = [member.moves.name(move) for move in legal]
+            targets = foes if len(foes) > 1 else {}
+            found.append(Chooser(member.number, member.name, legal, labels, names, targets))
+        return found
+
+    def parts(self, state: State, side: Side, move: Move) -> list[tuple[Repertoire, Move]]:
+        each = zip(self.scoreboard.bout(state).of(side), orders_in(move), strict=True)
+        return [(member.moves, order.maneuver) for member, order in each]
 
     def play(
-        self, state: State, moves: tuple[Move, Move], dice: Dice, takes: tuple[str, str] = ("", "")
+        self, state: State, moves: Pair, dice: Dice, takes: tuple[str, str] = ("", "")
     ) -> Played:
-        blows, calls = self._call(state, moves)
-        rolls = [dice(call) for call in calls]
-        landed = [roll in (call.succeeds or ()) for call, roll in zip(calls, rolls, strict=True)]
-        key = (*state.items(), moves, *landed)  # simulated fights repeat their turns
-        if key not in self._steps:
-            self._steps[key] = self._step(state, moves, blows, landed)
-        after, ending, strikes = self._steps[key]
-        for side in compress(Side, takes):
-            body, to_ht = self._body(side), int(strikes[2 + side.other])
-            with within(self.fighters[side].title):
-                after = splits.split(body, state, after, takes[side], to_ht)
-            after, ending = self._checked(after, ending)
-        facts: list[Facts] = [
-            {
-                "modifier": calls[side].modifier,
-                "effective_skill": int(blows[side].skill),
-                "roll": rolls[side],
-                "hit": landed[side],
-                "dealt": int(strikes[side]),
-            }
-            for side in Side
-        ]
-        for side in Side if self.kind in WOUNDING else ():
-            facts[side]["left"] = self._body(side).left(after)
-        for side in Side if "condition" in state else ():
-            facts[side]["condition"] = self.moves[side].condition(after).word
-        return Played(
-            after, self._ending(ending), (facts[0], facts[1]), SEERS[after.get("sees", 0)]
-        )
+        if any(takes):
+            self._check_wounding()
+        return play_turn(self.scoreboard, state, moves, dice, (takes[0], takes[1]))
 
     def hurt(
         self, state: State, side: Side, amount: str, member: int = 0
     ) -> tuple[State, Ending | None]:
-        after, ending = self._checked(splits.hurt(self._body(side), state, amount), GOING)
-        return after, self._ending(ending)
+        wounded = self._member(state, side, member).body.wounded(state, amount)
+        return self.scoreboard.settled(self.scoreboard.bout(state), wounded)
 
     def heal(self, state: State, side: Side, amount: str, member: int = 0) -> State:
-        body = self._body(side)
-        with within(self.fighters[side].title):
-            return splits.heal(body, state, amount)
+        patient = self._member(state, side, member)
+        with within(patient.name):
+            return patient.body.tended(state, amount)
 
-    def _body(self, side: Side) -> Body:
-        if not isinstance(self.scoreboard, Fight):
+    def _check_wounding(self) -> None:
+        if self.kind not in WOUNDING:
             raise SizeupError(f"nobody is wounded in a {self.kind}.")
-        return self.scoreboard.bodies[side]
 
-    def _checked(self, state: State, ending: int) -> tuple[State, int]:
-        """Wounds placed by the players may drop a fighter."""
-        result = splits.knock_out((self._body(Side.YOU), self._body(Side.FOE)), state)
-        return (state, ending) if result == GOING else (_cleared(state), result)
-
-    def _ending(self, number: int) -> Ending | None:
-        return None if number == GOING else self.scoreboard.endings[number]
-
-    def _call(self, state: State, moves: tuple[Move, Move]) -> tuple[list[Blow], list[Roll]]:
-        key = moves, state.get("condition", 0), state.get("foe_condition", 0)
-        if key not in self._calls:
-            blows = resolution.pair_at(self.rules, self.fighters, moves, state)
-            calls = [
-                Roll(
-                    side,
-                    3,
-                    "to hit",
-                    modifier=int(blow.skill) - self.fighters[side].skill,
-                    succeeds=resolution.hitting_rolls(self.rules, blow.skill),
-                )
-                for side, blow in zip(Side, blows, strict=True)
-            ]
-            self._calls[key] = blows, calls
-        return self._calls[key]
-
-    def _step(
-        self, state: State, moves: tuple[Move, Move], blows: list[Blow], landed: list[bool]
-    ) -> tuple[State, int, Strikes]:
-        """Many turns do the same to the board, or to the phase, so each half is kept apart."""
-        board, phase = self.scoreboard, Phase.of(state)
-        slips = [resolution.slip(self.rules, move) for move in moves]
-        strikes, axes = resolution.strikes(blows, landed, board.nets), board.axes(state)
-        if (blow := (*axes, *map(int, strikes))) not in self._boards:
-            later, ending = board.advance(list(np.array(axes)), strikes)
-            self._boards[blow] = board.readings(later), int(ending)
-        spent = ((int(own.spent), int(own.leaves) * landed[n]) for n, own in enumerate(slips))
-        if (turn := (phase, *spent)) not in self._phases:
-            levels = [side.level for side in self.moves]
-            fields = resolution.following(self.rules, levels, phase, slips, landed)
-            self._phases[turn] = dict(zip(Phase._fields, fields, strict=True))
-        readings, end = self._boards[blow]
-        readings = readings | self._phases[turn]
-        # A victim's own split may have added keys that are no gauges. They carry over.
-        after = {key: int(readings.get(key, state[key])) for key in state}
-        return after if end == GOING else _cleared(after), end, strikes
-
-
-def _cleared(state: State) -> State:
-    """Looks, banks and conditions end with the contest."""
-    return {key: 0 if key in Phase._fields else reading for key, reading in state.items()}
+    def _member(self, state: State, side: Side, number: int) -> Member:
+        """The member of a side who has a number, or for 0 the only one who stands."""
+        self._check_wounding()
+        own = self.scoreboard.bout(state).of(side)
+        meant = [member for member in own if number in (0, member.number)]
+        if len(meant) != 1:
+            fault = f"no fighter {number} is standing" if number else "several are standing"
+            raise SizeupError(f"{fault}. Say which: {listing(member.name for member in own)}.")
+        return meant[0]

@@ -1,249 +1,253 @@
-"""Turn the tactical rules into the tables of a Contest."""
+"""The turn tables of one bout: every move against every move, for each way that the dice can go.
+
+They know nothing of boards. `boards.py` adds those, and joins the bouts into a Contest.
+"""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from itertools import product
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from payoffs.contest.contest import (
-    Contest,
-    Ending,
-    Floats,
-    Gauge,
-    Ints,
-    Outcomes,
-    Position,
-    Side,
-    Size,
-    Turn,
-)
-from payoffs.gurps import resolution
-from payoffs.gurps.conditions import Conditions
-from payoffs.gurps.repertoire import Maneuvers
-from payoffs.gurps.resolution import LOOKS, SEERS, Phase, Slips
-from payoffs.gurps.scoreboards import GOING, Numbers, Scoreboard, Strikes
-from payoffs.gurps.size import size_of
-from payoffs.system.state import State
+from payoffs.contest.builder import Numbering
+from payoffs.contest.contest import Bools, Contest, Ints, Move, Numbers, Outcomes, Side, Turn
+from payoffs.gurps.members import Bout, Member, Phase
+from payoffs.gurps.orders import MemberOrder, Orders, targets_of
+from payoffs.gurps.scoreboard import Scoreboard
+from payoffs.gurps.turn import Amount, Result, run_turn
+from payoffs.system.state import SEERS
 
-_CHUNK = 1 << 21  # entries of `after` worked out at once, to keep the temporaries small
-_LANDED = np.array([[1, 1, 0, 0], [1, 0, 1, 0]], dtype=np.int32)  # [side, way the rolls go]
+T = TypeVar("T", bound=Hashable)
+
+_COUNTABLE = 1 << 22  # below this, counting each code is quicker than sorting them
+_AXES = ((-1, 1, 1), (1, -1, 1))  # the shapes of YOU's moves and the foe's in a Grid
 
 
-class Clashes(NamedTuple):
-    """Every pair of maneuvers, with the four ways that the two rolls can go."""
+class Grid(NamedTuple):
+    """A whole table, run as one turn. The arrays are [row, column, way that the dice go]."""
 
-    chance: Floats  # [row, column, 4]
-    strikes: Strikes  # each part of the same shape
-
-
-class Block(NamedTuple):
-    """The cells that some phases share: a corner of the Clashes, and the phases they lead to."""
-
-    corner: tuple[slice, slice]
-    following: Numbers  # [row, column, 4 or 1], as codes
+    moves: tuple[Sequence[Move], Sequence[Move]]
+    result: Result  # an any-time bank has a first axis more: the bank before the turn
 
 
-class Tables:
-    def __init__(self, sides: tuple[Maneuvers, Maneuvers], scoreboard: Scoreboard) -> None:
-        self.sides = sides
-        self.scoreboard = scoreboard
-        self.rules = scoreboard.rules
-        self.conditions = Conditions.of(self.rules)
-        self.levels = [side.level for side in sides]
-        self.slips = (
-            Slips.of(sides[0].maneuvers, self.rules, (-1, 1, 1)),
-            Slips.of(sides[1].maneuvers, self.rules, (1, -1, 1)),
-        )
+class Events(NamedTuple):
+    """The different things that a turn can do to the score."""
 
-    def _level(self, side: Side, phase: Phase) -> int:
-        return self.conditions[phase.conditions[side]].level(self.sides[side].level)
-
-    def _options(self, side: Side, phase: Phase) -> Ints:
-        points = self._level(side, phase) + phase.banks[side]
-        return np.array(self.sides[side].affordable(points), dtype=np.int32)
-
-    def size(self) -> Size:
-        return size_of(self.sides, self.slips, self.scoreboard)
-
-    def contest(self, at: State) -> Contest:
-        # With the look in other hands too, so that its worth can be told.
-        first, looks = Phase.of(at), range(1 if self.rules.sizing_up == "off" else len(LOOKS))
-        phases, turns, outcomes, events = self.phased(
-            [first, *(first._replace(sees=n) for n in looks)]
-        )
-        board, shape = self.scoreboard, self.scoreboard.shape
-        readings = board.readings(np.unravel_index(np.arange(math.prod(shape)), shape))
-        return Contest(
-            moves=(self.sides[0].maneuvers, self.sides[1].maneuvers),
-            turns=turns,
-            outcomes=outcomes,
-            after=self.after(events),
-            endings=board.endings,
-            endless=Ending(self.rules.draw, "draw", "endless"),
-            start=Position(int(np.ravel_multi_index(board.axes(at), shape)), 0),
-            board_gauges={
-                key: Gauge(dial.label, readings[key].astype(np.int32))
-                for key, dial in board.dials.items()
-            },
-            phase_gauges={
-                key: gauge for key, gauge in self.phase_gauges(phases).items() if key in at
-            },
-        )
-
-    def phase_gauges(self, phases: Sequence[Phase]) -> dict[str, Gauge]:
-        columns = np.array(phases, dtype=np.int32).T
-        return {
-            "sees": Gauge("who sees", columns[0], LOOKS),
-            "bank": Gauge("your bank", columns[1]),
-            "foe_bank": Gauge("foe's bank", columns[2]),
-            "condition": Gauge("your condition", columns[3], self.conditions.words),
-            "foe_condition": Gauge("foe's condition", columns[4], self.conditions.words),
-        }
-
-    def exchange(self, at: State) -> Contest:
-        phase = Phase.of(at)
-
-        def options(side: Side) -> Ints:
-            known, affordable = self.sides[side], self._options(side, phase)
-            points = self._level(side, phase) + phase.banks[side]
-            chosen = [
-                known.spent(move) == points or move in known.names or known.only_named
-                for move in (known.maneuvers[index] for index in affordable)
-            ]
-            return affordable[chosen]
-
-        rows, columns = options(Side.YOU), options(Side.FOE)
-        clashes, grid = self.clashes(phase), np.ix_(rows, columns)
-        events, (event,) = _events([clashes.strikes])
-        cells = np.arange(len(rows) * len(columns), dtype=np.int32).reshape(len(rows), -1)
-        return Contest.of_one_turn(
-            (self.sides[0].maneuvers, self.sides[1].maneuvers),
-            (Turn(rows, columns, cells, SEERS[phase.sees]),),
-            _pool([(clashes.chance[grid], event[grid], np.zeros(1, dtype=np.int32))]),
-            (events.dealt - events.taken).tolist(),
-        )
-
-    def clashes(self, phase: Phase) -> Clashes:
-        fighters = [side.fighter for side in self.sides]
-        conditions = [self.conditions[number] for number in phase.conditions]
-        blows = resolution.pair(self.rules, fighters, self.slips, conditions)
-        yours, his = (np.where(_LANDED[s], blows[s].chance, 1 - blows[s].chance) for s in Side)
-        return Clashes(yours * his, resolution.strikes(blows, list(_LANDED), self.scoreboard.nets))
-
-    @property
-    def _phase_shape(self) -> tuple[int, ...]:
-        banks = (side.bank_limit + 1 for side in self.sides)
-        return len(LOOKS), *banks, len(self.conditions), len(self.conditions)
-
-    def _source(self, phase: Phase) -> Phase:
-        """The phase whose cells it uses. A next-turn bank is spent or lost either way."""
-        if self.rules.bank == "any-time":
-            return phase._replace(sees=0)
-        return Phase(0, self.sides[0].bank_limit, self.sides[1].bank_limit, *phase.conditions)
-
-    def _block(self, source: Phase) -> Block:
-        # The dearest maneuvers come first, so what he can afford is a corner of the table.
-        rows, columns = (slice(int(self._options(side, source)[0]), None) for side in Side)
-        slips = (
-            Slips(*(part[rows] for part in self.slips[0])),
-            Slips(*(part[:, columns] for part in self.slips[1])),
-        )
-        landed = list(_LANDED) if len(self.conditions) > 1 else [0, 0]
-        parts = resolution.following(self.rules, self.levels, source, slips, landed)
-        return Block((rows, columns), np.asarray(np.ravel_multi_index(parts, self._phase_shape)))
-
-    def _explore(self, starts: Sequence[Phase]) -> tuple[list[Phase], dict[Phase, Block]]:
-        phases = list(dict.fromkeys(starts))
-        found, blocks = set(phases), {}
-        for phase in phases:
-            if (source := self._source(phase)) in blocks:
-                continue
-            blocks[source] = block = self._block(source)
-            codes = np.flatnonzero(np.bincount(block.following.ravel()))
-            for parts in np.transpose(np.unravel_index(codes, self._phase_shape)).tolist():
-                if (following := Phase(*parts)) not in found:
-                    found.add(following)
-                    phases.append(following)
-        return phases, blocks
-
-    def phased(
-        self, starts: Sequence[Phase]
-    ) -> tuple[list[Phase], tuple[Turn, ...], Outcomes, Strikes]:
-        """The half that knows no boards: the starts and all that can follow, and the events."""
-        phases, blocks = self._explore(starts)
-        numbers = np.zeros(self._phase_shape, dtype=np.int32)
-        numbers[tuple(np.transpose(phases))] = np.arange(len(phases))
-
-        def handicaps(phase: Phase) -> object:
-            """All that the rolls and the damage depend on."""
-            return tuple(
-                (c.daze, c.disarm) for c in map(self.conditions.__getitem__, phase.conditions)
-            )
-
-        kinds = {handicaps(source): source for source in blocks}
-        clashes = {kind: self.clashes(source) for kind, source in kinds.items()}
-        events, numbered = _events([each.strikes for each in clashes.values()])
-        event_of = dict(zip(clashes, numbered, strict=True))
-        pool, cells_of, pooled = [], {}, 0
-        for source, (corner, following) in blocks.items():
-            chance = clashes[handicaps(source)].chance[corner]
-            pool.append((chance, event_of[handicaps(source)][corner], numbers.ravel()[following]))
-            count = chance.size // 4
-            cells = np.arange(pooled, pooled + count, dtype=np.int32)
-            cells_of[source], pooled = cells.reshape(chance.shape[:2]), pooled + count
-        turns = []
-        for phase in phases:
-            rows, columns = (self._options(side, phase) for side in Side)
-            source = self._source(phase)
-            top, left = (edge.start for edge in blocks[source].corner)
-            cells = np.ascontiguousarray(cells_of[source][rows - top][:, columns - left])
-            turns.append(Turn(rows, columns, cells, SEERS[phase.sees]))
-        return phases, tuple(turns), _pool(pool), events
-
-    def after(self, events: Strikes) -> Ints:
-        shape, count = self.scoreboard.shape, len(events.dealt)
-        boards = math.prod(shape)
-        # Each axis keeps a dimension of its own, so most of the arithmetic is on small arrays.
-        axes = [grid[..., None] for grid in np.indices(shape, dtype=np.int32, sparse=True)]
-        after = np.empty((*shape, count), dtype=np.int32)
-        step = max(1, _CHUNK // boards)
-        for first in range(0, count, step):
-            some = Strikes(*(part[first : first + step] for part in events))
-            moved, ending = self.scoreboard.advance(axes, some)
-            board = moved[0]
-            for axis, span in zip(moved[1:], shape[1:], strict=True):
-                board = board * span + axis
-            ended = ending.astype(np.int32) + boards
-            after[..., first : first + step] = np.where(ending == GOING, board, ended)
-        return after.reshape(boards, count)
+    points: Numbers  # [member, event]: against him
+    to_ht: Numbers
 
 
-def _events(tables: Sequence[Strikes]) -> tuple[Strikes, list[Ints]]:
-    """The distinct strikes in some tables of one shape, and each entry's number among them."""
-    dealt, taken, dealt_to_ht, taken_to_ht = (
-        np.stack(parts) for parts in zip(*tables, strict=True)
+class BoutTables(NamedTuple):
+    """A bout's phases, with a turn table for each."""
+
+    phases: list[Phase]  # the starts come first
+    moves: tuple[Sequence[Move], Sequence[Move]]
+    turns: list[Turn]
+    outcomes: Outcomes
+    events: Events
+    possible: Bools  # [cell, way that the dice go]: those that are among the outcomes
+
+
+class _Block(NamedTuple):
+    """Cells that some phases share: a Grid, from a row and a column on."""
+
+    first_cell: int
+    corner: tuple[int, int]
+    width: int
+
+
+def bout_tables(scoreboard: Scoreboard, bout: Bout, starts: Sequence[Phase]) -> BoutTables:
+    """The tables of the starts, and of every phase that can follow them."""
+    phases, events = Numbering(starts), Numbering[tuple[int, ...]]()
+    moves = Numbering[Move](), Numbering[Move]()
+    grids: dict[tuple[int, ...], tuple[Result, Ints, list[Ints]]] = {}
+    blocks: dict[Phase, _Block] = {}
+    turns, cells, pool = [], 0, []
+    for phase in phases.order:  # grows as phases are found
+        if phase.conditions not in grids:
+            grid = _grid(scoreboard, bout, phase.conditions)
+            numbers = [np.array([moves[s][move] for move in grid.moves[s]], np.int32) for s in Side]
+            event = _numbered(_harms(bout, grid.result), events, tuple)
+            grids[phase.conditions] = grid.result, event, numbers
+        result, event, numbers = grids[phase.conditions]
+
+        if (source := _source(scoreboard, bout, phase)) not in blocks:
+            # The dearest maneuvers come first, so what they can afford is a corner of the grid.
+            top, left = (int(places[0]) for places in _legal(bout, source, numbers))
+            chance = result.chance[top:, left:]
+            following = _following(result, source, top, left, phases)
+            pool.append((chance, _corner(event, top, left), following))
+            blocks[source] = _Block(cells, (top, left), chance.shape[1])
+            cells += chance.shape[0] * chance.shape[1]
+
+        first, (top, left), width = blocks[source]
+        rows, columns = _legal(bout, phase, numbers)
+        own = (first + (rows - top) * width)[:, None] + (columns - left)
+        turns.append(Turn(numbers[0][rows], numbers[1][columns], own, SEERS[phase.sees]))
+
+    points, to_ht = np.array(events.order, np.int32).T.reshape(2, len(bout.members), -1)
+    outcomes, possible = _pooled(pool)
+    listed = moves[0].order, moves[1].order
+    return BoutTables(phases.order, listed, turns, outcomes, Events(points, to_ht), possible)
+
+
+def exchange(scoreboard: Scoreboard, bout: Bout, phase: Phase) -> Contest:
+    """One turn alone, scored as what YOU's side deals less what it takes."""
+    moves, result = _grid(scoreboard, bout, phase.conditions)
+    rows, columns = (np.arange(len(own), dtype=np.int32) for own in moves)
+    if bout.is_duel:
+        rows, columns = (_worth_playing(bout, member, phase) for member in bout.members)
+    each = zip(bout.members, result.points, strict=True)
+    margin = sum(points if member.side is Side.FOE else -points for member, points in each)
+    chosen = np.ix_(rows, columns)
+    chance = result.chance[chosen]
+    margin = np.broadcast_to(margin, result.chance.shape)[chosen]
+    least, margins = int(margin.min()), Numbering[int]()
+    event = _numbered([margin - least], margins, lambda digits: digits[0] + least)
+    outcomes, _ = _pooled([(chance, event, np.int32(0))])
+    cells = np.arange(len(rows) * len(columns), dtype=np.int32).reshape(len(rows), -1)
+    turn = Turn(rows, columns, cells, SEERS[phase.sees])
+    return Contest.of_one_turn((tuple(moves[0]), tuple(moves[1])), (turn,), outcomes, margins.order)
+
+
+def _worth_playing(bout: Bout, member: Member, phase: Phase) -> Ints:
+    """With no next turn to hold back for: what spends all his points, and his named maneuvers."""
+    known = member.moves
+    points = known.level_under(phase.conditions[member.side]) + phase.banks[member.side]
+    options = {place: known.maneuvers[place] for place in bout.options(member, phase)}
+    places = [
+        place
+        for place, maneuver in options.items()
+        if known.spent(maneuver) == points or maneuver in known.names or known.only_named
+    ]
+    return np.array(places, np.int32)
+
+
+def _grid(scoreboard: Scoreboard, bout: Bout, conditions: tuple[int, ...]) -> Grid:
+    """Run one turn with all that each side could play under some conditions."""
+    moves, plays = [], []
+    for side in Side:
+        members, targets = bout.of(side), targets_of(bout, side)
+        foes = [bout.members.index(foe) for foe in bout.of(side.other)]
+        if bout.is_duel:
+            options = [list(range(len(members[0].moves.maneuvers)))]
+            moves.append(members[0].moves.maneuvers)
+        else:
+            options = [bout.options(member, Phase(conditions)) for member in members]
+            moves.append(_all_orders(members, options, targets))
+        # For each of the side's moves, which maneuver and which target each member takes.
+        picks = np.indices([n for own in options for n in (len(own), len(targets))], np.int32)
+        picks = picks.reshape(len(members), 2, *_AXES[side])
+        for member, own, (pick, aim) in zip(members, options, picks, strict=True):
+            slips = member.moves.slips(np.array(own)[pick])
+            aimed = {foe: aim == n for n, foe in enumerate(foes)} if foes[1:] else {foes[0]: 1}
+            banks = np.arange(member.moves.bank_limit + 1, dtype=np.int32).reshape(-1, 1, 1, 1)
+            plays.append(member.play(slips, conditions[len(plays)], banks, aimed))
+    # The first way is that all hit, and the last that all miss.
+    hits = 1 - np.indices([2] * len(plays), np.int32).reshape(len(plays), 1, 1, -1)
+    result = run_turn(scoreboard.rules, plays, list(hits), scoreboard.nets)
+    return Grid((moves[0], moves[1]), result)
+
+
+def _all_orders(
+    members: Sequence[Member], options: list[list[int]], targets: list[int]
+) -> Sequence[Move]:
+    """Every move of a side in a brawl, given the places of each member's legal maneuvers."""
+    each = (
+        [MemberOrder(member.moves.maneuvers[place], target) for place in own for target in targets]
+        for member, own in zip(members, options, strict=True)
     )
-    span = int(max(dealt_to_ht.max(), taken_to_ht.max())) + 1
-    yours, your_place = _distinct(dealt * span + dealt_to_ht)
-    his, his_place = _distinct(taken * span + taken_to_ht)
-    codes, event = _distinct(your_place * len(his) + his_place)
-    sides = np.array([yours[codes // len(his)], his[codes % len(his)]], dtype=np.int32)
-    return Strikes(*sides // span, *sides % span), list(event)
+    return [Orders(orders) for orders in product(*each)]
 
 
-def _distinct(codes: Numbers) -> tuple[Numbers, Ints]:
-    """The codes that occur, and each entry's place among them. Counting beats sorting here."""
-    occurs = np.bincount(codes.ravel()) > 0
-    places: Ints = np.cumsum(occurs, dtype=np.int32) - 1
-    return np.flatnonzero(occurs), places[codes]
+def _legal(bout: Bout, phase: Phase, moves: Sequence[Ints]) -> list[Ints]:
+    """The rows and the columns of its Grid that may be played in a phase."""
+    if not bout.is_duel:
+        return [np.arange(len(own), dtype=np.int32) for own in moves]
+    return [np.array(bout.options(member, phase), np.int32) for member in bout.members]
 
 
-def _pool(blocks: Sequence[tuple[Floats, Ints, Ints]]) -> Outcomes:
-    """Lay blocks of cells end to end, leaving out what cannot happen."""
-    chance = np.concatenate([block[0].reshape(-1, 4) for block in blocks])
-    event = np.concatenate([block[1].reshape(-1, 4) for block in blocks])
-    phase = np.concatenate([np.broadcast_to(b[2], b[0].shape).reshape(-1, 4) for b in blocks])
-    possible = chance > 0
+def _source(scoreboard: Scoreboard, bout: Bout, phase: Phase) -> Phase:
+    """The phase whose cells another uses.
+
+    Who sees changes no outcome. Nor does a next-turn bank, which is spent or lost either way, so
+    the cells of full banks serve for all.
+    """
+    if scoreboard.rules.bank == "any-time" or not bout.is_duel:
+        return Phase(phase.conditions, 0, phase.banks)
+    you, foe = bout.members
+    return Phase(phase.conditions, 0, (you.moves.bank_limit, foe.moves.bank_limit))
+
+
+def _harms(bout: Bout, result: Result) -> list[Amount]:
+    """The figures that tell events apart: each member's points, then each one's points to HT."""
+    if bout.is_duel:  # against an unknown foe, YOU learns from the exact damage
+        return [*result.points, *result.to_ht]
+    # In a brawl there would be too many, so more than drops a fighter is all the same.
+    fighters = [member.fighter for member in bout.members]
+    limits = [fighter.collapses_at for fighter in fighters] + [fighter.ht for fighter in fighters]
+    return list(map(np.minimum, [*result.points, *result.to_ht], limits))
+
+
+def _following(
+    result: Result, source: Phase, top: int, left: int, phases: Numbering[Phase]
+) -> Ints:
+    """The number of the phase that each entry of a block leads to."""
+    banks = [
+        after[before] if np.ndim(after) == 4 else after
+        for after, before in zip((result.banks[0], result.banks[-1]), source.banks, strict=True)
+    ]
+    digits = [_corner(each, top, left) for each in (result.sees, *banks, *result.conditions)]
+    return _numbered(digits, phases, lambda own: Phase(tuple(own[3:]), own[0], (own[1], own[2])))
+
+
+def _corner(values: Amount, top: int, left: int) -> Amount:
+    """An array of a Grid from a row and a column on. It need not vary along both."""
+    if np.ndim(values) == 0:
+        return values
+    rows, columns, _ = values.shape
+    return values[top if rows > 1 else 0 :, left if columns > 1 else 0 :]
+
+
+def _numbered(digits: Sequence[Amount], known: Numbering[T], make: Callable[[Any], T]) -> Ints:
+    """The number of the thing that each entry stands for, given its figures, an array each.
+
+    `make` gives the thing from a list of figures. New things are numbered in rising order.
+    """
+    spans = [int(digit.max()) + 1 if np.ndim(digit) else int(digit) + 1 for digit in digits]
+    is_countable = math.prod(spans) < _COUNTABLE
+    codes = np.zeros((1, 1, 1), np.intp)
+    for digit, span in zip(digits, spans, strict=True):
+        if span > 1:
+            codes = codes * span + digit
+    found = np.flatnonzero(np.bincount(codes.ravel())) if is_countable else np.unique(codes)
+    figures = np.array(np.unravel_index(found, spans)).T.tolist()
+    numbers = np.array([known[make(own)] for own in figures], np.int32)
+    if not is_countable:
+        return numbers[found.searchsorted(codes)]
+    by_code = np.empty(found[-1] + 1, np.int32)
+    by_code[found] = numbers
+    return by_code[codes]
+
+
+def _pooled(blocks: Sequence[tuple[Amount, Amount, Amount]]) -> tuple[Outcomes, Bools]:
+    """Lay blocks of chances, events and phases end to end, less what cannot happen.
+
+    Also returns, by cell and way, which can.
+    """
+    ways, total = blocks[0][0].shape[-1], sum(block[0].size for block in blocks)
+    columns = np.empty(total), np.empty(total, np.int32), np.empty(total, np.int32)
+    start = 0
+    for block in blocks:
+        shape, stop = block[0].shape, start + block[0].size
+        for column, values in zip(columns, block, strict=True):
+            column[start:stop].reshape(shape)[...] = values
+        start = stop
+    chance, event, phase = columns
+    possible = (chance > 0).reshape(-1, ways)
+    if possible.all():
+        return Outcomes(np.arange(0, total + 1, ways, np.int32), chance, event, phase), possible
     starts = np.concatenate([[0], np.cumsum(possible.sum(axis=1))]).astype(np.int32)
-    return Outcomes(starts, chance[possible], event[possible], phase[possible])
+    kept = possible.ravel()
+    return Outcomes(starts, chance[kept], event[kept], phase[kept]), possible

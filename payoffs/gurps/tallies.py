@@ -1,65 +1,150 @@
-"""The contests that are decided by a tally: pursuit, tug and race."""
+"""The contests of one against one that are decided by a tally: pursuit, tug and race.
+
+`step`, `result` and `decision` work on arrays too, so the same lines fill the tables and move one
+contest along.
+"""
 
 import math
+from abc import abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.contest.contest import Side
+from payoffs.contest.contest import Ending, Numbers, Side
+from payoffs.gurps.members import Bout, Member, Waves
 from payoffs.gurps.rules import Rules
-from payoffs.gurps.scoreboards import (
+from payoffs.gurps.scoreboard import (
+    AT_THE_LIMIT,
     DRAW,
     GOING,
     LOSS,
     WIN,
-    Dial,
     Force,
-    Numbers,
     Scoreboard,
-    Strikes,
     compare,
     hits_needed,
-    race_of_hits,
 )
-from payoffs.system.state import State
+from payoffs.gurps.turn import Amount
+from payoffs.system.lineup import Lineup
+from payoffs.system.state import Pool, State, Status
+
+
+class Dial(NamedTuple):
+    """One tally's gauge."""
+
+    label: str
+    readings: range  # those at which the contest goes on
 
 
 class Tally(Scoreboard):
+    """A contest in which a good roll earns points, and nobody is wounded."""
+
+    def __init__(
+        self, rules: Rules, lineups: Sequence[Lineup], waves: Sequence[Waves], evader: Side
+    ) -> None:
+        """Only a pursuit has an `evader`."""
+        super().__init__(rules, lineups, waves)
+        self.goal, self.evader = rules.goal or 0, evader
+        self.names = [member.name for member in self.first.members]
+
     @property
-    def goal(self) -> int:
-        return self.rules.goal or 0
+    @abstractmethod
+    def dials(self) -> dict[str, Dial]:
+        """Its tallies, by their keys."""
+
+    @abstractmethod
+    def step(self, tallies: Sequence[Amount], yours: Amount, his: Amount) -> list[Amount]:
+        """The tallies after each side has earned some points."""
+
+    @abstractmethod
+    def result(self, tallies: Sequence[Amount]) -> Amount:
+        """WIN, DRAW or LOSS if the goal is reached, and else GOING."""
+
+    @abstractmethod
+    def decision(self, tallies: Sequence[Amount]) -> Amount:
+        """WIN, DRAW or LOSS when the turns run out."""
+
+    @abstractmethod
+    def toward_goal(self, state: State, side: Side) -> int | None:
+        """How far a side has come; None if he has no goal to reach."""
+
+    def ending(self, tallies: Sequence[Amount], is_late: Amount) -> Amount:
+        """A place in `endings`, or GOING."""
+        result = self.result(tallies)
+        return np.where(is_late & (result == GOING), AT_THE_LIMIT + self.decision(tallies), result)
+
+    def scored(
+        self, bout: Bout, state: State, harms: Sequence[tuple[int, int]], takes: tuple[str, str]
+    ) -> State:
+        (his, _), (yours, _) = harms
+        tallies = self.step([state[key] for key in self.dials], yours, his)
+        return {**state, **dict(zip(self.dials, map(int, tallies), strict=True))}
+
+    def settled(self, bout: Bout, state: State) -> tuple[State, Ending | None]:
+        ending = int(self.ending([state[key] for key in self.dials], self.is_late(state)))
+        return (state, None) if ending == GOING else self.ended(state, self.endings[ending])
+
+    def labels(self) -> dict[str, str]:
+        return {key: dial.label for key, dial in self.dials.items()}
+
+    def shape(self, bout: Bout) -> tuple[int, ...]:
+        return tuple(len(dial.readings) for dial in self.dials.values())
+
+    def axes(self, bout: Bout, state: State) -> list[int]:
+        return [state[key] - dial.readings.start for key, dial in self.dials.items()]
+
+    def readings(self, bout: Bout, axes: Sequence[Numbers]) -> dict[str, Numbers]:
+        each = zip(self.dials.items(), axes, strict=True)
+        return {key: axis + dial.readings.start for (key, dial), axis in each}
+
+    def status(self, member: Member, wave: int, state: State) -> Status:
+        status = super().status(member, wave, state)
+        if (tally := self.toward_goal(state, member.side)) is not None:
+            status["pools"] = [Pool(name="tally", left=max(0, tally), full=self.goal)]
+            status["gauges"] = [list(self.dials)[-1 if member.side else 0]]
+        return status
+
+    def needs(self, state: State, side: Side, force: Force) -> float:
+        tally = self.toward_goal(state, side)
+        return math.inf if tally is None else hits_needed(self.goal - tally, force.now, force.later)
 
 
 class Pursuit(Tally):
+    """The evader's points raise one tally, and the pursuer's lower it."""
+
     nets = True
     hows = ("escape", "escape", "escape")
     hows_at_the_limit = ("no escape", "no escape", "no escape")
 
-    def __init__(self, rules: Rules, names: tuple[str, str], evader: Side) -> None:
-        super().__init__(rules, names)
-        self.evader = evader
+    @property
+    def dials(self) -> dict[str, Dial]:
+        return {"tally": Dial("evader's tally", range(self.goal))}
 
-    def own_dials(self) -> dict[str, Dial]:
-        return {"tally": Dial("evader's tally", 0, self.goal - 1)}
+    def step(self, tallies: Sequence[Amount], yours: Amount, his: Amount) -> list[Amount]:
+        gain = yours - his if self.evader is Side.YOU else his - yours
+        return [np.maximum(0, tallies[0] + gain)]
 
-    def step(self, axes: Sequence[Numbers], strikes: Strikes) -> tuple[list[Numbers], Numbers]:
-        lead = strikes.dealt - strikes.taken
-        tally = np.maximum(0, axes[0] + (-lead if self.evader else lead))
-        return [tally], np.where(tally >= self.goal, LOSS if self.evader else WIN, GOING)
+    def result(self, tallies: Sequence[Amount]) -> Amount:
+        return np.where(tallies[0] >= self.goal, WIN if self.evader is Side.YOU else LOSS, GOING)
 
-    def judge(self, axes: Sequence[Numbers]) -> Numbers | int:
-        return WIN if self.evader else LOSS
+    def decision(self, tallies: Sequence[Amount]) -> Amount:
+        return LOSS if self.evader is Side.YOU else WIN
+
+    def toward_goal(self, state: State, side: Side) -> int | None:
+        return state["tally"] if side is self.evader else None
+
+    def status(self, member: Member, wave: int, state: State) -> Status:
+        status = super().status(member, wave, state)
+        status["tags"].insert(0, "fleeing" if member.side is self.evader else "pursuing")
+        return status
 
     def standing(self, state: State) -> str:
         return f"{self.names[self.evader]} has {state['tally']} of the {self.goal} to escape."
 
-    def needs(self, state: State, side: Side, force: Force) -> float:
-        gap = self.goal - state["tally"]
-        return hits_needed(gap, force.now, force.later) if side is self.evader else math.inf
-
     def cause(self, state: State, yours: Force, his: Force) -> str:
         need = self.goal - state["tally"]
-        if self.evader:
+        if self.evader is Side.FOE:
             return (
                 f"Your foe needs {need} more to escape and gains up to {his.now},"
                 f" while you take back up to {yours.now}"
@@ -71,60 +156,62 @@ class Pursuit(Tally):
 
 
 class Tug(Tally):
+    """Whoever earns more pulls the lead his way."""
+
     nets = True
     hows = ("lead", "lead", "lead")
     hows_at_the_limit = ("time", "time", "time")
 
-    def own_dials(self) -> dict[str, Dial]:
-        return {"tally": Dial("your lead", 1 - self.goal, self.goal - 1)}
+    @property
+    def dials(self) -> dict[str, Dial]:
+        return {"tally": Dial("your lead", range(1 - self.goal, self.goal))}
 
-    def step(self, axes: Sequence[Numbers], strikes: Strikes) -> tuple[list[Numbers], Numbers]:
-        axis = axes[0] + strikes.dealt - strikes.taken
-        lead = axis + 1 - self.goal
-        return [axis], np.where(np.abs(lead) >= self.goal, compare(lead), GOING)
+    def step(self, tallies: Sequence[Amount], yours: Amount, his: Amount) -> list[Amount]:
+        return [tallies[0] + yours - his]
 
-    def judge(self, axes: Sequence[Numbers]) -> Numbers | int:
+    def result(self, tallies: Sequence[Amount]) -> Amount:
+        return np.where(abs(tallies[0]) >= self.goal, compare(tallies[0]), GOING)
+
+    def decision(self, tallies: Sequence[Amount]) -> Amount:
         return DRAW
+
+    def toward_goal(self, state: State, side: Side) -> int | None:
+        return state["tally"] if side is Side.YOU else -state["tally"]
 
     def standing(self, state: State) -> str:
         lead = state["tally"]
-        ahead = f"{self.names[lead < 0]} leads by {abs(lead)}" if lead else "They are level"
+        leader = self.names[Side.YOU if lead > 0 else Side.FOE]
+        ahead = f"{leader} leads by {abs(lead)}" if lead else "They are level"
         return f"{ahead}; a lead of {self.goal} wins."
-
-    def needs(self, state: State, side: Side, force: Force) -> float:
-        lead = -state["tally"] if side else state["tally"]
-        return hits_needed(self.goal - lead, force.now, force.later)
 
     def cause(self, state: State, yours: Force, his: Force) -> str:
         return f"A lead of {self.goal} wins, and you pull up to {yours.now} against {his.now}"
 
 
 class Race(Tally):
+    """Each keeps a total of his own."""
+
     hows = ("finish", "dead heat", "finish")
     hows_at_the_limit = ("lead at time", "level at time", "lead at time")
 
-    def own_dials(self) -> dict[str, Dial]:
-        return {
-            "tally": Dial("your total", 0, self.goal - 1),
-            "foe_tally": Dial("foe's total", 0, self.goal - 1),
-        }
+    @property
+    def dials(self) -> dict[str, Dial]:
+        totals = range(self.goal)
+        return {"tally": Dial("your total", totals), "foe_tally": Dial("foe's total", totals)}
 
-    def step(self, axes: Sequence[Numbers], strikes: Strikes) -> tuple[list[Numbers], Numbers]:
-        yours, his = axes[0] + strikes.dealt, axes[1] + strikes.taken
-        over = np.maximum(yours, his) >= self.goal
-        return [yours, his], np.where(over, compare(yours - his), GOING)
+    def step(self, tallies: Sequence[Amount], yours: Amount, his: Amount) -> list[Amount]:
+        return [tallies[0] + yours, tallies[1] + his]
 
-    def judge(self, axes: Sequence[Numbers]) -> Numbers | int:
-        return compare(axes[0] - axes[1])
+    def result(self, tallies: Sequence[Amount]) -> Amount:
+        is_over = np.maximum(tallies[0], tallies[1]) >= self.goal
+        return np.where(is_over, self.decision(tallies), GOING)
+
+    def decision(self, tallies: Sequence[Amount]) -> Amount:
+        return compare(tallies[0] - tallies[1])
+
+    def toward_goal(self, state: State, side: Side) -> int | None:
+        return state["tally" if side is Side.YOU else "foe_tally"]
 
     def standing(self, state: State) -> str:
         you, foe = self.names
         return f"{you} has {state['tally']} and {foe} {state['foe_tally']}, of {self.goal}."
-
-    def cause(self, state: State, yours: Force, his: Force) -> str:
-        needs = self.needs(state, Side.YOU, yours), self.needs(state, Side.FOE, his)
-        return race_of_hits(*needs, self.hit)
-
-    def needs(self, state: State, side: Side, force: Force) -> float:
-        total = state["foe_tally" if side else "tally"]
-        return hits_needed(self.goal - total, force.now, force.later)

@@ -1,61 +1,45 @@
-"""The contests that end in a collapse: the fight, and boxing."""
+"""One fighter's ST and HT: where damage goes, and when he collapses.
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+The usual way is to take damage on ST, down to 1, and then on HT, which is never worse. The players
+may place it otherwise.
+"""
 
 import numpy as np
 
 from payoffs.contest.contest import Side
+from payoffs.contest.split import read_split
 from payoffs.gurps.fighter import Fighter
-from payoffs.gurps.rules import Rules
-from payoffs.gurps.scoreboards import (
-    DRAW,
-    GOING,
-    Dial,
-    Force,
-    Numbers,
-    Scoreboard,
-    Strikes,
-    compare,
-    hits_needed,
-    race_of_hits,
-)
-from payoffs.system.state import Pool, State
+from payoffs.gurps.turn import Amount
+from payoffs.system.state import Pool, State, key_of
+from payoffs.text.errors import SizeupError
 
 DOUBLE_KNOCK_OUT = "double knock-out"
 
 
-class Body(NamedTuple):
-    """One fighter's wounds, on two axes: damage that he may place, and damage forced onto HT.
+class Body:
+    """A fighter's wounds, in a state and on the boards of a contest."""
 
-    Where no blow can be forced onto HT, the total alone matters and the second axis stays at 0.
-    """
+    def __init__(self, fighter: Fighter, side: Side, number: int, apart: bool) -> None:
+        """`apart` says that a foe can aim blows at his HT. Else only his total damage matters."""
+        self.fighter, self.apart = fighter, apart
+        self.damage_key = key_of(side, number, "damage")
+        self.ht_key = key_of(side, number, "ht_damage")  # a gauge only if `apart`
+        self._st_key = key_of(side, number, "st_damage")  # only once he chose to run out of ST
 
-    fighter: Fighter
-    prefix: str  # of his gauges' keys
-    apart: bool
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        fighter = self.fighter
-        return (fighter.st, fighter.ht) if self.apart else (fighter.collapses_at, 1)
-
-    @property
-    def dials(self) -> dict[str, Dial]:
-        whose, most = "foe's" if self.prefix else "your", self.fighter.collapses_at - 1
-        dials = {f"{self.prefix}damage": Dial(f"{whose} damage", 0, most, self.fighter.damage)}
-        if self.apart:
-            dials[f"{self.prefix}ht_damage"] = Dial(f"{whose} HT lost", 0, self.fighter.ht - 1)
-        return dials
+    # In a state
 
     def lost(self, state: State) -> tuple[int, int]:
-        """ST and HT lost. Unless the state says otherwise, he took all he could on ST, to 1."""
-        damage = state[f"{self.prefix}damage"]
-        on_st = state.get(f"{self.prefix}st_damage", self.fighter.st - 1)
-        on_ht = max(state.get(f"{self.prefix}ht_damage", 0), damage - on_st)
+        """The ST and HT that he has lost: the usual way, unless the state says otherwise."""
+        damage = state.get(self.damage_key, 0)
+        most_on_st = state.get(self._st_key, self.fighter.st - 1)
+        on_ht = max(state.get(self.ht_key, 0), damage - most_on_st)
         return damage - on_ht, on_ht
 
+    def damage(self, state: State) -> int:
+        return state.get(self.damage_key, 0)
+
     def left(self, state: State) -> dict[str, int]:
+        """His `st` and `ht` now."""
         st, ht = self.lost(state)
         return {"st": max(0, self.fighter.st - st), "ht": max(0, self.fighter.ht - ht)}
 
@@ -66,121 +50,97 @@ class Body(NamedTuple):
             Pool(name="HT", left=left["ht"], full=self.fighter.ht),
         ]
 
-    def marked(self, state: State, st: int, ht: int) -> State:
+    def stands(self, state: State) -> bool:
+        st, ht = self.lost(state)
+        return st < self.fighter.st and ht < self.fighter.ht
+
+    def marked(self, state: State, st: int, ht: int) -> dict[str, int]:
         """The state with so much ST and HT lost. It holds only the keys that `lost` needs."""
-        usual = max(0, st + ht - self.fighter.st + 1)
-        marks = {
-            "damage": st + ht,
-            "ht_damage": ht if self.apart or ht > usual else None,
-            "st_damage": st if st >= self.fighter.st else None,  # he chose to collapse
-        }
-        merged = {**state, **{self.prefix + key: mark for key, mark in marks.items()}}
-        return {key: mark for key, mark in merged.items() if mark is not None}
+        marked = {**state, self.damage_key: st + ht, self.ht_key: ht, self._st_key: st}
+        usual_on_ht = max(0, st + ht - self.fighter.st + 1)
+        if not self.apart and ht <= usual_on_ht:
+            del marked[self.ht_key]
+        if st < self.fighter.st:
+            del marked[self._st_key]
+        return marked
+
+    def stepped_in(self, state: State) -> dict[str, int]:
+        """The state with just the wounds that he brings to the fight."""
+        return self.marked(state, *self.lost({self.damage_key: self.fighter.damage}))
+
+    def fallen(self, state: State) -> dict[str, int]:
+        """The state with him down. All who are down are written alike, however they fell."""
+        return self.marked(state, self.fighter.st - 1, self.fighter.ht)
+
+    def struck(self, state: State, points: int, to_ht: int, split: str = "") -> dict[str, int]:
+        """The state after a turn's damage, placed the usual way or as his `split` says."""
+        st, ht = self.lost(state)
+        if split:
+            on_st, on_ht = read_split(split).of(points)
+            if on_ht < to_ht:
+                raise SizeupError(f"{to_ht} of it must go on HT.")
+        else:
+            on_st = int(self._on_st(st, points - to_ht))
+        return self.marked(state, st + on_st, ht + points - on_st)
+
+    def wounded(self, state: State, amount: str) -> dict[str, int]:
+        """The state after damage from outside the rules: `3`, or `1 st 2 ht`."""
+        on_st, on_ht, unplaced = _amounts(amount)
+        st, ht = self.lost(self.struck(state, unplaced, 0))
+        return self.marked(state, st + on_st, ht + on_ht)
+
+    def tended(self, state: State, amount: str) -> dict[str, int]:
+        """The state after healing from outside the rules. A bare amount goes to HT first."""
+        to_st, to_ht, unplaced = _amounts(amount)
+        lost = self.lost(state)
+        st, ht = self.healed(*lost, unplaced)
+        healed = max(0, int(st) - to_st), max(0, int(ht) - to_ht)
+        if healed == lost:
+            raise SizeupError(f"there is nothing to heal{' there' if any(lost) else ''}.")
+        return self.marked(state, *healed)
+
+    # On the boards. His wounds are two axes: his lost ST and HT if they are kept `apart`, and else
+    # his total damage and 0. These work on arrays.
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """How many readings each axis has while he stands."""
+        fighter = self.fighter
+        return (fighter.st, fighter.ht) if self.apart else (fighter.collapses_at, 1)
 
     def axes(self, state: State) -> tuple[int, int]:
-        return self.lost(state) if self.apart else (state[f"{self.prefix}damage"], 0)
+        return self.lost(state) if self.apart else (self.damage(state), 0)
 
-    def lasts(self, state: State, against: Force) -> float:
-        """The fewest hits that drop him, through all that he has or through his HT alone."""
-        st, ht = self.lost(state)
-        return min(
-            hits_needed(self.fighter.collapses_at - st - ht, against.now, against.later),
-            hits_needed(self.fighter.ht - ht, against.now_to_ht, against.later_to_ht),
-        )
+    def joined(self, st: Amount, ht: Amount) -> Amount:
+        """The two axes as one, which counts through them both."""
+        return st * self.shape[1] + ht
 
-    def readings(self, free: Numbers, forced: Numbers) -> dict[str, Numbers]:
-        return dict(zip(self.dials, (free + forced, forced), strict=False))
+    def parted(self, wounds: Amount) -> tuple[Amount, Amount]:
+        """The two axes again, from what `joined` gives."""
+        return divmod(wounds, self.shape[1])
 
-    def hurt(
-        self, free: Numbers, forced: Numbers, points: Numbers, to_ht: Numbers
-    ) -> tuple[Numbers, Numbers, Numbers]:
-        """The two axes after some points, `to_ht` of them forced, and whether he collapses."""
+    def hurt(self, st: Amount, ht: Amount, points: Amount, to_ht: Amount) -> tuple[Amount, ...]:
+        """The two axes after some points, `to_ht` of them on HT, and whether he collapses."""
         if not self.apart:
-            return free + points, forced, free + points >= self.fighter.collapses_at
-        on_st = np.minimum(points - to_ht, self.fighter.st - 1 - free)
-        on_ht = forced + points - on_st
-        return free + on_st, on_ht, on_ht >= self.fighter.ht
+            return st + points, ht, st + points >= self.fighter.collapses_at
+        on_st = self._on_st(st, points - to_ht)
+        ht = ht + points - on_st
+        return st + on_st, ht, ht >= self.fighter.ht
 
-    def healed(self, free: Numbers, forced: Numbers, points: int) -> tuple[Numbers, Numbers]:
+    @staticmethod
+    def healed(st: Amount, ht: Amount, points: int) -> tuple[Amount, Amount]:
         """The two axes after some healing, on HT first."""
-        to_ht = np.minimum(points, forced)
-        return np.maximum(0, free - points + to_ht), forced - to_ht
+        to_ht = np.minimum(points, ht)
+        return np.maximum(0, st - points + to_ht), ht - to_ht
+
+    def _on_st(self, st_lost: Amount, points: Amount) -> Amount:
+        """How many of some points the usual way puts on ST."""
+        return np.minimum(points, self.fighter.st - 1 - st_lost)
 
 
-class Fight(Scoreboard):
-    points, hit, finishes = "damage", "hit", ("drops him", "drops you")
-    hows = ("knock-out", DOUBLE_KNOCK_OUT, "knock-out")
-    hows_at_the_limit = ("time", "time", "time")
-
-    def __init__(
-        self, rules: Rules, fighters: tuple[Fighter, Fighter], apart: tuple[bool, bool]
-    ) -> None:
-        super().__init__(rules, (fighters[0].title, fighters[1].title))
-        self.bodies = (Body(fighters[0], "", apart[0]), Body(fighters[1], "foe_", apart[1]))
-
-    def own_dials(self) -> dict[str, Dial]:
-        return self.bodies[0].dials | self.bodies[1].dials
-
-    def own_shape(self) -> tuple[int, ...]:
-        return (*self.bodies[0].shape, *self.bodies[1].shape)
-
-    def own_axes(self, state: State) -> list[int]:
-        return [*self.bodies[0].axes(state), *self.bodies[1].axes(state)]
-
-    def own_readings(self, axes: Sequence[Numbers]) -> dict[str, Numbers]:
-        return self.bodies[0].readings(*axes[:2]) | self.bodies[1].readings(*axes[2:])
-
-    def step(self, axes: Sequence[Numbers], strikes: Strikes) -> tuple[list[Numbers], Numbers]:
-        *yours, down = self.bodies[0].hurt(axes[0], axes[1], strikes.taken, strikes.taken_to_ht)
-        *his, foe_down = self.bodies[1].hurt(axes[2], axes[3], strikes.dealt, strikes.dealt_to_ht)
-        lead = foe_down.astype(np.int8) - down
-        return [*yours, *his], np.where(down | foe_down, compare(lead), np.int8(GOING))
-
-    def judge(self, axes: Sequence[Numbers]) -> Numbers | int:
-        return DRAW
-
-    def standing(self, state: State) -> str:
-        def health(body: Body) -> str:
-            left = "ST {st}, HT {ht}".format(**body.left(state))
-            return f"{body.fighter.title}: {sum(body.lost(state))} damage ({left})."
-
-        return " ".join(health(body) for body in self.bodies)
-
-    def cause(self, state: State, yours: Force, his: Force) -> str:
-        return race_of_hits(self.needs(state, Side.YOU, yours), self.needs(state, Side.FOE, his))
-
-    def needs(self, state: State, side: Side, force: Force) -> float:
-        return self.bodies[side.other].lasts(state, force)
-
-    def remarks(self) -> list[str]:
-        if not self.bodies[0].apart:
-            return []
-        return [f"Take damage on ST, down to 1, before HT: {self.names[1]} can aim blows at HT."]
-
-    def aftermath(self, before: State, after: State) -> list[str]:
-        lines = []
-        for body in self.bodies:
-            pairs = zip(("ST", "HT"), body.lost(before), body.lost(after), strict=True)
-            if marks := [f"{now - was} on {stat}" for stat, was, now in pairs if now > was]:
-                lines.append(f"{body.fighter.title} takes {' and '.join(marks)}.")
-        return lines
-
-
-class Boxing(Fight):
-    nets = True
-    hows_at_the_limit = ("decision", "level cards", "decision")
-
-    def judge(self, axes: Sequence[Numbers]) -> Numbers | int:
-        return compare(axes[2] + axes[3] - axes[0] - axes[1])
-
-    def cause(self, state: State, yours: Force, his: Force) -> str:
-        return f"Only the harder punch counts, and yours does up to {yours.now} against {his.now}"
-
-    def milestones(self, state: State) -> Mapping[str, int]:
-        length, turns = self.rules.round_length, super().milestones(state).values()
-        return {f"round {(state['turn'] + away - 2) // length + 1}": away for away in turns}
-
-    def clock(self, state: State) -> str:
-        return f"Round {(state['turn'] - 1) // self.rules.round_length + 1}, " + (
-            super().clock(state).lower()
-        )
+def _amounts(text: str) -> tuple[int, int, int]:
+    """What some text puts on ST, on HT, and on neither."""
+    said = read_split(text)
+    if not said.st + said.ht + said.free:
+        raise SizeupError(f"say how much, as in '3 {said.only or 'ht'}' or just '3'.")
+    return said.st, said.ht, said.free

@@ -1,27 +1,37 @@
-"""What every rule system must be able to say about two fighters.
+"""What the solver asks of a rule system, once there are two sides. Start reading here.
 
-The solver and the commands talk to a Referee and never ask which contest it runs.
+The solver and the commands talk to a Referee, and never ask which contest it runs. It has two
+helpers: a Repertoire for each side's moves, and a Commentary for words. A rule system writes the
+abstract methods; the rest have defaults that suit one fighter against one.
 """
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Protocol
 
-from payoffs.contest.contest import Contest, Ending, Floats, Move, Position, Side, Size
+from payoffs.contest.contest import Contest, Ending, Floats, Move, Numbers, Position, Side, Size
 from payoffs.contest.dice import Dice
-from payoffs.system.commentary import Commentary
 from payoffs.system.lineup_odds import Fall, Progress
-from payoffs.system.repertoire import Repertoire
-from payoffs.system.state import SIDE_WORDS, Chooser, Choosing, Clock, Played, State, Status
+from payoffs.system.state import (
+    SIDE_WORDS,
+    Chooser,
+    Choosing,
+    Clock,
+    Named,
+    Pair,
+    Played,
+    State,
+    Status,
+)
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import fold, listing, quote
 
 
 class Combatant(Protocol):
-    """A fighter of any rule system."""
+    """A fighter of any rule system, or a side of several."""
 
     @property
     def title(self) -> str:
@@ -40,6 +50,252 @@ class Combatant(Protocol):
         """His figures for JSON, from `name` on."""
 
 
+class Referee(Protocol):
+    """Two sides under one set of rules: their positions, their tables, and one turn with dice."""
+
+    fighters: tuple[Combatant, Combatant]
+    moves: tuple[Repertoire, Repertoire]
+    commentary: Commentary
+    kept_score: tuple[str, ...]  # the position options that the one-turn game does not read
+
+    # Positions
+
+    @abstractmethod
+    def state(self, asked: Mapping[str, object] | None = None) -> State:
+        """The start, but for the position options asked. Refuses any that do not apply."""
+
+    @abstractmethod
+    def statuses(self, state: State) -> list[Status]:
+        """How every fighter of every wave stands, YOU's first. The contest may be over."""
+
+    @abstractmethod
+    def clock(self, state: State, turns_played: int = 0) -> Clock:
+        """The turn and the round. With no turn limit a state counts none, so the caller does."""
+
+    @abstractmethod
+    def facing(self, state: State) -> State:
+        """The state in which YOU answers a move that the foe has shown."""
+
+    def leading(self, state: State) -> State:
+        """The state in which YOU has a choice to make, if a coin is still to decide that."""
+        return state
+
+    def staged(self, state: State, moves: Pair) -> State:
+        """The state in which these moves are played, if they settle who is attacking."""
+        return state
+
+    # Tables
+
+    @abstractmethod
+    def contest(self, at: State | None = None) -> Contest:
+        """The whole contest, starting from a state."""
+
+    @abstractmethod
+    def exchange(self, at: State) -> Contest:
+        """This turn alone, scored as damage dealt less damage taken."""
+
+    @abstractmethod
+    def size(self) -> Size:
+        """About how large `contest` would be, without building it."""
+
+    def exchange_size(self) -> Size:
+        """The same for `exchange`."""
+        return self.size().of_one_turn()
+
+    @abstractmethod
+    def shrink(self) -> str:
+        """What to change to make the contest smaller."""
+
+    def locate(self, contest: Contest, state: State) -> Position:
+        """Where a state lies in one of this referee's contests."""
+        return contest.locate(state)
+
+    def tables(self) -> Contest:
+        """The whole contest for the library, whose questions name positions as the options do."""
+        return replace(self.contest(), finder=self._find)
+
+    def _find(self, contest: Contest, asked: Mapping[str, object]) -> Position:
+        return self.locate(contest, self.state(asked))
+
+    def unrestricted(self, side: Side) -> Referee:
+        """The same fight with a side free to leave its styles, if the rules keep it to them."""
+        return self
+
+    def progress(self, contest: Contest, odds: PlayOdds) -> Progress:
+        """How far each side gets under some play, and each fighter's chance of falling."""
+        if callable(odds):
+            return None  # type: ignore[return-value]
+        knock_outs = {"win": 0.0, "draw": 0.0, "loss": 0.0}
+        for ending, chance in zip(contest.endings, odds.endings.tolist(), strict=True):
+            if "knock-out" in ending.how:
+                knock_outs[ending.result] += chance
+        chances = [knock_outs[alone] + knock_outs["draw"] for alone in ("loss", "win")]
+        falls = [
+            Fall(side=SIDE_WORDS[side], wave=1, number=1, name=fighter.title, chance=chances[side])
+            for side, fighter in enumerate(self.fighters)
+        ]
+        return Progress([], [], chances[Side.YOU], falls)
+
+    # Play
+
+    @abstractmethod
+    def choosing(self, state: State) -> Choosing:
+        """Who sees, and what each side picks. It needs no Contest."""
+
+    @abstractmethod
+    def choosers(self, state: State, side: Side) -> list[Chooser]:
+        """Each member of a side who stands, with his legal moves and targets."""
+
+    @abstractmethod
+    def play(
+        self, state: State, moves: Pair, dice: Dice, takes: tuple[str, str] = ("", "")
+    ) -> Played:
+        """Resolve one turn of legal moves, by the same rule that fills the tables.
+
+        `takes` is how each victim shares his damage between ST and HT, if not the usual way.
+        """
+
+    @abstractmethod
+    def hurt(
+        self, state: State, side: Side, amount: str, member: int = 0
+    ) -> tuple[State, Ending | None]:
+        """What follows damage from outside the rules: `3`, or `1 st 2 ht`.
+
+        `member` is the victim's number, or 0 for the only one who stands.
+        """
+
+    @abstractmethod
+    def heal(self, state: State, side: Side, amount: str, member: int = 0) -> State:
+        """The state after healing from outside the rules, given as for `hurt`."""
+
+    # Sides of several
+
+    @property
+    def has_brawl(self) -> bool:
+        """Whether three or more will stand at once. Only then is there an estimate."""
+        return False
+
+    def at(self, state: State) -> Referee:
+        """The same referee, whose `moves` speak for those who are up in a state."""
+        return self
+
+    def members(self, state: State, side: Side) -> dict[int, str]:
+        """The names of those who stand, by their numbers from 1; if none does, of the fallen."""
+        return {1: self.fighters[side].title}
+
+    def titles(self, state: State) -> tuple[str, str]:
+        """Who is up on each side."""
+        you, foe = (listing(self.members(state, side).values(), "and") for side in Side)
+        return you, foe
+
+    def parts(self, state: State, side: Side, move: Move) -> list[tuple[Repertoire, Move]]:
+        """Each member's part in a side's move, with all that he knows."""
+        return [(self.moves[side], move)]
+
+
+class Repertoire(Protocol):
+    """One side's moves: how they are written, and which may be played."""
+
+    owner: str  # who plays them
+
+    @abstractmethod
+    def read(self, text: str) -> Move:
+        """Read a move as a player writes it."""
+
+    @abstractmethod
+    def named(self) -> tuple[Named, ...]:
+        """The moves of his style, locked ones too."""
+
+    @abstractmethod
+    def name(self, move: Move) -> str:
+        """His style's name for a move; empty if it has none."""
+
+    def label(self, move: Move) -> str:
+        """A move as people are shown it: `0/4 Combat Cringe`. `read` takes it back."""
+        name = self.name(move)
+        return str(move) if name in ("", str(move)) else f"{move} {name}"
+
+    @abstractmethod
+    def objection(self, move: Move, state: State) -> str:
+        """Why a move may not be played now; empty if it may."""
+
+    def check(self, move: Move, state: State) -> None:
+        """Refuse a move that may not be played now."""
+        if objection := self.objection(move, state):
+            raise SizeupError(f"{self.owner} cannot play {move}: {objection}.")
+
+    @abstractmethod
+    def suits(self, temperament: str, move: Move, state: State) -> bool:
+        """Whether a fighter of this temperament would play a move. Reads phase gauges only."""
+
+    def holds_back(self, move: Move, state: State | None = None) -> bool:
+        """Whether a move bids for the look. A state may lower what he has to spend."""
+        return False
+
+    def needs_answer(self, move: Move) -> bool:
+        """Whether it matters what the other plays, once he has been shown this move."""
+        return True
+
+
+class Commentary(Protocol):
+    """A contest in words."""
+
+    unit: str = "turn"  # what Turn.length counts
+    points: str = "damage"  # what the one-turn game counts
+
+    # For the GM
+
+    @abstractmethod
+    def describe(self, state: State) -> str:
+        """Where things stand, on a line or two, with the fighters' names."""
+
+    @abstractmethod
+    def tell(self, state: State, moves: Pair, played: Played) -> list[str]:
+        """The arithmetic of a turn that was played from `state`, and why each number is so."""
+
+    @abstractmethod
+    def calls(self, state: State, moves: Pair) -> list[str]:
+        """What each must roll, said after the slips and before the dice."""
+
+    def outcome(self, state: State, moves: Pair, played: Played) -> list[str]:
+        """How the turn went, for one who has heard the `calls`."""
+        return self.tell(state, moves, played)
+
+    @abstractmethod
+    def milestones(self, state: State) -> Mapping[str, int]:
+        """The turns or rounds still to come, each with how many units away its end is."""
+
+    def notes(self) -> list[str]:
+        """What was taken for granted about these fighters, and may surprise."""
+        return []
+
+    # Said to YOU. `whole` is false where one turn alone is scored.
+
+    @abstractmethod
+    def cause(self, state: State, moves: Pair) -> str:
+        """One sentence on why the odds are what they are, given the likely moves."""
+
+    @abstractmethod
+    def remarks(self, state: State) -> list[str]:
+        """Anything else that YOU should know here, such as where to take damage."""
+
+    @abstractmethod
+    def obvious(self, state: State, moves: Sequence[Move]) -> tuple[list[Move], str]:
+        """Those of YOU's moves that a beginner would pick, and what to call one."""
+
+    @abstractmethod
+    def contrast(self, state: State, mine: Pair, other: Pair | None, whole: bool) -> list[str]:
+        """What the advised move does, beside a rival. Each comes with the foe's likeliest."""
+
+    @abstractmethod
+    def reasons(self, state: State, coin: Sequence[tuple[State, float]], whole: bool) -> list[str]:
+        """What else shapes the advice. `coin` has each way that one can fall, with its score."""
+
+    def savings(self, state: State, move: Move) -> list[str]:
+        """What a move that holds back keeps for later, the look aside."""
+        return []
+
+
 class PlayOdds(Protocol):
     """What comes of two strategies, as the engine works it out."""
 
@@ -47,7 +303,7 @@ class PlayOdds(Protocol):
     def endings(self) -> Floats:
         """The chance of each of the contest's endings."""
 
-    def steps(self) -> tuple[Any, Any, Floats]:
+    def steps(self) -> tuple[Numbers, Numbers, Floats]:
         """For each outcome that play reaches: its board, its event, and the times to expect it."""
 
 
@@ -73,135 +329,3 @@ def member_called(text: str, members: Mapping[int, str]) -> int:
         raise SizeupError(f"{quote(text)} could be {listing(members[n] for n in found)}.")
     choices = listing(members.values())
     raise SizeupError(f"{quote(text)} is nobody who is standing. Choose from {choices}.")
-
-
-class Referee(ABC):
-    """Two fighters under one set of rules: their tables, and one turn with dice."""
-
-    fighters: tuple[Combatant, Combatant]
-    moves: tuple[Repertoire, Repertoire]
-    commentary: Commentary
-    kept_score: tuple[str, ...]  # the position options that the one-turn game does not read
-
-    @property
-    def has_brawl(self) -> bool:
-        """Whether three or more will stand at once. Only then is there an estimate."""
-        return False
-
-    @abstractmethod
-    def state(self, asked: Mapping[str, object] | None = None) -> State:
-        """The start, but for the position options asked. Refuses any that do not apply."""
-
-    @abstractmethod
-    def size(self) -> Size:
-        """About how large `contest` would be, without building it."""
-
-    def exchange_size(self) -> Size:
-        """About how large `exchange` would be: one phase on one board."""
-        size = self.size()
-        return size._replace(boards=1, phases=1, slowness=1, cells=size.cells // size.phases)
-
-    @abstractmethod
-    def shrink(self) -> str:
-        """What to change to make the contest smaller."""
-
-    @abstractmethod
-    def contest(self, at: State | None = None) -> Contest:
-        """The whole contest, starting from a state."""
-
-    @abstractmethod
-    def exchange(self, at: State) -> Contest:
-        """This turn alone, scored as damage dealt less damage taken."""
-
-    def locate(self, contest: Contest, state: State) -> Position:
-        return contest.locate(state)
-
-    def tables(self) -> Contest:
-        """The whole contest for the library, whose questions name positions as the options do."""
-        return replace(self.contest(), finder=self._find)
-
-    def _find(self, contest: Contest, asked: Mapping[str, object]) -> Position:
-        return self.locate(contest, self.state(asked))
-
-    def at(self, state: State) -> Referee:
-        """The same referee, whose `moves` speak for those who are up in a state."""
-        return self
-
-    def members(self, state: State, side: Side) -> dict[int, str]:
-        """The names of those who stand, by their numbers from 1."""
-        return {1: self.fighters[side].title}
-
-    def parts(self, state: State, side: Side, move: Move) -> list[tuple[Repertoire, Move]]:
-        """Each member's part in a side's move, with all that he knows."""
-        return [(self.moves[side], move)]
-
-    def titles(self, state: State) -> tuple[str, str]:
-        """Who is up on each side."""
-        you, foe = (listing(self.members(state, side).values(), "and") for side in Side)
-        return you, foe
-
-    @abstractmethod
-    def statuses(self, state: State) -> list[Status]:
-        """How every fighter of every wave stands, YOU's first. The contest may be over."""
-
-    @abstractmethod
-    def choosing(self, state: State) -> Choosing:
-        """Who sees, and what each side picks. It needs no Contest."""
-
-    @abstractmethod
-    def choosers(self, state: State, side: Side) -> list[Chooser]:
-        """Each member of a side who stands, with his legal moves and targets."""
-
-    @abstractmethod
-    def clock(self, state: State, turns_played: int = 0) -> Clock:
-        """The turn and the round. With no turn limit a state counts none, so the caller does."""
-
-    def progress(self, contest: Contest, odds: PlayOdds) -> Progress:
-        """How far each side gets under some play, and each fighter's chance of falling."""
-        if callable(odds):
-            return None  # type: ignore[return-value]
-        chances = {"win": 0.0, "draw": 0.0, "loss": 0.0}
-        for ending, chance in zip(contest.endings, odds.endings.tolist(), strict=True):
-            if "knock-out" in ending.how:
-                chances[ending.result] += chance
-        falls = [
-            Fall(side=word, wave=1, number=1, name=fighter.title, chance=own + chances["draw"])
-            for word, fighter, own in zip(
-                SIDE_WORDS, self.fighters, (chances["loss"], chances["win"]), strict=True
-            )
-        ]
-        return Progress([], [], falls[Side.YOU]["chance"], falls)
-
-    def leading(self, state: State) -> State:
-        """The state in which YOU has a choice to make, if a coin is still to decide that."""
-        return state
-
-    @abstractmethod
-    def facing(self, state: State) -> State:
-        """The state in which YOU answers a move that the foe has shown."""
-
-    def staged(self, state: State, moves: tuple[Move, Move]) -> State:
-        """The state in which these moves are played, if they settle who is attacking."""
-        return state
-
-    def unrestricted(self, side: Side) -> Referee:
-        """The same fight with a fighter free to leave his style, if the rules keep him to it."""
-        return self
-
-    @abstractmethod
-    def play(
-        self, state: State, moves: tuple[Move, Move], dice: Dice, takes: tuple[str, str] = ("", "")
-    ) -> Played:
-        """Resolve one turn of legal moves, by the same rule that fills the tables.
-
-        `takes` is how each victim shares his damage between ST and HT, if not the usual way.
-        """
-
-    def hurt(
-        self, state: State, side: Side, amount: str, member: int = 0
-    ) -> tuple[State, Ending | None]:
-        """Damage from outside the rules: `3`, or `1 st 2 ht`. Member 0 is the only one standing."""
-        raise SizeupError("nobody is wounded in this contest.")
-
-    def heal(self, state: State, side: Side, amount: str, member: int = 0) -> State:
-        raise SizeupError("nobody is wounded in this contest.")

@@ -4,17 +4,27 @@ from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, NoReturn, NotRequired, TypeAlias, TypedDict
 
 from payoffs.contest.contest import Ending, Move, Side
-from payoffs.text.errors import SizeupError
-from payoffs.text.spelling import fold, listing
+from payoffs.text.errors import OptionName, SizeupError
 
 SIDE_WORDS: tuple[Literal["you", "foe"], ...] = ("you", "foe")
 
+LOOKS = ("nobody", "you", "foe")  # the readings of the gauge `sees`
+SEERS = (None, Side.YOU, Side.FOE)  # the same as sides
+
+Pair: TypeAlias = tuple[Move, Move]
+"""YOU's move and the foe's."""
 State: TypeAlias = Mapping[str, int]
 """A reading for each of the contest's gauges.
 
 Which keys it holds is the rules' own affair, and may change in play: wounds that the players place
 themselves add some. To learn how a fighter stands, ask `Referee.statuses`.
 """
+
+
+def key_of(side: Side, number: int, noun: str) -> str:
+    """The key of one fighter's reading: `damage`, `foe_damage`, or `foe_damage_2`."""
+    key = f"foe_{noun}" if side else noun
+    return f"{key}_{number}" if number > 1 else key
 
 
 class Pool(TypedDict):
@@ -35,6 +45,8 @@ class Status(TypedDict):
     status: Literal["up", "waiting", "down"]
     pools: list[Pool]
     damage: int  # all that he has taken
+    drops_at: int | None  # the total that drops him; None where nobody is wounded
+    gauges: list[str]  # the keys of his wounds or his tally among the contest's gauges
     tags: list[str]  # "stun", "2 banked", "has the look", "prone", "imbalance 3", "fleeing"
 
 
@@ -75,7 +87,16 @@ class Chooser(NamedTuple):
     name: str
     maneuvers: list[Move]  # best liked first
     labels: list[str]  # the same as people are shown them
+    names: list[str]  # his style's name for each; empty if it has none
     targets: dict[int, str]  # the foes' names by number; empty with one foe left
+
+
+class Named(NamedTuple):
+    """A move that has a name in a fighter's style."""
+
+    move: Move
+    name: str
+    locked: str = ""  # what it needs, if he can never play it: "needs skill 14; he has 13"
 
 
 class Facts(TypedDict):
@@ -132,6 +153,9 @@ class Played(NamedTuple):
     ending: Ending | None
     facts: tuple[Facts, Facts]
     sees: Side | None  # who has the look next
+    struck: State  # just after the blows, before anybody rests or steps in
+    taken: Mapping[tuple[Side, int], tuple[int, int]]  # by side and number: points, and those to HT
+    why: tuple[str, ...] = ()  # a sentence for each rule that changed a number, true on any board
 
     @property
     def margin(self) -> int:
@@ -141,5 +165,7 @@ class Played(NamedTuple):
 
 def refuse_option(key: str, contest: str, known: Iterable[str]) -> NoReturn:
     """A position option that means nothing in a contest is a mistake, never ignored."""
-    options = listing((f"--{fold(name)}" for name in known), "and")
-    raise SizeupError(f"--{fold(key)} does not apply to the {contest} contest; it takes {options}.")
+    *first, last = map(OptionName, known)
+    options = [part for option in first for part in (option, ", ")][:-1]
+    refusal = f" does not apply to the {contest} contest; it takes "
+    raise SizeupError(OptionName(key), refusal, *options, " and " if first else "", last, ".")

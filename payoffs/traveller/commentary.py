@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from payoffs.contest.contest import Move, Side
-from payoffs.system.commentary import Commentary, Pair
-from payoffs.system.state import Played, State
+from payoffs.system.referee import Commentary
+from payoffs.system.state import Pair, Played, State
 from payoffs.text.spelling import counted, percent
 from payoffs.traveller import arithmetic, contrast, scene_commentary
 from payoffs.traveller.phases import Phase, who

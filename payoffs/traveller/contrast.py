@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from payoffs.contest.contest import Move, Side
-from payoffs.system.commentary import Pair
-from payoffs.system.state import State
+from payoffs.system.state import Pair, State
 from payoffs.text.spelling import listing, percent
 from payoffs.traveller.phases import Phase, who
 from payoffs.traveller.resolution import Duel

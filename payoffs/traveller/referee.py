@@ -77,6 +77,8 @@ class TravellerReferee(Referee):
             tags = self.commentary.tags(state, side)
             if side is self.duel.caught and self.rules.scene == "flee" and "fled" not in state:
                 tags.insert(0, "fleeing")
+            if side is Phase.of(state).actor:
+                tags.append(f"action {state['action']} of {self.rules.actions}")
             found.append(
                 Status(
                     side=SIDE_WORDS[side],
@@ -86,6 +88,8 @@ class TravellerReferee(Referee):
                     status="up" if damage < out_at else "down",
                     pools=[Pool(name="hits", left=max(0, out_at - damage), full=out_at)],
                     damage=damage,
+                    drops_at=out_at,
+                    gauges=[DAMAGE[side]],
                     tags=tags if damage < out_at else [],
                 )
             )
@@ -97,7 +101,8 @@ class TravellerReferee(Referee):
 
     def choosers(self, state: State, side: Side) -> list[Chooser]:
         legal = self._tables.options(Phase.of(state), side)
-        return [Chooser(1, self.fighters[side].title, legal, [str(move) for move in legal], {})]
+        labels, names = list(map(str, legal)), list(map(self.moves[side].name, legal))
+        return [Chooser(1, self.fighters[side].title, legal, labels, names, {})]
 
     def clock(self, state: State, turns_played: int = 0) -> Clock:
         return clock_of(None, None, min(state["round"], self.rules.rounds), self.rules.rounds)
@@ -152,10 +157,12 @@ class TravellerReferee(Referee):
             raise SizeupError(_ONE_POOL)
         phase = Phase.of(state)
         if (side := phase.actor) is None:
-            roll = dice(Roll(Side.YOU, 1, "for the lead"))
+            you, foe = (f"{fighter.title} leads" for fighter in self.fighters)
+            leads = range(self.rules.lead_on, 7)
+            roll = dice(Roll(Side.YOU, 1, "for the lead", succeeds=leads, verdicts=(you, foe)))
             after = _settled(state, self.duel.leader(roll))
             tossed: tuple[Facts, Facts] = {**_NOTHING, "roll": roll}, _NOTHING
-            return Played(after, None, tossed, self._tables.choice(Phase.of(after)).sees)
+            return Played(after, None, tossed, self._tables.choice(Phase.of(after)).sees, after, {})
         rolled = self.duel.roll(phase, side, str(moves[side]), str(moves[1 - side]), dice)
         change, damage = rolled.result
         later = advance(phase, change, self.rules.actions)
@@ -170,7 +177,10 @@ class TravellerReferee(Referee):
         facts = _facts(rolled, Side.YOU, side), _facts(rolled, Side.FOE, side)
         sees = None if ending else self._tables.choice(later).sees
         after = board | {key: getattr(later, key) for key in self.duel.gauges}
-        return Played(after | ({"fled": 1} if change.fled else {}), ending, facts, sees)
+        after |= {"fled": 1} if change.fled else {}
+        return Played(
+            after, ending, facts, sees, after, {(side, 1): (0, 0), (side.other, 1): (damage, 0)}
+        )
 
     def hurt(
         self, state: State, side: Side, amount: str, member: int = 0

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from payoffs.contest.contest import Move, Side
-from payoffs.system.repertoire import Named, Repertoire
-from payoffs.system.state import State
+from payoffs.system.referee import Repertoire
+from payoffs.system.state import Named, State
 from payoffs.text.spelling import in_full, listing, look_up
 from payoffs.traveller.phases import Phase
 from payoffs.traveller.scenes import TRY

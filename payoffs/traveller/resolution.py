@@ -196,7 +196,9 @@ class Duel(OpenMoves):
         self, phase: Phase, side: Side, blow: Technique, defence: Technique, dice: Dice
     ) -> Rolled:
         dm, defender = self.limited(self.aim(side, blow, phase)), side.other
-        roll = dice(self.task(side, "to hit", dm))
+        roll = dice(
+            self.task(side, "to hit", dm)._replace(margin_counts=True, verdicts=("Hit", "Miss"))
+        )
         margin = self.margin(roll, dm)
         defence_dm = self.defence_dm(defender, defence, blow, margin or 0)
         if margin is None:

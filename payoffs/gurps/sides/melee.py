@@ -1,3 +1,4 @@
+# mypy: ignore-errors
 """One turn of a brawl. The tables, the estimate and the dice all go through this.
 
 Arrays have a row for each member. The rest of their shape is the caller's: the cells of a table,
@@ -10,12 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.gurps import resolution
-from payoffs.gurps.conditions import Conditions
-from payoffs.gurps.resolution import Blow, Slips
+from payoffs.gurps.members import Member
 from payoffs.gurps.rules import Rules
 from payoffs.gurps.scoreboards import Numbers
-from payoffs.gurps.sides.members import Member
+from payoffs.gurps.turn import Blow, blow
 
 
 class Harm(NamedTuple):
@@ -33,11 +32,11 @@ class Melee:
             [place for place, other in enumerate(members) if other.side is not member.side]
             for member in members
         ]
-        conditions = Conditions.of(rules)
+        conditions = members[0].moves.conditions
         self._later = np.array([conditions.later(number) for number in range(len(conditions))])
         # Most conditions differ only in how long they last.
-        kinds = {(each.daze, each.disarm): each for each in conditions}
-        self.kind = np.array([list(kinds).index((each.daze, each.disarm)) for each in conditions])
+        kinds = {each.name: n for n, each in enumerate(conditions)}
+        self.kind = np.array([list(kinds).index(each.name) for each in conditions])
         counts = [len(member.brawl_maneuvers) for member in members]
         self.first = [0, *accumulate(counts)]
         shape = len(kinds), sum(counts), sum(counts)
@@ -46,15 +45,17 @@ class Melee:
             np.zeros(shape, float if part == "chance" else np.int32) for part in Blow._fields
         ]
         self.table = Blow(*self._tables)
-        self.slips = slips = [Slips.of(member.brawl_maneuvers, rules) for member in members]
+        self.slips = slips = [
+            member.moves.slips(np.array(member.brawl_places)) for member in members
+        ]
         for place, striker in enumerate(members):
-            own = Slips(*(column[:, None] for column in slips[place]))
+            own = striker.moves.slips(np.array(striker.brawl_places)[:, None])
             for foe in self.foes[place]:
                 for kind, condition in enumerate(kinds.values()):
-                    blow = resolution.blow(
-                        rules, striker.fighter, own, members[foe].fighter, slips[foe], condition
+                    strike = blow(
+                        rules, striker.play(own, condition), members[foe].play(slips[foe])
                     )
-                    for table, part in zip(self._tables, blow, strict=True):
+                    for table, part in zip(self._tables, strike, strict=True):
                         table[kind, self.span(place), self.span(foe)] = part
 
     def span(self, place: int) -> slice:
@@ -80,15 +81,13 @@ class Melee:
         later = self._later[conditions] + to_ht
         for striker, foes in enumerate(self.foes):  # in order, so the later condition wins
             struck, forced = blows.points[striker], blows.to_ht[striker]
-            hampers = self.slips[striker].leaves.any()
-            own = (
-                Slips(*(part[picks[striker]] for part in self.slips[striker])) if hampers else None
-            )
+            leaves = self.slips[striker].leaves
+            own = leaves[picks[striker]] if np.any(leaves) else None
             for victim in foes:
                 landed = hit[striker] & (targets[striker] == victim)
                 points[victim] += struck * landed
                 if forced.any():
                     to_ht[victim] += forced * landed
                 if own is not None:
-                    later[victim] = resolution.hampered(own, landed, later[victim])
+                    later[victim] = np.where(own * landed > 0, own, later[victim])
         return Harm(points, to_ht, later)
