@@ -133,6 +133,9 @@ def test_mistakes(sizeup):
         ("2024,2025\n1,2\n3,0", "--labels columns", "--labels columns", 1.5),
         ("0,10,20\n10,1,2\n20,3,0", "--labels both", "--labels both", 1.5),
         (",x,y,Overall\nJab,5,2,1\nHook,2,5,2", "--skip Overall", "--skip overall", 3.5),
+        (",x,y,Total (pts)\nJab,5,2,1\nHook,2,5,2", "Total (pts)", "--skip 'total (pts)'", 3.5),
+        (",x,y,Mean damage\nJab,5,2,1\nHook,2,5,2", "Mean damage", "--skip mean-damage", 3.5),
+        ("Level,3,2\nLow,1,2\nHigh,3,0", "--labels both", "--labels both", 1.5),
         (",Rating,x,y\nJab,1,5,2\nHook,2,2,5", "--skip Rating", "--skip rating", 3.5),
         (",x,y,Оценка\nJab,5,2,1\nHook,2,5,2", "--skip", "--skip оценка", 3.5),
         (",x,y\nJab,1,2\nHook,3,0\nYhteensä,4,2", "Yhteensä", "--skip yhteensä", 1.5),
@@ -173,3 +176,16 @@ def test_exact_csv_writes_numbers_bare_and_names_inert(sizeup):
     Path("game.csv").write_text(",x,y\n=cmd,-3,1\nHook,2,-1")
     line = sizeup.text("solve game.csv --exact --format csv").splitlines()[1].split(",")
     assert (line[1], line[-1]) == ("'=cmd", "-1/7")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "YOU \\ FOE (FOE SEES),3/1,2/2\n5/1,4,-2\n4/2,-1,3",
+        "3/1,2/2,you \\ foe (foe sees)\n4,-2,5/1\n-1,3,4/2",
+    ],
+)
+def test_the_look_survives_a_spreadsheet(sizeup, text):
+    Path("game.csv").write_text(text)
+    found = sizeup.json("solve game.csv")
+    assert (found["value"], found["rows"]) == (-1, ["5/1", "4/2"])

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from payoffs.text.errors import SizeupError
 from payoffs.text.numerals import LARGEST, as_float
-from payoffs.text.spelling import plain, quote
+from payoffs.text.spelling import plain, quote, tidy
 
 CORNER = "you \\ foe"
 MOST_MOVES = 1000
@@ -46,7 +46,7 @@ def corner(sees: str | None) -> str:
 
 def who_sees(text: str) -> str | None:
     """Who has the look, if the text is a `corner` that says so."""
-    marked = re.fullmatch(r"you \\ foe \((you|foe) sees?\)", text)
+    marked = re.fullmatch(r"you \\ foe \((you|foe) sees?\)", tidy(text).lower())
     return marked[1] if marked else None
 
 

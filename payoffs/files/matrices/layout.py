@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from payoffs.files.matrices.cells import DATE, Line, is_payoff, is_word
+from payoffs.files.matrices.game import CORNER
 from payoffs.text.spelling import counted, quote
 
 _CORNER = re.compile(
@@ -126,13 +127,15 @@ def _without_remarks(lines: list[Line], notes: list[str]) -> list[Line]:
         cells = [line.at(column) for line in rows]
         name = next((x.at(column) for x in heads if _REMARKS.fullmatch(x.at(column))), "")
         headed = name and not all(is_payoff(cell) for cell in cells if cell != name)
-        if not headed:
+        cornered = any(line.at(column).lower().startswith(CORNER) for line in heads)
+        if not (headed or cornered):
             words = column == kept[-1] and all(map(is_word, filter(None, cells)))
             words = words and any(re.match(r"\D", cell) for cell in cells)
             if not (words and rows[1:] and Line(0, rows[-1].cells[:column]).figures > 1):
                 continue
         kept.remove(column)
-        if not headed and all(cells) and not any(is_name(x.at(kept[0])) for x in rows[1:]):
+        unlabelled = not any(is_name(line.at(kept[0])) for line in rows[1:])
+        if cornered or (unlabelled and all(cells) and not headed):
             notes.append(f"Read column {column + 1} as the rows' labels.")
             kept.insert(0, column)
             break

@@ -49,6 +49,8 @@ _SUMMARIES: dict[str, Callable[[Sequence[float]], float]] = {
     r"total|s[uo]m|gesamt|all|\u03c3|∑": sum,
     r"range|spread": lambda row: max(row) - min(row),
 }
+# Corners that say that the labels beside them are numbers.
+_SCALES = re.compile(r"(?:price|cost|year|bid|bet|stake|skill|level|point|round|turn|finger)s?")
 _ADDED = ("total", "sum", "average", "mean", "overall", "rating")  # even to a file of ours
 _ALSO_MOVES = ("min", "max", "best", "range", "spread", "all", "floor", "ceiling")
 # Folded labels that name a figure about the moves, wherever the word stands...
@@ -56,6 +58,7 @@ _STATISTIC = re.compile(
     r"\b(?:ev|emv|expect\w+|prob|probabili\w+|maxi?min|mini?max|regret|avg|median|freq(?:uency)?"
     r"|equilibrium|std|stdev|variance|hurwicz|laplace|diff|oddments?|differences?|how-often"
     r"|(?:worst|best)-case|security-level|erwartung\w*|wahrscheinlichkeit)\b|^(?:e|p|pr)[\[(]|^\W*%"
+    r"|^(?:total|average|mean|net)-(?:damage|dmg|hp|pts|wins)\b"
 )
 # ...and words that do so only with nothing else beside them: `Grand total`, not `Total Defense`.
 _FIGURE_WORDS = re.compile(
@@ -63,6 +66,7 @@ _FIGURE_WORDS = re.compile(
     r"|average|(?:sub)?total[et]?|sum|value|score|rating|rank(?:ing)?|tier|grade|star|point|cost"
     r"|price|count|payoff|mix|odds|chance|weight(?:ed)?|result|overall|optimal|guaranteed?|net"
     r"|gain|loss|win|rate|utility|nash|strategy|outcome|row|col|column|grand|of|the|game|\u03c3|∑"
+    r"|my|your|id|nr|pts"
     r"|summ[ae]|somm[ae]|s[ou]ma|totaal|(?:ins)?gesamt\w*|mittel(?:wert)?|(?:durch)?schnitt|wert"
     r"|bewertung|rang|punkte|moyenne|valeur|note|m[eé]dia|promedio|valor|gemiddelde?|razem|celkem"
     r"|średnia|průměr|итого?|всего|сумма|среднее|рейтинг|оценка|合計|合计|总计|平均|합계|평균"
@@ -221,12 +225,13 @@ def _are_labels(
     if MANEUVER.fullmatch(corner) or DATE.fullmatch(corner) or _stem(corner) in map(_stem, other):
         return [False]
     figures, inside = list(map(_figure, edge)), list(map(_figure, inner))
-    unlike = len(edge) > 1 and min(figures) > 2 * max(map(abs, inside))
-    if unlike or (ruled and _rises(edge)) or _FIGURE_WORDS.fullmatch(fold(corner)):
+    if _SCALES.fullmatch(fold(corner)) or (ruled and _rises(edge)):
         return [True, False]
+    if len(edge) > 1 and min(figures) > 2 * max(map(abs, inside)):
+        return [True, False] if min(figures) > 1900 else doubt
     if len(edge) <= 2 and (min(figures) < 0 or (set(figures) <= set(inside) and not _rises(edge))):
         return [False]  # Any two numbers are in order, so that shows nothing.
-    return doubt if _rises(edge) or _rises(edge[::-1]) else [False]
+    return doubt if _rises(edge) or (_rises(edge[::-1]) and min(figures) >= 0) else [False]
 
 
 def _heads_both_edges(top: list[str], side: list[str], inner: list[str]) -> bool:
@@ -368,7 +373,7 @@ def _move_doubt(doubts: list[tuple[str, str]], reading: Reading) -> Doubt:
 
 def _suspects(labels: list[str], literal: bool, ours: bool) -> list[int]:
     """The places of labels that sound like figures, or are missing, beside two moves or more."""
-    words = [fold(label) for label in labels]
+    words = [fold(re.sub(r"(?<=\w\w) ?\(.*\)$", "", label)) for label in labels]  # less a unit
     if ours and not MANEUVER.match(labels[0]):  # Fighters and techniques may have any name.
         return [n for n, word in enumerate(words) if _STATISTIC.search(word) or word in _ADDED]
     lettered = sum(len(word) == 1 for word in words) > 1
@@ -415,7 +420,7 @@ def _game(lines: list[Line], separator: str, reading: Reading) -> MatrixGame:
     columns = [_unguarded(cell) if above else "" for cell in head.cells[beside:]]
     if above and len(columns) > 1 and len(grid[0].cells) == len(columns) + 1:
         columns.append("")  # a last column with no heading
-    ours = head.cells[0].startswith(CORNER)
+    ours = head.cells[0].lower().startswith(CORNER)
     down, across = _moves({"row": rows, "column": columns}, grid, reading, ours, notes)
     for line in (grid[row] for row in down):
         if not across[-1] < len(line.cells) <= len(columns):
