@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, S
 from contextlib import suppress
 from decimal import Decimal
 from graphlib import CycleError, TopologicalSorter
+from itertools import chain, compress, product
 from numbers import Real
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
@@ -18,9 +19,11 @@ from payoffs.contest.contest import (
     ENDLESS,
     Contest,
     Ending,
+    Floats,
     Gauge,
     Ints,
     Move,
+    Numbers,
     Outcomes,
     Position,
     Side,
@@ -36,7 +39,8 @@ T = TypeVar("T", bound=Hashable)
 Gauges: TypeAlias = Mapping[str, Callable[[T], int | str]]
 
 _ROUNDING = 1e-9
-_NUMBERS, _ROWS = (float, int, Real, Decimal, np.bool_), (tuple, list)
+_NUMBERS = (float, int, Real, Decimal, np.bool_)
+_ROWS = (tuple, list)
 
 
 class Choice(NamedTuple):
@@ -57,6 +61,19 @@ class Explored(NamedTuple, Generic[P, E]):
     moves: tuple[tuple[Move, ...], tuple[Move, ...]]
     turns: tuple[Turn, ...]
     outcomes: Outcomes
+
+
+class Numbering(dict[T, int]):
+    """Numbers things in the order in which they are first looked up."""
+
+    def __init__(self, first: Iterable[T] = ()) -> None:
+        self.order = list(dict.fromkeys(first))
+        super().__init__((thing, number) for number, thing in enumerate(self.order))
+
+    def __missing__(self, thing: T) -> int:
+        number = self[thing] = len(self.order)
+        self.order.append(thing)
+        return number
 
 
 def build_contest(
@@ -105,78 +122,199 @@ def build_contest(
     return pruned(contest)
 
 
+# The phases
+
+
 def explore(
     starts: Iterable[P],
     choice: Callable[[P], Choice],
     outcomes: Callable[[P, Any, Any], Iterable[tuple[float, E, P]]],
-    moves: tuple[Iterable[Move], Iterable[Move]] = ((), ()),
+    moves: tuple[Iterable[Move], Iterable[Move]] | None = None,
     limit: int = 100_000,
 ) -> Explored[P, E]:
     """Every phase that can follow the starts, with its table.
 
     `moves` fixes the moves' order for all phases; without it, each phase keeps its own.
     """
-    phases, events = _Numbering("phase", starts), _Numbering[E]("event")
-    known = _Numbering("move", moves[0]), _Numbering("move", moves[1])
-    ordered = [sorted if own else list for own in known]
-    turns, ends, chances, happenings, following = [], [0], [], [], []
+    phases, events = Numbering[P](), Numbering[E]()
+    _numbers(phases, list(starts), "phase")
+    known = [Numbering(own) for own in moves or ((), ())]
+    offers: list[tuple[Choice, list[int], list[int]]] = []
+    counts: list[int] = []  # of each cell's outcomes
+    chances: list[float] = []
+    happenings: list[int] = []  # these two leave out what has no chance
+    following: list[int] = []
+    # A whole phase is read at once, since a large contest has too many outcomes to take singly.
     for phase in phases.order:  # grows as phases are found
         _check_count(phases.order, "phases", limit)
         offer = _checked_choice(choice(phase), phase)
-        rows = ordered[0](_options(known[0], offer.you, Side.YOU, phase))
-        columns = ordered[1](_options(known[1], offer.foe, Side.FOE, phase))
-        first = len(ends) - 1
-        for yours in (known[0].order[row] for row in rows):
-            for his in (known[1].order[column] for column in columns):
-                for chance, event, later in _checked(
-                    outcomes(phase, yours, his), phase, yours, his
-                ):
-                    if chance:
-                        chances.append(float(chance))
-                        happenings.append(events.number(event))
-                        following.append(phases.number(later))
-                _check_chances(chances[ends[-1] :], phase, yours, his)
-                ends.append(len(chances))
-        cells = np.arange(first, len(ends) - 1, dtype=np.int32).reshape(len(rows), -1)
-        sees = None if offer.sees is None else Side(offer.sees)
-        turns.append(Turn(_ints(rows), _ints(columns), cells, sees, offer.length, offer.asks))
-    pool = Outcomes(_ints(ends), np.array(chances, float), _ints(happenings), _ints(following))
+        rows = _options(known[Side.YOU], offer.you, Side.YOU, phase)
+        columns = _options(known[Side.FOE], offer.foe, Side.FOE, phase)
+        if moves:
+            rows, columns = sorted(rows), sorted(columns)
+        offers.append((offer, rows, columns))
+        you, foe = [known[0].order[n] for n in rows], [known[1].order[n] for n in columns]
+        cells: list[Any] = [outcomes(phase, yours, his) for yours in you for his in foe]
+        if set(map(type, cells)) != {list}:
+            cells = [list(cell) if isinstance(cell, Iterable) else [cell] for cell in cells]
+        own_chances, own_events, own_phases = _columns(cells, phase, you, foe)
+        counts += map(len, cells)
+        chances += own_chances
+        happenings += _numbers(events, list(compress(own_events, own_chances)), "event")
+        following += _numbers(phases, list(compress(own_phases, own_chances)), "phase")
+
     listed = tuple(known[0].order), tuple(known[1].order)
-    return Explored(phases.order, events.order, listed, tuple(turns), pool)
+    turns, chance = _turns(offers), np.array(chances, float)
+    cell_of = np.repeat(np.arange(len(counts)), counts)
+    _check_chances(chance, cell_of, turns, phases.order, listed)
+    ends = np.bincount(cell_of[chance > 0]).cumsum()
+    firsts = np.concatenate([[0], ends]).astype(np.int32)
+    pool = Outcomes(firsts, chance[chance > 0], _ints(happenings), _ints(following))
+    return Explored(phases.order, events.order, listed, turns, pool)
 
 
-class Numbering(dict[T, int]):
-    """Numbers things in the order in which they are first looked up."""
-
-    def __init__(self, first: Iterable[T] = ()) -> None:
-        self.order = list(dict.fromkeys(first))
-        super().__init__((thing, number) for number, thing in enumerate(self.order))
-
-    def __missing__(self, thing: T) -> int:
-        number = self[thing] = len(self.order)
-        self.order.append(thing)
-        return number
+def _options(known: Numbering[Move], moves: Sequence[Move], side: Side, phase: P) -> list[int]:
+    """The numbers of the moves that a side is offered, each once."""
+    if isinstance(moves, str) or not isinstance(moves, Collection) or not len(moves):
+        raise SizeupError(
+            f"in phase {phase!r}, {side.name} needs a list of at least one move, not {moves!r}."
+            " Give a side that only waits a single move, such as ['wait']."
+        )
+    return list(dict.fromkeys(_numbers(known, moves, "move")))
 
 
-class _Numbering(dict[T, int]):
-    """Numbers things in the order in which they are first looked up."""
+def _columns(
+    cells: list[list[Any]], phase: P, you: list[Move], foe: list[Move]
+) -> tuple[tuple[Any, ...], ...]:
+    """The chances, the events and the next phases in the cells of one table."""
+    with suppress(TypeError, ValueError):
+        chances, events, phases = zip(*chain.from_iterable(cells), strict=True)
+        if all(issubclass(kind, _NUMBERS) for kind in set(map(type, chances))):
+            return chances, events, phases
+    for cell, moves in zip(cells, product(you, foe), strict=True):
+        for each in cell:
+            if not (isinstance(each, _ROWS) and len(each) == 3 and _is_number(each[0])):
+                raise SizeupError(
+                    f"outcomes{(phase, *moves)!r} must give a list of (chance, event, next phase),"
+                    f" but it gave {each!r}{'' if each is None else ' in its list'}."
+                )
+    return (), (), ()  # every cell is empty, which the check of the chances will tell
 
-    def __init__(self, what: str, first: Iterable[T] = ()) -> None:
-        self.what, self.order = what, list[T]()
-        for thing in first:
-            self.number(thing)
 
-    def number(self, thing: T) -> int:
+def _turns(offers: list[tuple[Choice, list[int], list[int]]]) -> tuple[Turn, ...]:
+    """Each phase's table, whose cells follow those of the phase before."""
+    turns, first = [], 0
+    for offer, rows, columns in offers:
+        stop = first + len(rows) * len(columns)
+        cells = np.arange(first, stop, dtype=np.int32).reshape(len(rows), -1)
+        sees = None if offer.sees is None else Side(offer.sees)
+        turns.append(
+            Turn(_ints(rows), _ints(columns), cells, sees, float(offer.length), offer.asks)
+        )
+        first = stop
+    return tuple(turns)
+
+
+# The boards
+
+
+def _explore_boards(
+    start: B, events: Sequence[E], after: Callable[[B, E], B | Ending], limit: int
+) -> tuple[list[B], tuple[Ending, ...], Ints]:
+    """Every board that can follow the start, the endings, and `Contest.after`."""
+    # Endings are numbered apart, from -1 down: an Ending is a tuple, and could equal a board.
+    boards, endings = Numbering[B](), Numbering[Ending]()
+    _numbers(boards, [start], "board")
+    rows = []
+    for board in boards.order:  # grows as boards are found
+        _check_count(boards.order, "boards", limit)
         try:
-            number = self.setdefault(thing, len(self.order))
+            ahead = [after(board, event) for event in events]
+        except (TypeError, AttributeError) as error:
+            if board is not None:
+                raise
+            raise SizeupError("after(board, event) gave None, not a board or an Ending.") from error
+        _check_hashable(ahead, "board")
+        rows.append([~endings[to] if isinstance(to, Ending) else boards[to] for to in ahead])
+    if not endings:
+        raise SizeupError("the contest never ends: after(board, event) gives no Ending.")
+    order = _forwards(rows, boards.order)
+    table, places = _ints(rows)[order], np.argsort(order)
+    table = np.where(table < 0, len(order) + ~table, places[np.maximum(table, 0)]).astype(np.int32)
+    return [boards.order[n] for n in order], tuple(map(_checked_ending, endings)), table
+
+
+def _forwards(rows: list[list[int]], boards: Sequence[B]) -> list[int]:
+    """The boards' numbers, each before all that it leads to."""
+    later = {n: {to for to in row if to >= 0 and to != n} for n, row in enumerate(rows)}
+    try:
+        return list(TopologicalSorter(later).static_order())[::-1]
+    except CycleError as error:
+        circle = [repr(boards[n]) for n in reversed(error.args[1])]
+        path = circle if len(circle) <= 6 else [*circle[:3], "...", *circle[-2:]]
+        raise SizeupError(
+            f"boards must never go back, but these do: {' -> '.join(path)}."
+            " Keep what can return in the phase, or count the turns on the board."
+        ) from None
+
+
+def _endless(given: float | Ending | None, endings: Sequence[Ending]) -> Ending:
+    """What comes of play that never ends."""
+    if isinstance(given, Ending):
+        return _checked_ending(given)
+    if given is None:
+        worths = [e.worth for e in endings if e.result == "draw"] or [e.worth for e in endings]
+        if len({ending.result for ending in endings}) == 1 and endings[0].result != "draw":
+            # Only one side can win. Take the usual scale that fits: 0 to 1, or else about 0.
+            worths = [0.5 if min(worths) >= 0 and max(worths) <= 1 else 0.0]
+        given = (min(worths) + max(worths)) / 2
+    _check(_is_number(given) and math.isfinite(given), "endless", given, "a finite worth")
+    return ENDLESS._replace(worth=float(given))
+
+
+def _gauges(readers: Gauges[T], things: Sequence[T]) -> dict[str, Gauge]:
+    """What each gauge reads on each of some boards, or phases."""
+    gauges = {}
+    for key, read in readers.items():
+        _check(callable(read) and isinstance(key, str), f"the gauge {key!r}", read, "a function")
+        readings, label = [read(thing) for thing in things], key.replace("_", " ")
+        if all(isinstance(reading, int | np.integer | np.bool_) for reading in readings):
+            widest = max(readings, key=lambda reading: abs(int(reading)))
+            _check(abs(int(widest)) < 2**31, f"the gauge {key!r}", widest, "within 2 billion")
+            gauges[key] = Gauge(label, _ints(readings))
+        elif all(isinstance(reading, str) for reading in readings):
+            words = Numbering(map(str, readings))
+            gauges[key] = Gauge(label, _ints([words[str(r)] for r in readings]), tuple(words))
+        else:
+            raise SizeupError(f"the gauge {key!r} must always give a whole number, or always text.")
+    return gauges
+
+
+def _ints(numbers: Sequence[object]) -> Ints:
+    return np.array(numbers, dtype=np.int32)
+
+
+# Mistakes in what the caller's functions give
+
+
+def _numbers(known: Numbering[T], things: Collection[T], what: str) -> list[int]:
+    """The number of each thing. `what` they are is for the error, if one cannot be hashed."""
+    try:
+        return list(map(known.__getitem__, things))
+    except TypeError:
+        _check_hashable(things, what)
+        raise
+
+
+def _check_hashable(things: Iterable[object], what: str) -> None:
+    for thing in things:
+        try:
+            hash(thing)
         except TypeError:
             raise SizeupError(
-                f"the {self.what} {thing!r} is not hashable. Use tuples for lists, and frozensets"
+                f"the {what} {thing!r} is not hashable. Use tuples for lists, and frozensets"
                 " for sets."
             ) from None
-        if number == len(self.order):
-            self.order.append(thing)
-        return number
 
 
 def _check(holds: bool, what: str, given: object, wanted: str) -> None:
@@ -203,66 +341,44 @@ def _checked_choice(offer: Choice, phase: P) -> Choice:
         raise SizeupError(
             f"choice({phase!r}) must be a Choice(you=[...], foe=[...]), not {offer!r}."
         )
-    sees, length, asks = offer[2:]
-    seer = sees is None or (isinstance(sees, int | np.integer) and sees in (0, 1))
-    _check(seer, "a Choice's sees", sees, "Side.YOU, Side.FOE or None")
+    _, _, sees, length, asks = offer
+    is_seer = sees is None or (isinstance(sees, int | np.integer) and sees in (0, 1))
+    _check(is_seer, "a Choice's sees", sees, "Side.YOU, Side.FOE or None")
     _check(_is_number(length) and 0 <= length < math.inf, "a Choice's length", length, "0 or more")
-    two = isinstance(asks, _ROWS) and len(asks) == 2
-    _check(two and all(isinstance(ask, str) for ask in asks), "a Choice's asks", asks, "two words")
-    return offer._replace(length=float(length))
+    is_pair = isinstance(asks, _ROWS) and len(asks) == 2
+    are_words = is_pair and isinstance(asks[0], str) and isinstance(asks[1], str)
+    _check(are_words, "a Choice's asks", asks, "two words")
+    return offer
 
 
-def _checked(found: Iterable[tuple[float, E, P]], *asked: object) -> list[tuple[float, E, P]]:
-    listed: list[Any] = list(found) if hasattr(found, "__iter__") else [found]
-    for each in listed:
-        if not (isinstance(each, _ROWS) and len(each) == 3 and isinstance(each[0], _NUMBERS)):
-            raise SizeupError(
-                f"outcomes{asked!r} must give a list of (chance, event, next phase),"
-                f" but it gave {each!r}{' in its list' * (each is not found)}."
-            )
-    return listed
-
-
-def _check_ending(ending: Ending) -> Ending:
+def _checked_ending(ending: Ending) -> Ending:
     worth, result, how = ending
     if not (_is_number(worth) and math.isfinite(worth) and result in ("win", "draw", "loss")):
         raise SizeupError(f"{ending!r} needs a finite worth, then 'win', 'draw' or 'loss'.")
     return Ending(float(worth), result, how)
 
 
-def _endless(given: float | Ending | None, endings: Sequence[Ending]) -> Ending:
-    if isinstance(given, Ending):
-        return _check_ending(given)
-    if given is None:
-        worths = [e.worth for e in endings if e.result == "draw"] or [e.worth for e in endings]
-        if len({ending.result for ending in endings}) == 1 and endings[0].result != "draw":
-            # Only one side can win. Take the usual scale that fits: 0 to 1, or else about 0.
-            worths = [0.5 if min(worths) >= 0 and max(worths) <= 1 else 0.0]
-        given = (min(worths) + max(worths)) / 2
-    _check(_is_number(given) and math.isfinite(given), "endless", given, "a finite worth")
-    return ENDLESS._replace(worth=float(given))
-
-
-def _ints(numbers: Sequence[object]) -> Ints:
-    return np.array(numbers, dtype=np.int32)
-
-
-def _options(known: _Numbering[Move], moves: Sequence[Move], side: Side, phase: P) -> list[int]:
-    if isinstance(moves, str) or not isinstance(moves, Collection) or not len(moves):
-        raise SizeupError(
-            f"in phase {phase!r}, {side.name} needs a list of at least one move, not {moves!r}."
-            " Give a side that only waits a single move, such as ['wait']."
-        )
-    return list(dict.fromkeys(map(known.number, moves)))
-
-
-def _check_chances(chances: list[float], phase: P, yours: Move, his: Move) -> None:
-    if not abs(sum(chances) - 1) <= _ROUNDING:
-        fault = f"add up to {float(sum(chances)):.10g}, not 1"
-    elif min(chances) < 0:
-        fault = f"include {float(min(chances)):.10g}, which is below 0"
+def _check_chances(
+    chance: Floats,
+    cell_of: Numbers,
+    turns: Sequence[Turn],
+    phases: Sequence[object],
+    moves: tuple[Sequence[Move], Sequence[Move]],
+) -> None:
+    """Refuse the first cell whose chances do not add up to 1, or include one below 0."""
+    sums = np.bincount(cell_of, chance, minlength=turns[-1].cells[-1, -1] + 1)
+    is_sound = np.abs(sums - 1) <= _ROUNDING
+    if not is_sound.all():
+        cell = is_sound.argmin()
+        fault = f"add up to {sums[cell]:.10g}, not 1"
+    elif chance.min() < 0:
+        cell = cell_of[chance.argmin()]
+        fault = f"include {chance.min():.10g}, which is below 0"
     else:
         return
+    phase, turn = next(each for each in zip(phases, turns, strict=True) if cell in each[1].cells)
+    row, column = np.argwhere(turn.cells == cell)[0]
+    yours, his = moves[0][turn.rows[row]], moves[1][turn.columns[column]]
     raise SizeupError(f"in phase {phase!r}, the chances of {yours} against {his} {fault}.")
 
 
@@ -272,67 +388,3 @@ def _check_count(found: Sequence[object], what: str, limit: int) -> None:
             f"more than {limit:,} {what} can be reached, such as {found[-1]!r}."
             " Cap whatever keeps growing, or raise the limit."
         )
-
-
-class _Boards(NamedTuple, Generic[B]):
-    boards: list[B]
-    endings: tuple[Ending, ...]
-    after: Ints
-
-
-def _explore_boards(
-    start: B, events: Sequence[E], after: Callable[[B, E], B | Ending], limit: int
-) -> _Boards[B]:
-    # Endings are numbered apart: an Ending is a tuple, and could equal somebody's board.
-    boards, endings = _Numbering("board", [start]), _Numbering[Ending]("ending")
-    rows = []
-    for board in boards.order:  # grows as boards are found
-        _check_count(boards.order, "boards", limit)
-        try:
-            ahead = [after(board, event) for event in events]
-        except (TypeError, AttributeError) as error:
-            if board is not None:
-                raise
-            raise SizeupError("after(board, event) gave None, not a board or an Ending.") from error
-        rows.append(
-            [~endings.number(to) if isinstance(to, Ending) else boards.number(to) for to in ahead]
-        )
-    if not endings:
-        raise SizeupError("the contest never ends: after(board, event) gives no Ending.")
-    order = _forwards(rows, boards.order)
-    table, places = _ints(rows)[order], np.argsort(order)
-    table = np.where(table < 0, len(order) + ~table, places[np.maximum(table, 0)])
-    return _Boards(
-        [boards.order[n] for n in order], tuple(map(_check_ending, endings)), table.astype(np.int32)
-    )
-
-
-def _forwards(rows: list[list[int]], boards: Sequence[B]) -> list[int]:
-    """The boards' numbers, each before all that it leads to."""
-    later = {n: {to for to in row if to >= 0 and to != n} for n, row in enumerate(rows)}
-    try:
-        return list(TopologicalSorter(later).static_order())[::-1]
-    except CycleError as error:
-        circle = [repr(boards[n]) for n in reversed(error.args[1])]
-        path = circle if len(circle) <= 6 else [*circle[:3], "...", *circle[-2:]]
-        raise SizeupError(
-            f"boards must never go back, but these do: {' -> '.join(path)}."
-            " Keep what can return in the phase, or count the turns on the board."
-        ) from None
-
-
-def _gauges(readers: Gauges[T], things: Sequence[T]) -> dict[str, Gauge]:
-    gauges = {}
-    for key, read in readers.items():
-        _check(callable(read) and isinstance(key, str), f"the gauge {key!r}", read, "a function")
-        readings, label = [read(thing) for thing in things], key.replace("_", " ")
-        if all(isinstance(reading, int | np.integer | np.bool_) for reading in readings):
-            widest = max(readings, key=lambda reading: abs(int(reading)))
-            _check(abs(int(widest)) < 2**31, f"the gauge {key!r}", widest, "within 2 billion")
-            gauges[key] = Gauge(label, _ints(readings))
-        elif all(isinstance(reading, str) for reading in readings):
-            words = _Numbering("reading", map(str, readings))
-            gauges[key] = Gauge(label, _ints([words[str(r)] for r in readings]), tuple(words))
-        else:
-            raise SizeupError(f"the gauge {key!r} must always give a whole number, or always text.")
-    return gauges

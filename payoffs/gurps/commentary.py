@@ -6,7 +6,7 @@ from payoffs.contest.contest import Move, Side
 from payoffs.gurps import contrast
 from payoffs.gurps.members import Bout, Member
 from payoffs.gurps.orders import SideMoves, orders_in
-from payoffs.gurps.play import Attack, attacks_of, banking
+from payoffs.gurps.play import Attack, attacks_of
 from payoffs.gurps.scoreboard import Scoreboard
 from payoffs.gurps.turn import banked
 from payoffs.system.referee import Commentary
@@ -78,8 +78,7 @@ class TacticalCommentary(Commentary):
                 elif was.name and not now.name:
                     lines.append(f"{member.name} recovers from {was.name}.")
         if later == bout:
-            banks = (banking(attack, attack.striker.moves.bank(struck)) for attack in attacks)
-            return lines + [line for line in banks if line and bout.is_duel]
+            return lines + [attack.banking for attack in attacks if attack.banking]
         fallen = [member.name for member in bout.members if member not in later.members]
         lines.append(f"{listing(fallen, 'and')} {'are' if len(fallen) > 1 else 'is'} down.")
         return lines + self._sequel(bout, later, played)

@@ -39,7 +39,7 @@ def effect_bought(attack: Attack, whole: bool) -> list[str]:
     effect = attack.play.slip.effect
     does = effect.phrases(of_condition=False)
     if whole and effect.leaves_condition:
-        left = attack.play.conditions[attack.play.slip.leaves]
+        left = attack.striker.moves.conditions[attack.play.slip.leaves]
         does.append(f"leaves him, if it hits, with {left.penalty} for {left.duration}")
     if not does:
         return []
@@ -76,9 +76,10 @@ def force_of(scoreboard: Scoreboard, attacks: Attacks, side: Side) -> Force:
         strike = blow(scoreboard.rules, member.play(slips, condition), attacks[side.other].play)
         return int(strike.points.max()), int(strike.to_ht.max())
 
-    wears_off = known.conditions[play.condition].turns_left is not None
-    now, now_to_ht = hardest(play.condition, play.bank)
-    later, later_to_ht = hardest(0 if wears_off else play.condition, 0)
+    condition = known.conditions.fresh(play.suffers.name)
+    wears_off = known.conditions[condition].turns_left is not None
+    now, now_to_ht = hardest(condition, play.bank)
+    later, later_to_ht = hardest(0 if wears_off else condition, 0)
     return Force(now, later, now_to_ht, later_to_ht)
 
 

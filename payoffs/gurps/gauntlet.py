@@ -82,7 +82,9 @@ class Gauntlet(Scoreboard):
     def scored(
         self, bout: Bout, state: State, harms: Sequence[tuple[int, int]], takes: tuple[str, str]
     ) -> State:
-        splits = [split for side in Side for split in _splits(bout.of(side), takes[side])]
+        splits = [""] * len(bout.members)
+        if any(takes):
+            splits = [split for side in Side for split in _splits(bout.of(side), takes[side])]
         for member, harm, split in zip(bout.members, harms, splits, strict=True):
             if split:
                 with within(member.name):

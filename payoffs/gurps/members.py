@@ -42,7 +42,17 @@ class Member:
         targets: Mapping[int, Amount] | None = None,
     ) -> Play:
         """His part in a turn, as `run_turn` and `blow` take it."""
-        return Play(self.fighter, self.moves.conditions, condition, bank, slip, targets or {})
+        known = self.moves
+        return Play(
+            fighter=self.fighter,
+            level=known.level_under(condition),
+            bank=bank,
+            bank_limit=known.bank_limit,
+            suffers=known.conditions[condition].effect,
+            fades_to=known.conditions.later(condition),
+            slip=slip,
+            targets=targets or {},
+        )
 
 
 Waves: TypeAlias = list[tuple[Member, ...]]

@@ -13,7 +13,7 @@ from payoffs.gurps.effects import ACTING_KEYS, HT_ONLY, NO_EFFECT, Condition, Co
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.maneuvers import Maneuver, NamedManeuver, read_pair
 from payoffs.gurps.rules import Rules
-from payoffs.gurps.turn import Slip, bank_limit, tactical_level
+from payoffs.gurps.turn import Slip
 from payoffs.system.referee import Repertoire
 from payoffs.system.state import SEERS, Named, State, key_of
 from payoffs.text.errors import OptionName, SizeupError
@@ -48,7 +48,8 @@ class Maneuvers(Repertoire):
             key_of(side, 1, "bank"),
         )
         self.level = fighter.tactical
-        self.bank_limit = bank_limit(rules, fighter)
+        can_bank = rules.bank != "off" and self.level > 0
+        self.bank_limit = (rules.bank_cap or self.level) if can_bank else 0
         self.taught = fighter.style.maneuvers if fighter.style else ()
         self.only_named = rules.repertoire == "named" and fighter.style is not None
         self.names = {n.maneuver: n.name for n in reversed(self.taught) if not self.lacks(n)}
@@ -83,8 +84,8 @@ class Maneuvers(Repertoire):
         return maneuver.attack + maneuver.defense + cost
 
     def level_under(self, condition: int) -> int:
-        """His tactical level under a condition."""
-        return tactical_level(self.fighter, self.conditions[condition].effect)
+        """His tactical level under a condition. A stagger does not lower his `bank_limit`."""
+        return max(0, self.level - self.conditions[condition].effect.stagger)
 
     def affordable(self, points: int) -> list[int]:
         """The places in `maneuvers` of what he may play in a duel, with so many points."""

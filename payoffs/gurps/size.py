@@ -1,6 +1,7 @@
 """An upper bound on the size of a tactical contest. It counts slips and builds no table."""
 
 import math
+from collections.abc import Iterable
 from itertools import product
 
 import numpy as np
@@ -65,8 +66,9 @@ def _duel_size(scoreboard: Scoreboard, bout: Bout, boards: int) -> Size:
         spent = known.slips(np.arange(len(known.maneuvers))).spent
         options.append(np.searchsorted(spent[::-1], points, "right"))
         kinds = {known.conditions.fresh(known.conditions[condition].name) for condition in met}
-        harms = {(0, 0)}.union(*(_harms(rules, bout, member, foe, each) for each in kinds))
-        blows.append(len(harms) + len(_ripostes(bout, member)))
+        harms = {(0, 0)} | _harms(rules, bout, member, foe, kinds)
+        ripostes = {0} | _ripostes(bout, member)
+        blows.append(len({(dealt + more, to_ht) for dealt, to_ht in harms for more in ripostes}))
     # A next-turn bank is what was held back, so as a rule the banks tell who has the look.
     staggers = any(condition.effect.stagger for condition in scoreboard.conditions)
     by_banks = rules.bank == "next-turn" and (rules.sizing_up == "most-held" or not staggers)
@@ -118,16 +120,21 @@ def _ripostes(bout: Bout, member: Member) -> set[int]:
 
 
 def _harms(
-    rules: Rules, bout: Bout, striker: Member, victim: Member, condition: int = 0
+    rules: Rules, bout: Bout, striker: Member, victim: Member, conditions: Iterable[int] = (0,)
 ) -> set[tuple[int, int]]:
     """All that one hit can do: its points, and how many of them go to HT."""
     # One maneuver for each attack and effect will do, against one for each defense and effect.
     own, theirs = striker.moves.maneuvers, victim.moves.maneuvers
     rows = {(own[n].attack, own[n].effect): [n] for n in _ever_legal(bout, striker)}
     columns = {(theirs[n].defense, theirs[n].effect): n for n in _ever_legal(bout, victim)}
-    attack = striker.play(striker.moves.slips(np.array(list(rows.values()))), condition)
-    strike = blow(rules, attack, victim.play(victim.moves.slips(np.array(list(columns.values())))))
-    return set(zip(strike.points.ravel().tolist(), strike.to_ht.ravel().tolist(), strict=True))
+    slips = striker.moves.slips(np.array(list(rows.values())))
+    answer = victim.play(victim.moves.slips(np.array(list(columns.values()))))
+    harms: set[tuple[int, int]] = set()
+    for condition in conditions:
+        strike = blow(rules, striker.play(slips, condition), answer)
+        points, to_ht = strike.points.ravel().tolist(), strike.to_ht.ravel().tolist()
+        harms.update(zip(points, to_ht, strict=True))
+    return harms
 
 
 def _ways_to_hurt(rules: Rules, bout: Bout, side: Side) -> int:

@@ -4,9 +4,9 @@ They know nothing of boards. `boards.py` adds those, and joins the bouts into a 
 """
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from itertools import product
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,7 +18,8 @@ from payoffs.gurps.scoreboard import Scoreboard
 from payoffs.gurps.turn import Amount, Result, run_turn
 from payoffs.system.state import SEERS
 
-T = TypeVar("T", bound=Hashable)
+Figures: TypeAlias = tuple[int, ...]
+"""A phase or an event, as a few whole numbers."""
 
 _COUNTABLE = 1 << 22  # below this, counting each code is quicker than sorting them
 _AXES = ((-1, 1, 1), (1, -1, 1))  # the shapes of YOU's moves and the foe's in a Grid
@@ -59,16 +60,19 @@ class _Block(NamedTuple):
 
 def bout_tables(scoreboard: Scoreboard, bout: Bout, starts: Sequence[Phase]) -> BoutTables:
     """The tables of the starts, and of every phase that can follow them."""
-    phases, events = Numbering(starts), Numbering[tuple[int, ...]]()
+    phases = Numbering[Figures]((start.sees, *start.banks, *start.conditions) for start in starts)
+    events = Numbering[Figures]()
     moves = Numbering[Move](), Numbering[Move]()
     grids: dict[tuple[int, ...], tuple[Result, Ints, list[Ints]]] = {}
     blocks: dict[Phase, _Block] = {}
-    turns, cells, pool = [], 0, []
-    for phase in phases.order:  # grows as phases are found
+    found, turns, cells, pool = [], [], 0, []
+    for sees, bank, foe_bank, *conditions in phases.order:  # grows as phases are found
+        phase = Phase(tuple(conditions), sees, (bank, foe_bank))
+        found.append(phase)
         if phase.conditions not in grids:
             grid = _grid(scoreboard, bout, phase.conditions)
             numbers = [np.array([moves[s][move] for move in grid.moves[s]], np.int32) for s in Side]
-            event = _numbered(_harms(bout, grid.result), events, tuple)
+            event = _numbered(_harms(bout, grid.result), events)
             grids[phase.conditions] = grid.result, event, numbers
         result, event, numbers = grids[phase.conditions]
 
@@ -89,7 +93,7 @@ def bout_tables(scoreboard: Scoreboard, bout: Bout, starts: Sequence[Phase]) -> 
     points, to_ht = np.array(events.order, np.int32).T.reshape(2, len(bout.members), -1)
     outcomes, possible = _pooled(pool)
     listed = moves[0].order, moves[1].order
-    return BoutTables(phases.order, listed, turns, outcomes, Events(points, to_ht), possible)
+    return BoutTables(found, listed, turns, outcomes, Events(points, to_ht), possible)
 
 
 def exchange(scoreboard: Scoreboard, bout: Bout, phase: Phase) -> Contest:
@@ -103,12 +107,13 @@ def exchange(scoreboard: Scoreboard, bout: Bout, phase: Phase) -> Contest:
     chosen = np.ix_(rows, columns)
     chance = result.chance[chosen]
     margin = np.broadcast_to(margin, result.chance.shape)[chosen]
-    least, margins = int(margin.min()), Numbering[int]()
-    event = _numbered([margin - least], margins, lambda digits: digits[0] + least)
+    least, margins = int(margin.min()), Numbering[Figures]()
+    event = _numbered([margin - least], margins)
     outcomes, _ = _pooled([(chance, event, np.int32(0))])
     cells = np.arange(len(rows) * len(columns), dtype=np.int32).reshape(len(rows), -1)
     turn = Turn(rows, columns, cells, SEERS[phase.sees])
-    return Contest.of_one_turn((tuple(moves[0]), tuple(moves[1])), (turn,), outcomes, margins.order)
+    worths = [least + more for (more,) in margins.order]
+    return Contest.of_one_turn((tuple(moves[0]), tuple(moves[1])), (turn,), outcomes, worths)
 
 
 def _worth_playing(bout: Bout, member: Member, phase: Phase) -> Ints:
@@ -191,7 +196,7 @@ def _harms(bout: Bout, result: Result) -> list[Amount]:
 
 
 def _following(
-    result: Result, source: Phase, top: int, left: int, phases: Numbering[Phase]
+    result: Result, source: Phase, top: int, left: int, phases: Numbering[Figures]
 ) -> Ints:
     """The number of the phase that each entry of a block leads to."""
     banks = [
@@ -199,7 +204,7 @@ def _following(
         for after, before in zip((result.banks[0], result.banks[-1]), source.banks, strict=True)
     ]
     digits = [_corner(each, top, left) for each in (result.sees, *banks, *result.conditions)]
-    return _numbered(digits, phases, lambda own: Phase(tuple(own[3:]), own[0], (own[1], own[2])))
+    return _numbered(digits, phases)
 
 
 def _corner(values: Amount, top: int, left: int) -> Amount:
@@ -210,11 +215,8 @@ def _corner(values: Amount, top: int, left: int) -> Amount:
     return values[top if rows > 1 else 0 :, left if columns > 1 else 0 :]
 
 
-def _numbered(digits: Sequence[Amount], known: Numbering[T], make: Callable[[Any], T]) -> Ints:
-    """The number of the thing that each entry stands for, given its figures, an array each.
-
-    `make` gives the thing from a list of figures. New things are numbered in rising order.
-    """
+def _numbered(digits: Sequence[Amount], known: Numbering[Figures]) -> Ints:
+    """The number of each entry, given its figures, an array each. New ones go in rising order."""
     spans = [int(digit.max()) + 1 if np.ndim(digit) else int(digit) + 1 for digit in digits]
     is_countable = math.prod(spans) < _COUNTABLE
     codes = np.zeros((1, 1, 1), np.intp)
@@ -222,13 +224,13 @@ def _numbered(digits: Sequence[Amount], known: Numbering[T], make: Callable[[Any
         if span > 1:
             codes = codes * span + digit
     found = np.flatnonzero(np.bincount(codes.ravel())) if is_countable else np.unique(codes)
-    figures = np.array(np.unravel_index(found, spans)).T.tolist()
-    numbers = np.array([known[make(own)] for own in figures], np.int32)
+    figures = zip(*(digit.tolist() for digit in np.unravel_index(found, spans)), strict=True)
+    numbers = np.array([known[own] for own in figures], np.int32)
     if not is_countable:
         return numbers[found.searchsorted(codes)]
     by_code = np.empty(found[-1] + 1, np.int32)
     by_code[found] = numbers
-    return by_code[codes]
+    return by_code.take(codes)
 
 
 def _pooled(blocks: Sequence[tuple[Amount, Amount, Amount]]) -> tuple[Outcomes, Bools]:

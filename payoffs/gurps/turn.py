@@ -22,7 +22,7 @@ import numpy as np
 
 from payoffs.contest.contest import Floats
 from payoffs.contest.dice import ways
-from payoffs.gurps.effects import Conditions, Effect
+from payoffs.gurps.effects import Effect
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.rules import Rules
 
@@ -47,16 +47,13 @@ class Play(NamedTuple):
     """One fighter's part in a turn."""
 
     fighter: Fighter
-    conditions: Conditions  # all that there are under these rules
-    condition: int  # the one that he is under
+    level: int  # his tactical level this turn, after any stagger
     bank: Amount
+    bank_limit: int
+    suffers: Effect  # the one behind his condition
+    fades_to: int  # the number of his condition next turn, unless a hit replaces it
     slip: Slip
     targets: Mapping[int, Amount]  # by a foe's place among the plays: 1 if he attacks him, else 0
-
-    @property
-    def suffers(self) -> Effect:
-        """The effect behind his condition."""
-        return self.conditions[self.condition].effect
 
 
 class Blow(NamedTuple):
@@ -88,14 +85,16 @@ def run_turn(
     `nets` is for a contest such as boxing, in which only the harder of two blows counts.
     """
     chance: Amount = 1.0
-    points: list[Amount] = [0] * len(plays)
+    nothing = 0 * hits[0]  # in the shape of the dice, which every result then has at least
+    points: list[Amount] = [nothing] * len(plays)
     to_ht, ripostes = points.copy(), points.copy()
-    conditions: list[Amount] = [play.conditions.later(play.condition) for play in plays]
+    conditions: list[Amount] = [nothing + play.fades_to for play in plays]
     for place, (striker, hit) in enumerate(zip(plays, hits, strict=True)):
         for target, aimed in striker.targets.items():
             strike = blow(rules, striker, plays[target])
             landed, missed = aimed * hit, aimed * (1 - hit)
-            chance = chance * (landed * strike.chance + missed * (1 - strike.chance) + (1 - aimed))
+            # This factor is the blow's chance if it landed, the rest if it missed, and else 1.
+            chance = chance * (1 - landed + (landed - missed) * strike.chance)
             points[target] = points[target] + landed * strike.points
             to_ht[target] = to_ht[target] + landed * strike.to_ht
             ripostes[place] = ripostes[place] + missed * strike.riposte
@@ -149,16 +148,10 @@ def _hit_chances(under_three: str) -> Floats:
     return np.array([sum(ways(3)[total] for total in totals) / 216 for totals in rolls])
 
 
-def tactical_level(fighter: Fighter, suffers: Effect) -> int:
-    """The points that a fighter gets this turn, under a condition."""
-    return max(0, fighter.tactical - suffers.stagger)
-
-
 def look(rules: Rules, you: Play, foe: Play) -> Amount:
     """Who sees next turn, as an index into LOOKS: 0 for nobody, 1 for YOU and 2 for the foe."""
-    level, foe_level = (tactical_level(play.fighter, play.suffers) for play in (you, foe))
     spent, foe_spent = you.slip.spent, foe.slip.spent
-    held, foe_held = level - spent, foe_level - foe_spent
+    held, foe_held = you.level - spent, foe.level - foe_spent
     if rules.sizing_up == "off":
         return 0
     if rules.sizing_up == "most-held":
@@ -166,24 +159,17 @@ def look(rules: Rules, you: Play, foe: Play) -> Amount:
     elif rules.sizing_up == "least-used":
         lead = foe_spent - spent
     else:  # the smallest share
-        lead = foe_spent * level - spent * foe_level
+        lead = foe_spent * you.level - spent * foe.level
     yours = (held > 0) & ((foe_held <= 0) | (lead > 0))
     his = (foe_held > 0) & ((held <= 0) | (lead < 0))
     return yours + 2 * his
-
-
-def bank_limit(rules: Rules, fighter: Fighter) -> int:
-    """The most that his bank can hold. A stagger does not lower it."""
-    if rules.bank == "off" or fighter.tactical == 0:
-        return 0
-    return rules.bank_cap or fighter.tactical
 
 
 def banked(rules: Rules, play: Play) -> Amount:
     """His bank after the turn."""
     if rules.bank == "off":
         return 0
-    unspent = tactical_level(play.fighter, play.suffers) - play.slip.spent
+    unspent = play.level - play.slip.spent
     if rules.bank == "any-time":
         unspent = unspent + play.bank
-    return np.minimum(np.maximum(0, unspent), bank_limit(rules, play.fighter))
+    return np.minimum(np.maximum(0, unspent), play.bank_limit)
