@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from sizeup import Campaign
+from solver.fights.playthrough import Playthrough
 
 KINDS = ("fight", "stall", "effects", "other", "unknown", "waves", "brawl", "traveller")
 _ORDER = (*KINDS, *KINDS[:-1], *KINDS[:5])  # the kinds that take longest come up least
@@ -71,6 +72,28 @@ class Case(NamedTuple):
 def random_case(number: int) -> Case:
     dice, kind = Random(number), _ORDER[number % len(_ORDER)]
     return _traveller(dice) if kind == "traveller" else _tactical(dice, kind)
+
+
+def random_entry(play: Playthrough, dice: Random) -> None:
+    """Do what a GM might: mostly answer, but also wound, split, undo, or mistype."""
+    question, luck = play.question, dice.random()
+    who = dice.choice(["you", "foe", "you 1", "foe 1", "foe 2"])
+    amount = dice.choice(["1", "2", "1 ht", "1 st", "1 st 1 ht", "ht"])
+    if luck < 0.1:
+        play.undo(whole_turn=luck < 0.03)
+    elif luck < 0.13:
+        play.redo()
+    elif luck < 0.3:
+        play.answer(
+            dice.choice([f"damage {who} {amount}", f"heal {who} {amount}", f"{who} takes {amount}"])
+        )
+    elif luck < 0.45 or not question.choices:
+        play.answer(
+            dice.choice(["", "", "roll", "roll side", "same", "9/9", "7 8", ";", "x", "7,"])
+        )
+    else:
+        aim = f" at {dice.choice(list(question.targets))}" if question.targets else ""
+        play.answer(dice.choice(list(question.choices)) + aim)
 
 
 def _some(dice: Random, choices: Mapping[str, Sequence[object]], share: float) -> dict[str, Any]:

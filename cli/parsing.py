@@ -89,15 +89,6 @@ class Command(click.Command):
                 raise click.UsageError(f"{mistake.message}. {hint}", ctx) from None
             raise
 
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        headings: dict[str, list[tuple[str, str]]] = {"Options": []}
-        for param in self.get_params(ctx):
-            if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
-                headings.setdefault(getattr(param, "heading", "Options"), []).append(record)
-        for heading, records in headings.items():
-            with formatter.section(heading):
-                formatter.write_dl(records, col_max=26)
-
 
 def _called(param: click.Parameter | None) -> str:
     return max(param.opts, key=len) if param else "value"

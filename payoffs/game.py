@@ -13,12 +13,14 @@ from typing import NamedTuple, TypeAlias, cast
 from payoffs.contest.contest import Contest
 from payoffs.files.campaign import ALIASES, CONTESTS, FORMAT, Campaign
 from payoffs.files.folders import Gathered
+from payoffs.files.log import Log, SideFields, read_log
 from payoffs.files.sides import SideReader, refuse_several, refuse_side
 from payoffs.files.unknown_foe import is_guess, read_guess
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.referee import read_role
 from payoffs.notation.fighter_text import read_stats, stats_in
 from payoffs.notation.side_text import WrittenSide
+from payoffs.positions.history import History, replay
 from payoffs.system.candidates import Guess
 from payoffs.system.design import Edit
 from payoffs.system.lineup import Lineup, lineup_of, namesakes_by_file
@@ -28,7 +30,7 @@ from payoffs.system.settings import NOTHING, Settings
 from payoffs.system.state import Status
 from payoffs.text.disk import AnyPath, named, path_text
 from payoffs.text.documents import parse_toml
-from payoffs.text.errors import OptionName, SizeupError
+from payoffs.text.errors import OptionName, SizeupError, within
 from payoffs.text.sections import Section
 from payoffs.text.spelling import fold, listing, look_up, quote
 
@@ -36,8 +38,6 @@ Who: TypeAlias = Combatant | AnyPath
 """A fighter or a Lineup, or the name, the text or the path of a sheet that stands for one."""
 Foe: TypeAlias = Who | Sequence[Who]
 """One fighter or side, or the candidates for one: as text, or as a list."""
-SideFields: TypeAlias = Fields | Sequence[Sequence[Fields]]
-"""A side as plain data: one fighter's fields, or waves of them."""
 
 _no_campaign = cache(Campaign)
 
@@ -342,17 +342,21 @@ class Game:
 
     def _after(self, path: Path) -> Sequence[Status]:
         """How everybody stood at the end of a fight's log."""
-        from payoffs.files.log import read_log
-
-        history = read_log(path).history
-        game = history.game
+        game, history = replayed(read_log(path))
         if type(game.rulebook) is not type(self.rulebook):
             raise SizeupError(
                 f"{named(path)} is a log of ",
                 OptionName("contest", game.contest),
                 f", whose wounds mean nothing in {self.contest}.",
             )
-        return history.referee.statuses(history.state)
+        return history.position.statuses()
+
+
+def replayed(log: Log) -> tuple[Game, History]:
+    """The game that a log was played under, and its fight so far."""
+    with within(f"{log.file}, rules"):
+        game = Game.of(log.campaign, contest=log.contest, rules=log.rules, role=log.role)
+    return game, replay(log, game)
 
 
 def _outdoes(one: Fighter, other: Fighter) -> bool:

@@ -23,6 +23,7 @@ from solver.questions.advise import advise
 from solver.questions.counter import counter
 from solver.questions.exploit import exploit
 from solver.questions.matrix import matrix
+from solver.questions.options import show_keywords
 from solver.questions.resolve import resolve
 from solver.questions.verify import verify
 from solver.rosters.bracket import bracket
@@ -54,3 +55,7 @@ __all__ = [
     "tune",
     "verify",
 ]
+
+for _name in __all__:
+    if _name.islower():
+        show_keywords(globals()[_name])

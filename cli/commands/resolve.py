@@ -1,14 +1,17 @@
+"""`sizeup resolve`: one turn's arithmetic."""
+
 from typing import Any
 
 import click
 
 from cli import options
-from cli.reports.turn import turn_report
+from cli.output.phrases import rules_line
+from cli.output.report import Block, Headline, by_sentence
 from cli.request import Request
-from solver.questions.resolve import resolve
+from solver.questions.resolve import Resolution, ResolveOptions, resolve
 
 
-@options.command("resolve", resolve)
+@options.command("resolve", ResolveOptions)
 @options.you_and_foe
 @click.argument("move")
 @click.argument("foe_move")
@@ -36,4 +39,16 @@ def command(request: Request, **own: Any) -> None:
       sizeup resolve "skill 3" "skill 2" haymaker block --contest traveller
     """
     found = request.ask(resolve, **own)
-    request.answer(found, turn_report(found))
+    request.answer(found, _report(found))
+
+
+def _report(turn: Resolution) -> list[Block]:
+    you, foe = (
+        together if len(side.get("members", ())) > 1 else side["name"]
+        for side, together in ((turn.you, "your side"), (turn.foe, "the foe's side"))
+    )
+    headline = (
+        f"{turn.points.title()} by {you}: {turn.you['dealt']}. By {foe}: {turn.foe['dealt']}."
+    )
+    standing = Headline(turn.standing) if turn.ending else turn.standing
+    return [Headline(headline), *by_sentence([*turn.told, standing]), *rules_line(turn)]

@@ -1,17 +1,20 @@
+"""`sizeup verify`: each check, and what it found."""
+
 from typing import Any
 
 import click
 
 from cli import options
-from cli.played import played_option
-from cli.reports.unknown import unknown_verification
-from cli.reports.verification import verification_report
+from cli.commands.advise import played_option
+from cli.output.phrases import estimate_words, rules_line
+from cli.output.report import Block, Headline, Table
 from cli.request import Request
-from solver.fights.unknown.checks import UnknownVerification
-from solver.questions.verify import verify
+from payoffs.text.spelling import listing
+from solver.questions.options import FightOptions
+from solver.questions.verify import Verification, verify
 
 
-@options.command("verify", verify)
+@options.command("verify", FightOptions)
 @options.you_and_foe
 @click.option("--fights", metavar="N", help="How many to roll. Default: up to 20,000.")
 @options.seed_option
@@ -27,9 +30,21 @@ def command(request: Request, **own: Any) -> None:
       sizeup verify masque louie --rule attack-accuracy=0 --seed 7
     """
     found = request.ask(verify, **own)
-    if isinstance(found, UnknownVerification):
-        request.answer(found, unknown_verification(found))
-    else:
-        request.answer(found, verification_report(found))
-    if not all(found.checks.values()):
+    request.answer(found, _report(found))
+    if not found.passed:
         click.get_current_context().exit(1)
+
+
+def _report(found: Verification) -> list[Block]:
+    claim, more = f"The score of {found.score:.7f}", []
+    if found.foes:
+        claim = f"The guarantee of {found.score:.7f}"
+        more.append(f"No play is sure of more than {found.ceiling:.7f}.")
+    elif found.interval:
+        claim = f"The estimate ({estimate_words(found.score, found.interval)})"
+    verdict = "passes all three checks" if len(found.checks) == 3 else "passes its checks"
+    if not found.passed:
+        verdict = f"fails on {listing((c['name'] for c in found.checks if not c['passed']), 'and')}"
+    rows = [[c["name"], "pass" if c["passed"] else "FAIL", c["found"]] for c in found.checks]
+    table = Table(["Check", "Result", "Found"], rows)
+    return [Headline(f"{claim} {verdict}."), *more, table, *rules_line(found)]

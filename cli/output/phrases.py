@@ -1,84 +1,110 @@
 """The words and figures that many reports share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
+from typing import Any, Protocol
 
-from cli.output.report import Block, Table
-from payoffs.contest.contest import Side
-from payoffs.game import Game
-from payoffs.system.referee import Referee
+from cli.output.report import Block
 from payoffs.text.spelling import listing, percent
-from solver.engine.odds import Odds
-from solver.fights.advice import Mix, Option
 from solver.fights.dice_ranges import rolling
 from solver.fights.figures import amount as amount
 from solver.fights.figures import score_text as score_text
-from solver.fights.matchup import Matchup
-from solver.fights.solution import odds_by_ending
 
-RUNNERS_UP = 5
 _VERBS = {"win": "win", "draw": "draw", "loss": "lose"}
+_WIDE = 0.2  # a range of scores that says little
 
 
-def mix_text(referee: Referee, side: Side, mix: Mix) -> str:
+class Ruled(Protocol):
+    """An answer that says what was played."""
+
+    @property
+    def contest(self) -> str: ...
+    @property
+    def role(self) -> str | None: ...
+    @property
+    def rules(self) -> Any: ...
+
+
+class Ended(Protocol):
+    """An answer that says how the contest ends."""
+
+    @property
+    def win(self) -> float: ...
+    @property
+    def draw(self) -> float: ...
+    @property
+    def loss(self) -> float: ...
+    @property
+    def endings(self) -> Iterable[Mapping[str, Any]]: ...
+
+
+def rules_line(answer: Ruled) -> list[Block]:
+    """The last line of a report: what differs from the defaults, if anything does."""
+    changes = [] if answer.contest == "fight" else [f"contest={answer.contest}"]
+    changes += [
+        f"{key}={value}" for key, value in getattr(answer, "differences", answer.rules).items()
+    ]
+    if answer.role:
+        changes.append(f"role={answer.role}")
+    return [f"Rules: {', '.join(changes)}"] if changes else []
+
+
+def chances_in(mix: Iterable[Mapping[str, Any]]) -> dict[str, float]:
+    """A mix as JSON lists it, by move."""
+    return {each["maneuver"]: each["chance"] for each in mix}
+
+
+def mix_words(mix: Mapping[str, float], labels: Mapping[str, str]) -> str:
     """`6/0 Full Resurfacing`, or `0/0 (62%) or 6/0 (38%)`."""
     if len(mix) == 1:
-        return referee.moves[side].label(next(iter(mix)))
-    return listing(
-        f"{referee.moves[side].label(move)} ({percent(c, 0)})" for move, c in mix.items()
-    )
+        return labels[next(iter(mix))]
+    return listing(f"{labels[move]} ({percent(chance, 0)})" for move, chance in mix.items())
 
 
-def roll_text(mix: Mix) -> str:
+def die_words(die: str) -> str:
+    return "a d6" if die == "d6" else "a d66 (two d6s, as tens and ones)"
+
+
+def roll_text(mix: Mapping[Any, float]) -> str:
+    """How to roll a mix on d6s."""
     rolled = rolling(mix)
     if len(rolled.counts) == 1:
         return f"The others are too rare to roll for: {next(iter(mix))} will do."
-    die = "a d6" if rolled.die == "d6" else "a d66 (two d6s, as tens and ones)"
-    return f"Roll {die}: {', '.join(f'{move} on {on}' for move, on in rolled.ranges.items())}."
+    faces = ", ".join(f"{move} on {on}" for move, on in rolled.ranges.items())
+    return f"Roll {die_words(rolled.die)}: {faces}."
 
 
-def odds_text(odds: Odds) -> str:
+def odds_text(answer: Ended, exact: bool = True) -> str:
     """`win 93.1% (knock-out), draw 6.9% (double knock-out), lose <0.1% (knock-out)`."""
     parts = []
-    for result, chance in (("win", odds.win), ("draw", odds.draw), ("loss", odds.loss)):
-        hows = {e.how: c for e, c in odds_by_ending(odds) if e.result == result and e.how}
+    for result, chance in (("win", answer.win), ("draw", answer.draw), ("loss", answer.loss)):
+        hows = {e["how"]: e["chance"] for e in answer.endings if e["result"] == result and e["how"]}
         detail = ", ".join(
             f"{how} {percent(c)}" if len(hows) > 1 else how for how, c in hows.items()
         )
-        parts.append(f"{_VERBS[result]} {percent(chance, exact=True)}{detail and f' ({detail})'}")
+        part = f"{_VERBS[result]} {percent(chance, exact=exact)}"
+        parts.append(f"{part} ({detail})" if detail else part)
     return ", ".join(parts)
 
 
-def options_table(
-    matchup: Matchup,
-    options: Sequence[Option],
-    everything: bool,
-    shown: int = RUNNERS_UP,
-    title: str = "Instead",
-) -> list[Block]:
-    """The moves that were not recommended, with what each costs."""
-
-    def cost(option: Option) -> str:
-        if option.risky:
-            loss = amount(option.score - option.if_expected, matchup.one_turn)
-            return f"{loss} if your foe expects it"
-        return amount(option.cost, matchup.one_turn) if option.cost else "nothing: a tie"
-
-    if not options:
-        return []
-    rows = [
-        [
-            matchup.referee.moves[Side.YOU].label(o.maneuver),
-            score_text(o.score, matchup.one_turn),
-            cost(o),
-        ]
-        for o in options
-    ]
-    return [Table([title, "Score", "Costs"], rows, "lr").cut(None if everything else shown)]
+def estimate_words(score: float, interval: tuple[float, float]) -> str:
+    """`about 60%, likely 55% to 66%`."""
+    about, low, high = (percent(figure, 0) for figure in (score, *interval))
+    words = f"about {about}".replace("about >", "over ").replace("about <", "under ")
+    if low != high:
+        words += f", likely {low} to {high}"
+    return f"{words}, which is a wide range" if interval[1] - interval[0] > _WIDE else words
 
 
-def rules_line(game: Game) -> list[Block]:
-    """The last line of a report: what differs from the defaults, if anything does."""
-    changes = [f"{key}={value}" for key, value in game.differences.items()]
-    changes = [f"contest={game.contest}"] * (game.contest != "fight") + changes
-    changes += [f"role={game.role}"] if game.role else []
-    return [f"Rules: {', '.join(changes)}"] if changes else []
+def score_words(score: float, interval: tuple[float, float] | None, guaranteed: bool) -> str:
+    """A score with how sure it is: exact, an estimate, or what is guaranteed on average."""
+    if interval is None:
+        return score_text(score)
+    if guaranteed:
+        return f"at least {score_text(score)} on average"
+    return f"{estimate_words(score, interval)} (an estimate)"
+
+
+def mix_text(referee: Any, side: Any, mix: Any) -> str:
+    return mix_words(
+        {str(m): c for m, c in mix.items()}, {str(m): referee.moves[side].label(m) for m in mix}
+    )

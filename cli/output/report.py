@@ -11,6 +11,8 @@ import sys
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from typing import NamedTuple, TextIO, TypeAlias
 
 import click
@@ -77,7 +79,7 @@ class Report:
     data: Mapping[str, object]  # for json
 
 
-def grid(table: Table) -> list[Block]:
+def grid(table: Table, align: str = "r") -> list[Block]:
     """A labelled grid of figures, cut into as many tables as it takes to fit the screen."""
     widths = _widths([table.headers, *table.rows])
     parts: list[list[int]] = []
@@ -89,7 +91,7 @@ def grid(table: Table) -> list[Block]:
         Table(
             [table.headers[c] for c in part],
             [[row[c] for c in part] for row in table.rows],
-            "l" + "r" * (len(part) - 1),
+            "l" + align * (len(part) - 1),
         )
         for part in parts
     ]
@@ -228,9 +230,12 @@ def _escaped(text: str) -> str:
 
 
 def _inert(cell: object) -> object:
-    """An apostrophe keeps a spreadsheet from running a name as a formula."""
+    """A cell for CSV. An apostrophe keeps a spreadsheet from running a name as a formula."""
     if isinstance(cell, bool):
         return str(cell).lower()
+    if isinstance(cell, Fraction):  # by way of Decimal, since `str` refuses over 4,300 digits
+        top, bottom = (f"{Decimal(part):f}" for part in cell.as_integer_ratio())
+        return top if bottom == "1" else f"{top}/{bottom}"
     if not isinstance(cell, str):
         return cell
     text = plain(cell)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from cli.output.phrases import amount, rules_line
-from cli.output.positions import position_words
 from cli.output.report import WIDTH, Block, Headline, Table, as_text
 from cli.reports.lab import room_text
 from payoffs.contest.contest import Side
+from payoffs.positions.words import position_words
 from payoffs.text.spelling import counted, listing, percent
 from solver.design.dominated import Gap, Judged, Review, mix_words
 from solver.design.verdicts.verdict import KINDEST_FIRST, THRESHOLD

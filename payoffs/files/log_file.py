@@ -1,74 +1,88 @@
-"""The file of a log that is being kept, which another Sizeup or an editor may change meanwhile."""
+"""The file of a log that is being kept. It has one writer, who never writes over another's work."""
 
 import itertools
 import os
-import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+import re
+from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Self
 
-from payoffs.files.log_head import log_text
-from payoffs.text.disk import MOST_BYTES, write_whole
+from filelock import FileLock, Timeout
+
+from payoffs.files.log import Log, log_text, read_log
+from payoffs.text.disk import MOST_BYTES, named, read_text, write_whole
 from payoffs.text.errors import SizeupError
 
-T = TypeVar("T")
+_STRINGS = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 
 
 class LogFile:
-    def __init__(self, path: str) -> None:
-        self.path = path
-        self.place = Path(os.path.expanduser(path))
-        self._seen = b""  # what it held when we last read or wrote it
+    """A log's file, locked against any other Sizeup until it is closed."""
 
-    @staticmethod
-    def new(stem: str, document: Mapping[str, object]) -> "LogFile":
-        """Write a log under the first name that is free."""
-        for count in itertools.count(1):
-            file = LogFile(f"{stem}.json" if count == 1 else f"{stem}-{count}.json")
-            try:
-                with file.held():
-                    file.write(document, replace=False)
-                break
-            except SizeupError:
-                if not os.path.lexists(file.path):
-                    raise
+    def __init__(self, path: str) -> None:
+        """Refuses a log that another Sizeup is keeping."""
+        self.path = path
+        self._place = Path(os.path.realpath(os.path.expanduser(path)))
+        self._ours = b""  # what it held when we last read or wrote it, unless a person added to it
+        # Each write replaces the log itself, so the lock is a file beside it.
+        self._lock = FileLock(
+            self._place.with_name(f".{self._place.name}.lock"), thread_local=False
+        )
+        try:
+            if self._place.parent.is_dir():  # else the lock would make the folder
+                self._lock.acquire(blocking=False)
+        except Timeout:
+            raise SizeupError(
+                f"{named(path)} is open in another track, spar or serve. Stop that one first."
+            ) from None
+        except OSError:
+            pass  # a finished log can still be read, and a write will say what is wrong
+
+    @classmethod
+    def new(cls, stem: str, log: Log) -> Self:
+        """Write a log under the first name that is free: `stem.json`, `stem-2.json` and so on."""
+        names = (f"{stem}.json" if n == 1 else f"{stem}-{n}.json" for n in itertools.count(1))
+        file = cls(next(name for name in names if not os.path.lexists(os.path.expanduser(name))))
+        try:
+            file.write(log)
+        except SizeupError:
+            file.close()
+            raise
         return file
 
     @property
     def empty(self) -> bool:
-        return not (os.path.isfile(self.place) and os.path.getsize(self.place))
+        """Whether there is no fight in it to go on with."""
+        return not self._content()
 
     @property
-    def changed(self) -> bool:
-        """Whether it holds anything that we have not seen."""
-        return self._content() not in (self._seen, b"")
+    def edited(self) -> bool:
+        """Whether it holds a person's work, which the next write would lose."""
+        return self._content() not in (self._ours, b"")
 
-    def read(self, reader: Callable[[str], T]) -> T:
-        content, log = self._content(), reader(self.path)
-        self._seen = content
+    def read(self) -> Log:
+        content, log = self._content(), read_log(self.path)
+        has_comment = "//" in _STRINGS.sub("", read_text(self.path))
+        self._ours = b"" if has_comment else content
         return log
 
-    def write(self, document: Mapping[str, object], replace: bool = True) -> None:
-        write_whole(self.path, log_text(document), replace=replace)
-        self._seen = self._content()
+    def write(self, log: Log) -> None:
+        write_whole(self.path, log_text(log))
+        self._ours = self._content()
 
-    @contextmanager
-    def held(self) -> Iterator[None]:
-        """Make other Sizeups wait. The folder is locked, as each write replaces the file."""
-        with ExitStack() as stack:
-            if sys.platform != "win32":
-                import fcntl
+    def remove(self) -> None:
+        self._place.unlink(missing_ok=True)
 
-                with suppress(OSError):  # the write will say what is wrong with the folder
-                    folder = os.open(os.path.dirname(os.path.realpath(self.place)), os.O_RDONLY)
-                    stack.callback(os.close, folder)
-                    fcntl.flock(folder, fcntl.LOCK_EX)
-            yield
+    def close(self) -> None:
+        """Let another Sizeup keep the log."""
+        if self._lock.is_locked:
+            self._lock.release()
+            with suppress(OSError):  # on Windows, the next to lock it may have it open already
+                os.unlink(self._lock.lock_file)
 
     def _content(self) -> bytes:
         with suppress(OSError):
-            if self.place.is_file():  # and no pipe or device
-                with self.place.open("rb") as file:
+            if self._place.is_file():  # and no pipe or device
+                with self._place.open("rb") as file:
                     return file.read(MOST_BYTES + 1)
         return b""

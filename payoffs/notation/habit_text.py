@@ -3,11 +3,10 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from payoffs.contest.contest import Contest, Move, Side
-from payoffs.files.log import read_log
 from payoffs.notation.habit_triggers import Trigger, read_trigger
 from payoffs.system.referee import Referee
 from payoffs.text.disk import named
@@ -42,14 +41,18 @@ def read_habit(
     contest: Contest,
     side: Side,
     temperaments: Collection[str],
+    moves_in: Callable[[str], Sequence[str]],
 ) -> Habit:
-    """Each text is the path of a log, or some clauses. Logs are pooled, and are followed first."""
+    """Each text is the path of a log, or some clauses. Logs are pooled, and are followed first.
+
+    `moves_in` gives his moves in the log at a path.
+    """
     reader = _HabitReader(referee, contest, side, temperaments)
     texts = [part for text in texts for part in _logs_apart(text)]
     logs = [text for text in texts if _is_log(text)]
     clauses = [clause for text in texts if text not in logs for clause in reader.clauses(text)]
     if logs:
-        clauses.append(reader.logged(logs))
+        clauses.append(reader.logged({path: moves_in(path) for path in logs}))
     return Habit(tuple(clauses), tuple(dict.fromkeys(reader.notes)))
 
 
@@ -89,25 +92,18 @@ class _HabitReader:
             raise SizeupError("a habit is a maneuver, a mix, a temperament or a fight log.")
         return [self._clause(part) for part in parts]
 
-    def logged(self, paths: Sequence[str]) -> Clause:
+    def logged(self, logs: Mapping[str, Sequence[str]]) -> Clause:
+        """The mix of all that he played in some logs, which are keyed by path."""
         counts: Counter[Move] = Counter()
-        for path in paths:
-            counts.update(self._moves_in(path))
+        for path, played in logs.items():
+            counts.update(self._choices_among(played, path))
         totals = Counter(self.kinds[move] for move in counts.elements())
         mix = {move: count / totals[self.kinds[move]] for move, count in counts.most_common()}
-        return Clause(listing(map(named, paths), "and"), mix)
+        return Clause(listing(map(named, logs), "and"), mix)
 
-    def _moves_in(self, path: str) -> list[Move]:
-        history, name = read_log(path).history, self.names[self.side]
-        referee, steps = history.referee, history.steps
-        his = (  # in waves, only the turns for which he was up
-            [str(s.moves[side]) for s in steps if fold(referee.titles(s.state)[side]) == fold(name)]
-            for side in (Side.FOE, Side.YOU)
-        )
-        if not (played := next(filter(None, his), [])):
-            played = [str(step.moves[Side.FOE]) for step in steps]
-            foe = referee.fighters[Side.FOE].title
-            self.notes.append(f"{named(path)} has no {name}, so this takes its FOE, {foe}.")
+    def _choices_among(self, played: Sequence[str], path: str) -> list[Move]:
+        """Those of a log's moves that he can choose here."""
+        name = self.names[self.side]
         choices = {fold(str(move)): move for move in self.kinds}
         forced = {fold(str(move)) for move in self.contest.moves[self.side]} - choices.keys()
         moves = [choices[fold(text)] for text in played if fold(text) in choices]

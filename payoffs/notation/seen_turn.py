@@ -13,6 +13,7 @@ CLAUSES = (
     "hit N, missed, took N, he hit, he missed, you see, he sees, nobody sees, he banks N,"
     " he fell or he stands"
 )
+LOOK_CLAUSES = {"you": "you see", "foe": "he sees", "nobody": "nobody sees"}
 VERSUS = re.compile(r"\s(?:vs?\.?|versus|against)\s|(?<=\d)\s?vs?\.?\s?(?=\d)", re.IGNORECASE)
 # Where his slip ends. A maneuver's name may have the later ones in it.
 _RESULT = (
@@ -67,9 +68,11 @@ class SeenTurn:
     sees: str | None = None
     foe_bank: int | None = None
     fell: bool | None = None
+    takes: tuple[str, str] = ("", "")  # how each split his damage, if he chose to
 
     @staticmethod
-    def read(text: str) -> SeenTurn:
+    def read(text: str, takes: tuple[str, str] = ("", "")) -> SeenTurn:
+        """A whole turn: both slips, and what came of them."""
         slip, *rest = VERSUS.split(tidy(text)[:1000].rstrip(".)"))
         if len(rest) > 1:
             raise SizeupError(f"{quote(text)} is more than one turn. Give each on its own.")
@@ -84,15 +87,13 @@ class SeenTurn:
             raise SizeupError(
                 f"{quote(text)} does not say who hit. Write it as in {EXAMPLE}, or 'both missed'."
             )
-        return SeenTurn.of(slip.strip(), his.strip(), *result)
+        return replace(SeenTurn.of(slip.strip(), his.strip(), *result), takes=takes)
 
     @staticmethod
     def of(slip: str, foe_slip: str, result: str) -> SeenTurn:
+        """A turn from its slips and the clauses that say what happened."""
         said: dict[str, object] = {}
-        parts = re.split(
-            _CLAUSE_END,
-            tidy(result).lower(),
-        )
+        parts = re.split(_CLAUSE_END, tidy(result).lower())
         for clause in filter(None, (" ".join(part.split()) for part in parts)):
             for field, value in _meaning(clause).items():
                 if said.setdefault(field, value) != value:
@@ -107,7 +108,7 @@ class SeenTurn:
         return replace(self, hit=True, foe_hit=True, dealt=max(lead, 0), taken=max(-lead, 0))
 
     def fits(self, whole: SeenTurn) -> bool:
-        """Damage that is not spoken of was not done, unless the hit is."""
+        """Whether the blows agree with a turn told in full. Damage left unsaid was not done."""
         for said_hit, said, hit, done in (
             (self.hit, self.dealt, whole.hit, whole.dealt),
             (self.foe_hit, self.taken, whole.foe_hit, whole.taken),
@@ -118,22 +119,32 @@ class SeenTurn:
                 return False
         return True
 
-    def __str__(self) -> str:
-        def blow(hit: bool | None, damage: int | None, words: tuple[str, str, str]) -> list[str]:
-            if hit and damage:
-                return [f"{words[0]} {damage}"]
-            amount = [] if damage is None else [f"{words[2]} {damage}"]
-            return [words[not hit]] * (hit is not None) + amount
+    @property
+    def blows(self) -> str:
+        """Who hit, and for how much: `hit 4, he missed`."""
+        yours = _blow(self.hit, self.dealt, "hit", "missed", "dealt")
+        his = _blow(self.foe_hit, self.taken, "he hit", "he missed", "took")
+        return ", ".join(yours + his) or "took 0"
 
-        look = {"you": "you see", "foe": "he sees", "nobody": "nobody sees"}
-        clauses = [
-            *blow(self.hit, self.dealt, ("hit", "missed", "dealt")),
-            *blow(self.foe_hit, self.taken, ("he hit", "he missed", "took")),
-            *([look[self.sees]] if self.sees else []),
-            *[f"he banks {self.foe_bank}"] * (self.foe_bank is not None),
-            *["he fell" if self.fell else "he stands"] * (self.fell is not None),
-        ]
-        return f"{self.slip} v {self.foe_slip}: {', '.join(clauses) or 'took 0'}"
+    def __str__(self) -> str:
+        clauses = [self.blows]
+        if self.sees:
+            clauses.append(LOOK_CLAUSES[self.sees])
+        if self.foe_bank is not None:
+            clauses.append(f"he banks {self.foe_bank}")
+        if self.fell is not None:
+            clauses.append("he fell" if self.fell else "he stands")
+        return f"{self.slip} v {self.foe_slip}: {', '.join(clauses)}"
+
+
+def _blow(hit: bool | None, damage: int | None, hits: str, misses: str, does: str) -> list[str]:
+    """The clauses for one fighter's blow, in his three words."""
+    if hit and damage:
+        return [f"{hits} {damage}"]
+    if hit is False and not damage:
+        return [misses]
+    clauses = [] if hit is None else [hits if hit else misses]
+    return clauses if damage is None else [*clauses, f"{does} {damage}"]
 
 
 def _meaning(clause: str) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """The one error that Sizeup raises on purpose, and messages that name an option."""
 
 import re
+import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -72,7 +73,11 @@ def as_flag(option: OptionName) -> str:
     if isinstance(option.value, dict):
         return " ".join(f"--rule {key}={value}" for key, value in option.value.items())
     flag = "--rule" if option.name == "rules" else "--" + option.name.strip("_").replace("_", "-")
-    return flag if option.value is None or option.value is True else f"{flag} {option.value}"
+    return (
+        flag
+        if option.value is None or option.value is True
+        else f"{flag} {shlex.quote(str(option.value))}"
+    )
 
 
 # What the user typed stands in quotes, and is left as it is.

@@ -12,8 +12,6 @@ from solver.cards.duel_card import duel_card, unknown_foe_card
 from solver.cards.npc_card import NpcCard
 from solver.cards.writing import Playable, Wishes
 from solver.fights.matchup import Matchup
-from solver.fights.unknown.answers import outlook_for
-from solver.fights.unknown.asked import clues_for, standing
 from solver.pool import run_all
 from solver.questions.options import FolderOptions, PositionOptions, RuleOptions, SolvingOptions
 from solver.questions.setup import Setup, Several, several
@@ -100,9 +98,9 @@ def write_cards(
         )
     if foe is None:
         answer, packed = _evening(setup, npcs, foes, wishes, pack)
-    elif clues := clues_for(setup, npcs[0], foe):
+    elif setup.guess(npcs[0], foe):
         answer, packed = (
-            unknown_foe_card(outlook_for(setup, standing(setup, clues), 8), wishes)[0],
+            unknown_foe_card(setup.fight(npcs[0], foe, solves=2), wishes)[0],
             [None],
         )
     else:

@@ -27,10 +27,8 @@ from solver.cards.writing import (
 from solver.engine.response import best_response
 from solver.fights.advice import ways
 from solver.fights.dice_ranges import Rolling
+from solver.fights.fight import Fight
 from solver.fights.matchup import Matchup
-from solver.fights.unknown.answers import foes_data
-from solver.fights.unknown.outlook import BlindOutlook
-from solver.fights.unknown.reasons import reasons
 from solver.questions.maps import main_gauges
 
 USUAL_LINES = 8
@@ -62,39 +60,43 @@ def duel_card(fight: Matchup, wishes: Wishes) -> Written:
     return Written(answer, Playable(fight, ideal, strategy, line_numbers))
 
 
-def unknown_foe_card(outlook: BlindOutlook, wishes: Wishes) -> Written:
+def unknown_foe_card(fight: Fight, wishes: Wishes) -> Written:
     """One card against all that the foe may be. Its score is the average of its guarantees."""
     if wishes.target is not None or wishes.every_temperament:
         odds, every = OptionName("odds"), OptionName("all")
         raise SizeupError(odds, " and ", every, " are for a card against a known foe.")
-    if any(suspect.wounds is not None for suspect in outlook.clues.suspects):
+    known = fight.score(fight.start)
+    if any("foe_damage" in foe for foe in known.foes):
         wounds = OptionName("foe_damage")
         raise SizeupError("a card goes by the foe's damage, so give ", wounds, " as one number.")
-    field, room = outlook.field, wishes.lines or USUAL_LINES
-    fights = [
-        m if m.contest.start == start else replace(m, referee=s.referee, state=s.state)
-        for m, start, s in zip(field.matchups, field.starts, field.suspects, strict=True)
-    ]
-    ideals = [in_character(fight, wishes.temperament) for fight in fights]
+    matchups, room = fight.against_each(fight.start), wishes.lines or USUAL_LINES
+    fights = list({id(matchup): matchup for matchup in matchups}.values())
+    numbers = [[id(each) for each in fights].index(id(matchup)) for matchup in matchups]
+    chances = np.bincount(numbers, [foe["chance"] for foe in known.foes])
+    told = np.array([matchup.solved.score for matchup in fights])
+    ideals = [in_character(each, wishes.temperament) for each in fights]
     layout = _layout(fights, [ideal.contest for ideal in ideals], room)
-    card = best_card(Judge(layout, _typical(field.told, field.chances)), ideals, room)
-    judge = Judge(layout, dict(enumerate(field.chances.tolist())))
+    card = best_card(Judge(layout, _typical(told, chances)), ideals, room)
+    judge = Judge(layout, dict(enumerate(chances.tolist())))
     card = judge.pruned(card)
-    guaranteed, each = judge.score(card), [judge.scores(card)[k] for k in field.numbers]
-    score = max(outlook.score, guaranteed)
-    answer = _answer(outlook.matchup, judge, card, score, guaranteed)
+    guaranteed, each = judge.score(card), [judge.scores(card)[k] for k in numbers]
+    score = max(known.value, guaranteed)
+    answer = _answer(fights[chances.argmax()], judge, card, score, guaranteed)
     if wishes.temperament:
-        kept = float(field.chances @ [ideal.score for ideal in ideals])
-        price = priced(fights[0], wishes.temperament, kept, outlook.if_told)
+        kept = float(chances @ [ideal.score for ideal in ideals])
+        price = priced(fights[0], wishes.temperament, kept, known.if_told)
         answer = replace(answer, temperament=price)
     return Written(
         replace(
             answer,
-            names=(answer.names[Side.YOU], outlook.clues.guess.title),
-            ceiling=max(outlook.ceiling, score),
-            if_told=outlook.if_told,
-            why=reasons(outlook) if wishes.why else None,
-            foes=foes_data(outlook.clues, score=each, guaranteed=each, if_told=outlook.told),
+            names=(answer.names[Side.YOU], fight.start.names[Side.FOE]),
+            ceiling=max(known.ceiling, score),
+            if_told=known.if_told,
+            why=fight.reasons(fight.start) if wishes.why else None,
+            foes=[
+                {**foe, "score": s, "guaranteed": s}
+                for foe, s in zip(known.foes, each, strict=True)
+            ],
         )
     )
 

@@ -1,4 +1,4 @@
-"""What to play in one position, and what each other move would cost."""
+"""What to play in one position of a solved contest, with the look or without, and the costs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,9 +8,8 @@ import numpy as np
 
 from payoffs.contest.contest import Contest, Floats, Move, Position, Side
 from solver.engine.backward_induction import Solved
-
-TIE = 1e-9
-"""Scores nearer than this are the same."""
+from solver.matrix.tie_rule import TIE as TIE
+from solver.matrix.zero_sum import solve_matrix
 
 Mix: TypeAlias = dict[Move, float]
 """Moves with their chances, the likeliest first."""
@@ -41,6 +40,29 @@ class Advice:
     sees: Side | None
 
 
+class Reply(NamedTuple):
+    """YOU's answer to a move that the foe has shown."""
+
+    seen: Move
+    reply: Move
+    score: float
+    keeps_look: bool  # YOU is sure to choose second next time too
+    options: tuple[Option, ...]  # every answer to `seen`, the best first
+    mix: Mix  # `reply` alone, unless the move may be an unknown foe's bluff
+
+    def __repr__(self) -> str:
+        return f"<Reply to {self.seen}: {self.reply}, with score {self.score:.6f}>"
+
+
+@dataclass(frozen=True)
+class Counters:
+    """YOU's answer to every move that the foe could show."""
+
+    replies: tuple[Reply, ...] = field(repr=False)
+    score: float  # when YOU sees, against the foe's best move
+    look_worth: float  # that score, less the score when nobody sees
+
+
 class Way(NamedTuple):
     """One way that a coin can fall."""
 
@@ -54,6 +76,7 @@ def beyond_tie(difference: float) -> float:
 
 
 def advice_at(solved: Solved, position: Position) -> Advice:
+    """Best play for both sides, and what each other move of YOU's would cost."""
     contest, matrix = solved.contest, solved.matrix(position)
     sees, score = contest.turns[position.phase].sees, solved.value(position)
     yours, his = (solved.strategy(side).mix(position) for side in Side)
@@ -69,11 +92,32 @@ def advice_at(solved: Solved, position: Position) -> Advice:
     )
 
 
+def counters(solved: Solved, position: Position) -> Counters:
+    """YOU's reply to each of the foe's moves, and what the look is worth."""
+    # Who sees changes only the order of play, so the position's one matrix answers it all.
+    contest, matrix = solved.contest, solved.matrix(position)
+    cells, outcomes = contest.turns[position.phase].cells, contest.outcomes
+    moves = contest.options(Side.YOU, position.phase)
+    rows = solved.replies(position, Side.YOU)
+    replies = []
+    for column, seen in enumerate(contest.options(Side.FOE, position.phase)):
+        row, scores = rows[column], matrix[:, column]
+        onward = outcomes.phase[outcomes.entries(cells[row, column])]
+        keeps = all(contest.turns[phase].sees is Side.YOU for phase in onward)
+        score, mix = float(scores[row]), np.eye(1, len(moves), row)[0]
+        options = rank_options(moves, mix, score, scores, scores, matrix)
+        replies.append(Reply(seen, moves[row], score, keeps, options, {moves[row]: 1.0}))
+    seeing = float(matrix.max(axis=0).min())
+    worth = seeing - solve_matrix(matrix, engine=solved.engine).value
+    return Counters(tuple(replies), seeing, beyond_tie(worth))
+
+
 def rank_options(
-    moves: Sequence[Move], mix: Floats, best: float, scores: Floats, worst: Floats, matrix: Floats
+    moves: Sequence[Move], mix: Floats, value: float, scores: Floats, worst: Floats, matrix: Floats
 ) -> tuple[Option, ...]:
-    costs = np.where(best - scores <= TIE, 0.0, best - scores)
-    risky = (costs == 0) & (mix == 0) & (worst < best - TIE)
+    """Every move with its cost: those of the mix first, then the cheapest and the safest."""
+    costs = np.where(value - scores <= TIE, 0.0, value - scores)
+    risky = (costs == 0) & (mix == 0) & (worst < value - TIE)
     order = np.lexsort((-matrix.mean(axis=1), risky, costs.round(12), -mix))
     return tuple(
         Option(moves[n], float(scores[n]), float(costs[n]), float(worst[n]), bool(risky[n]))
@@ -82,6 +126,7 @@ def rank_options(
 
 
 def as_mix(moves: Sequence[Move], chances: Floats) -> Mix:
+    """The moves that have a chance, the likeliest first."""
     return {moves[n]: float(chances[n]) for n in np.argsort(-chances, kind="stable") if chances[n]}
 
 

@@ -1,7 +1,8 @@
 """Roll a mix on d6s: one die where that is near enough, else two read as tens and ones."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from payoffs.contest.contest import Move
 from solver.fights.advice import Mix
@@ -27,13 +28,18 @@ class Rolling(NamedTuple):
         return ranges
 
 
-def rolling(mix: Mix) -> Rolling:
-    """A move too rare for even one face of a d66 is left out."""
+def rolling(mix: Mapping[Any, float]) -> Rolling:
+    """The die for a mix, and each move's faces. One too rare for a face of a d66 is left out."""
     chances = list(mix.values())
     sixths = apportion(chances, 6)
     near = all(n and abs(n / 6 - c) <= _NEAR_ENOUGH for n, c in zip(sixths, chances, strict=True))
     die, counts = ("d6", sixths) if near else ("d66", apportion(chances, 36))
     return Rolling(die, {move: count for move, count in zip(mix, counts, strict=True) if count})
+
+
+def draw(mix: Mix, luck: random.Random) -> Move:
+    """One move of a mix, picked by chance."""
+    return luck.choices(list(mix), list(mix.values()))[0]
 
 
 def apportion(chances: Sequence[float], faces: int) -> list[int]:

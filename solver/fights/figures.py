@@ -4,6 +4,7 @@ from payoffs.text.spelling import percent
 
 
 def score_text(score: float, one_turn: bool = False) -> str:
+    """A score as a percentage, or for one turn as damage."""
     return f"{round(score, 2) + 0.0:+.2f}" if one_turn else percent(score)
 
 

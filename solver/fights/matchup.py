@@ -1,4 +1,4 @@
-"""Two fighters at a position, under the rules in force."""
+"""The whole contest between two known sides from one position: its tables, and their solution."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,22 +8,21 @@ from payoffs.contest.contest import Contest, Move, Position, Side
 from payoffs.game import Game
 from payoffs.system.referee import Referee
 from payoffs.system.state import State
-from payoffs.text.errors import SizeupError
 from solver.engine.backward_induction import Engine, Solved, solve_contest
-from solver.engine.limits import check_size, estimate
+from solver.engine.odds import Odds
 from solver.fights.advice import Option
-
-_HOPELESS = 64 * 2**30  # bytes: a brawl that needs more is not tried even with --no-limit
+from solver.fights.solution import perfect_odds
 
 
 @dataclass(frozen=True)
 class Matchup:
+    """The tables are built, and solved, when first asked for."""
+
     game: Game
     referee: Referee
     state: State
     one_turn: bool  # --objective damage
     engine: Engine
-    exact: bool = True  # else it is too large for `contest` and `solved`
 
     @cached_property
     def contest(self) -> Contest:
@@ -34,6 +33,11 @@ class Matchup:
     def solved(self) -> Solved:
         return solve_contest(self.contest, self.engine)
 
+    @cached_property
+    def odds(self) -> Odds:
+        """What comes of perfect play from the start."""
+        return perfect_odds(self.solved)
+
     @property
     def names(self) -> tuple[str, str]:
         return self.referee.fighters[Side.YOU].title, self.referee.fighters[Side.FOE].title
@@ -41,8 +45,9 @@ class Matchup:
     @property
     def standing(self) -> list[str]:
         """Where things stand, unless it is the start."""
-        moved = self.state != self.referee.state() and not self.one_turn
-        return [self.referee.commentary.describe(self.state)] * moved
+        if self.one_turn or self.state == self.referee.state():
+            return []
+        return [self.referee.commentary.describe(self.state)]
 
     def state_at(self, position: Position) -> State:
         return {**self.state, **self.contest.readings(position)}
@@ -67,32 +72,3 @@ class Matchup:
             | {key: getattr(o, key) for key in ("score", "cost", "if_expected", "risky")}
             for o in options
         ]
-
-
-def is_solvable(
-    referee: Referee,
-    engine: Engine,
-    no_limit: bool,
-    *,
-    or_estimate: bool = False,
-    one_turn: bool = False,
-    solves: int = 1,
-    sweeps: int = 0,
-) -> bool:
-    """What is too large is refused, unless it is a brawl and an estimate will do."""
-    if no_limit and not referee.has_brawl:
-        return True
-    size = referee.exchange_size() if one_turn else referee.size()
-    hopeless = referee.has_brawl and estimate(size, engine).bytes > _HOPELESS
-    try:
-        if hopeless:
-            raise SizeupError(f"this brawl is too large to solve exactly: {referee.shrink()}.")
-        if not no_limit:
-            check_size(size, engine, solves, referee.shrink(), sweeps)
-    except SizeupError as refusal:
-        if not referee.has_brawl or one_turn:
-            raise
-        if not or_estimate:
-            raise SizeupError(f"{refusal.flagged} 'sizeup advise' gives an estimate.") from None
-        return False
-    return True

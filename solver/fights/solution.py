@@ -9,8 +9,7 @@ from payoffs.text.errors import SizeupError
 from solver.engine.backward_induction import Engine, Solved, solve_contest
 from solver.engine.odds import Odds, play_out
 from solver.engine.response import exploitability
-from solver.fights.advice import Advice, advice_at, ways
-from solver.fights.counters import Counters, counters
+from solver.fights.advice import Advice, Counters, advice_at, counters, ways
 from solver.matrix.zero_sum import to_nashpy
 
 
@@ -65,17 +64,21 @@ class Solution:
         return self._solved.gap
 
     def advice(self, **position: int | str) -> Advice:
+        """Best play for both sides, and what each other move would cost."""
         return advice_at(*self._choosing(position))
 
     def odds(self, **position: int | str) -> Chances:
+        """How the contest ends under perfect play, and how long it takes."""
         solved, start = self._find(position)
         solved.value(start)  # refuses a position whose score is not proved
         return chances_of(perfect_odds(solved, start))
 
     def counters(self, **position: int | str) -> Counters:
+        """The reply to each move that the foe could show."""
         return counters(*self._choosing(position))
 
     def matrix(self, **position: int | str) -> Matrix:
+        """The payoff matrix of a position."""
         return matrix_at(*self._choosing(position))
 
     def exploitability(self) -> float:
@@ -83,7 +86,7 @@ class Solution:
         return exploitability(self._solved)
 
     def _find(self, asked: dict[str, int | str]) -> tuple[Solved, Position]:
-        """A position that no play reaches was left out, and is solved now."""
+        """A position, and a solution that holds it. One that was left out is solved now."""
         contest = self._solved.contest
         if contest.holds(position := contest.position(**asked)):
             return self._solved, position
@@ -110,6 +113,7 @@ def solve(contest: Contest, *, engine: Engine = "fast") -> Solution:
 
 
 def perfect_odds(solved: Solved, start: Position | None = None) -> Odds:
+    """What comes of perfect play by both sides."""
     return play_out(solved.contest, solved.strategy(Side.YOU), solved.strategy(Side.FOE), start)
 
 

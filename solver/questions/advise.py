@@ -1,107 +1,133 @@
-"""All that `advise` tells about the position where a contest starts."""
+"""`advise`: what to play, and the odds."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple, cast
+from contextlib import suppress
+from typing import Any, TypedDict, Unpack, cast
 
 from payoffs.contest.contest import Side
 from payoffs.contest.dice import read_seed
-from payoffs.game import Who
-from payoffs.notation.candidates import Foe
-from payoffs.system.lineup_odds import Progress
-from payoffs.text.errors import SizeupError
-from payoffs.text.spelling import listing, whole
-from solver.engine.odds import Odds
-from solver.fights.advice import Advice, Mix, Way, advice_at, ways
-from solver.fights.brawl_briefing import EstimateBriefing, progress_data
-from solver.fights.brawl_estimate import MOST_FIGHTS, estimate
-from solver.fights.counters import Counters, counters
-from solver.fights.matchup import Matchup
-from solver.fights.solution import chances_of, odds_by_ending, perfect_odds
-from solver.fights.unknown.asked import Turns, clues_for
-from solver.fights.waves import progress_of
-from solver.fights.why import Explained, why_advice, why_estimate
-from solver.questions.old_answer import Record, mix_data, side_data
-from solver.questions.setup import FOLDERS, OBJECTIVE, POSITION, SOLVING, Setup, question
+from payoffs.game import Foe, Who
+from payoffs.positions.position import FightPosition
+from payoffs.system.lineup_odds import Fall
+from payoffs.text.errors import Message, OptionName, SizeupError
+from payoffs.text.spelling import whole
+from solver.fights.advice import Advice, Mix
+from solver.fights.estimated import MOST_FIGHTS
+from solver.fights.fight import Fight, Forecast
+from solver.fights.open_fight import open_fight
+from solver.fights.reasons import Stake, slight
+from solver.questions.answer import Record, key, mix_data
+from solver.questions.fight_answer import (
+    Labels,
+    OptionData,
+    ScoredAnswer,
+    labels_of,
+    members_of,
+    options_data,
+    repair_for,
+    score_keys,
+    standing_of,
+)
+from solver.questions.maps import Map, map_of
+from solver.questions.options import FightOptions
+from solver.questions.setup import Setup, Turns
 
-if TYPE_CHECKING:
-    from solver.fights.unknown.answers import UnknownBriefing
+_A_POINT = 0.01
 
 
-class Situation(NamedTuple):
-    way: Way
-    advice: Advice
-    counters: Counters | None  # if YOU has the look
+class Situation(TypedDict):
+    """The choice to make in this position, or on one side of MegaTraveller's coin."""
+
+    chance: float
+    choose: str | None  # "maneuver", "blow", ...; None if YOU only waits
+    score: float
+    sees: str | None
+    mix: list[dict[str, Any]]
+    foe_mix: list[dict[str, Any]]
+    foe_chooses: bool  # whether the foe has a choice that matters against this mix
+    holds_back: list[str]  # the moves of the mix that bid for the look
+    replies: list[dict[str, Any]]  # to each of the foe's moves, if YOU has the look
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Briefing(Explained):
-    matchup: Matchup
-    situations: Sequence[Situation]  # one, or one for each way that a coin can fall
-    odds: Odds
-    chance_over: Mapping[str, float]  # by the end of each turn or round, where there is a limit
-    progress: Progress | None = None  # for sides
-    _columns = "maneuver name chance score cost"
+class BetterAttack(TypedDict):
+    """An attack on a sheet that does better in this duel than the one that was picked."""
 
-    @property
-    def score(self) -> float:
-        return self.matchup.solved.score
+    side: str  # whose it is
+    words: str  # that pick it: "attack kick"
+    fighter: str  # his whole text, with those words
+    score: float  # YOU's, if he uses it
 
-    @property
-    def mix(self) -> Mix:
-        return self.situations[0].advice.mix
 
-    @property
-    def foe_mix(self) -> Mix:
-        return self.situations[0].advice.foe_mix
+class Briefing(ScoredAnswer):
+    """What to play, and the odds."""
+
+    win: float
+    draw: float
+    loss: float
+    turns: float
+    endless: float  # the part of `draw` in which nobody is ever hurt again
+    gap: float
+    position: Mapping[str, int | str]
+    sees: str | None
+    mix: Mix = key(json=mix_data)
+    foe_mix: Mix = key(json=mix_data)
+    options: list[OptionData]
+    endings: list[dict[str, Any]]
+    over_by: list[dict[str, Any]]
+    situations: list[Situation]  # the other keys describe the first
+    better_attacks: list[BetterAttack]
+    # For sides
+    waves: list[dict[str, Any]] | None = key(default=None)
+    your_waves: list[dict[str, Any]] | None = key(default=None)
+    drops: float | None = key(default=None)
+    falls: list[Fall] | None = key(default=None)
+    # For an estimate
+    fights: int | None = key(default=None)
+    policy: str | None = key(default=None)
+    # In words
+    labels: Labels
+    members: list[str]
+    unit: str  # that `turns` counts
+    points: str  # what one turn's score counts
+    draw_worth: float | None
+    standing: str | None
+    cause: str | None
+    remarks: list[str]
+    ties: list[str]  # the first runners-up, as far as they cost next to nothing
+    stake: Stake | None  # a later position in which one of those would cost something
+    repair: str | None  # a preset under which choices matter more
+    why: Sequence[str] | None = key(default=None)
+    map: Map | None = key(default=None)
 
     def records(self) -> Sequence[Record]:
-        options = self.situations[0].advice.options
-        rows = zip(self.matchup.options_data(options), options, strict=True)
-        return [{**row, "chance": self.mix.get(option.maneuver, 0.0)} for row, option in rows]
-
-    def _gist(self) -> str:
-        return f"{self.matchup.title}: play {listing(self.mix)}, to score {self.score:.4f}."
-
-    def _figures(self) -> Record:
-        matchup, advice = self.matchup, self.situations[0].advice
-        you, foe = matchup.referee.fighters
-        endings = odds_by_ending(self.odds)
-        return {
-            "score": self.score,
-            "exact": True,
-            **chances_of(self.odds)._asdict(),
-            "endless": self.odds.endless,
-            "gap": matchup.solved.gap,
-            **matchup.facts,
-            "you": {**you.facts, "mix": mix_data(advice.mix)},
-            "foe": {**foe.facts, "mix": mix_data(advice.foe_mix)},
-            "position": matchup.contest.shown(matchup.contest.start),
-            "sees": side_data(advice.sees),
-            "options": matchup.options_data(advice.options),
-            "endings": [{"result": e.result, "how": e.how, "chance": c} for e, c in endings],
-            "over_by": [{"end_of": end, "chance": c} for end, c in self.chance_over.items()],
-            "situations": [_situation(matchup, *each) for each in self.situations],
-            **progress_data(self.progress),
-        }
+        chances = {str(move): chance for move, chance in self.mix.items()}
+        rows: list[dict[str, object]] = [
+            {**option, "chance": chances.get(option["maneuver"], 0.0)} for option in self.options
+        ]
+        if self.interval:
+            low, high = self.interval
+            rows = [{**row, "exact": False, "low": low, "high": high} for row in rows]
+        if self.why:
+            rows[0]["why"] = " ".join(self.why)
+        return rows
 
 
-@question(*OBJECTIVE, *SOLVING, *POSITION, *FOLDERS)
 def advise(
-    setup: Setup,
     you: Who,
     foe: Foe,
     *,
     fights: int | None = None,
     seed: int | None = None,
     why: bool = False,
+    map: bool = False,
     played: Turns = (),
-) -> "Briefing | EstimateBriefing | UnknownBriefing":
+    **options: Unpack[FightOptions],
+) -> Briefing:
     """What should `you` play against `foe`, and what are the odds?
 
     A brawl that is too large to solve is estimated; a number of `fights` asks for that anyway.
     `foe` may be unknown: "easy 16 or hard 12". `played` gives the turns so far, or their log.
-    With `why`, the answer's `why` gives the reasons, in sentences.
+    `why` adds the reasons, and `map` the best move and the score over both fighters' wounds.
 
     >>> import sizeup
     >>> advice = sizeup.advise("hard 13", "easy 16", rules={"bank": "next-turn"})
@@ -113,55 +139,125 @@ def advise(
     >>> [round(wave["cleared"], 2) for wave in gauntlet.waves]
     [1.0, 0.42]
     """
-    if clues := clues_for(setup, you, foe, played):
-        if fights is not None or seed is not None:
-            raise SizeupError("--fights and --seed are for a brawl: an unknown foe takes no dice.")
-        from solver.fights.unknown.answers import advise_unknown  # a plain duel starts sooner
+    setup = Setup.of(options, FightOptions)
+    count = None if fights is None else whole(fights, OptionName("fights"), 1, MOST_FIGHTS)
+    fight = setup.fight(you, foe, played=played, fights=count, seed=read_seed(seed))
+    start, words = fight.start, fight.start.referee.commentary
+    chart = _map(fight) if map else None
+    forecast = fight.forecast(start)
+    if seed is not None and not forecast.fights:
+        setup.note(Message("This takes no dice for ", OptionName("seed"), " to fix."))
 
-        return advise_unknown(setup, clues, why)
-    count = None if fights is None else whole(fights, "--fights", 1, MOST_FIGHTS)
-    matchup = setup.matchup(you, cast(Who, foe), solves=0 if count else 1, estimate=True)
-    if count and (matchup.one_turn or not matchup.referee.has_brawl):
-        raise SizeupError(
-            "--fights is for an estimate of a whole brawl, and this is solved exactly."
-        )
-    if matchup.exact and not count:
-        if read_seed(seed) is not None:
-            setup.note("This is solved exactly, with no dice for --seed to fix.")
-        return replace(brief(matchup), why=why_advice(matchup) if why else [])
-    if not count:
-        setup.note("This brawl is too large to solve exactly, so the odds are an estimate.")
-    found = estimate(matchup.referee, matchup.state, count, read_seed(seed) or 0, matchup.engine)
-    guess = EstimateBriefing(replace(matchup, exact=False), found)
-    moves = next(iter(guess.mix)), next(iter(guess.foe_mix))
-    return replace(guess, why=why_estimate(matchup, moves) if why else [])
+    ways = [(chance, position, fight.advice(position)) for chance, position in fight.ways(start)]
+    _, first, advice = ways[0]
+    likely = next(iter(advice.mix)), next(iter(advice.foe_mix))
+    others = [option for option in advice.options if option.maneuver not in advice.mix]
+    ties = [] if forecast.score.interval else slight(others)
+    keys = score_keys(fight, start, forecast.score)
+    keys["you"] = {**keys["you"], "mix": mix_data(advice.mix)}
+    keys["foe"] = {**keys["foe"], "mix": mix_data(advice.foe_mix)}
+    return Briefing(
+        **keys,
+        **_odds_keys(forecast),
+        sees=_word(advice.sees),
+        mix=advice.mix,
+        foe_mix=advice.foe_mix,
+        options=options_data(start, advice.options),
+        situations=[_situation(fight, *way) for way in ways],
+        better_attacks=[] if played else _better_attacks(setup, fight, (you, foe)),
+        labels=labels_of(
+            start,
+            (option.maneuver for *_, each in ways for option in each.options),
+            (move for *_, each in ways for move in each.foe_mix),
+        ),
+        members=members_of(start),
+        unit=words.unit,
+        points=words.points,
+        standing=standing_of(fight, start),
+        cause=None if fight.one_turn else words.cause(first.state, likely),
+        remarks=words.remarks(start.state),
+        ties=[str(move) for move in ties],
+        repair=repair_for(fight.game),
+        stake=fight.stake(start, ties[:3]) if ties else None,
+        why=fight.reasons(start) if why else None,
+        map=chart,
+        notes=setup.notes,
+    )
 
 
-def brief(matchup: Matchup) -> Briefing:
-    solved, situations = matchup.solved, []
-    for way in ways(solved.contest, solved.contest.start):
-        advice = advice_at(solved, way.position)
-        replies = counters(solved, way.position) if advice.sees is Side.YOU else None
-        situations.append(Situation(way, advice, replies))
-    odds = perfect_odds(solved)
-    milestones = {} if matchup.one_turn else matchup.referee.commentary.milestones(matchup.state)
-    over = odds.over_by(max(milestones.values())).tolist() if milestones else []
-    over_by = {end: over[n - 1] for end, n in milestones.items()}
-    progress = None if matchup.one_turn else progress_of(matchup, odds)
-    return Briefing(matchup, situations, odds, over_by, progress)
-
-
-def _situation(
-    matchup: Matchup, way: Way, advice: Advice, counters: Counters | None
-) -> dict[str, object]:
-    replies = counters.replies if counters else ()
-    return {
-        "chance": way.chance,
-        "choose": matchup.contest.turns[way.position.phase].asks[Side.YOU] or None,
-        "score": advice.score,
-        "mix": mix_data(advice.mix),
-        "foe_mix": mix_data(advice.foe_mix),
-        "replies": [
-            {"seen": str(r.seen), "reply": str(r.reply), "score": r.score} for r in replies
-        ],
+def _odds_keys(forecast: Forecast) -> dict[str, Any]:
+    """The fields of a Briefing that a forecast gives."""
+    draws = {ending.worth for ending, _ in forecast.endings if ending.result == "draw"}
+    keys = {
+        **forecast.chances._asdict(),
+        "endless": forecast.endless,
+        "gap": forecast.gap,
+        "position": forecast.readings,
+        "endings": [{"result": e.result, "how": e.how, "chance": c} for e, c in forecast.endings],
+        "over_by": [{"end_of": end, "chance": c} for end, c in forecast.over_by.items()],
+        "draw_worth": draws.pop() if len(draws) == 1 else None,
+        "fights": forecast.fights,
+        "policy": forecast.policy,
     }
+    if (progress := forecast.progress).waves:
+        keys["waves"] = [wave.facts for wave in progress.waves]
+        keys["your_waves"] = [wave.facts for wave in progress.your_waves]
+        keys |= {"drops": progress.drops, "falls": progress.falls}
+    return keys
+
+
+def _situation(fight: Fight, chance: float, position: FightPosition, advice: Advice) -> Situation:
+    known = position.referee.moves[Side.YOU]
+    replies = fight.counters(position).replies if advice.sees is Side.YOU else ()
+    held = [str(move) for move in advice.mix if known.holds_back(move, position.state)]
+    return Situation(
+        chance=chance,
+        choose=position.choosing.asks[Side.YOU] or None,
+        score=advice.score,
+        sees=_word(advice.sees),
+        mix=mix_data(advice.mix),
+        foe_mix=mix_data(advice.foe_mix),
+        foe_chooses=any(position.asked_of(Side.FOE, move) for move in advice.mix),
+        holds_back=[] if fight.one_turn else held,
+        replies=[{"seen": str(r.seen), "reply": str(r.reply), "score": r.score} for r in replies],
+    )
+
+
+def _better_attacks(setup: Setup, fight: Fight, asked: tuple[Who, Foe]) -> list[BetterAttack]:
+    """For each fighter of a duel, the best other attack on his sheet, if it gains a point."""
+    start, found = fight.start, []
+    score = fight.score(start)
+    if fight.one_turn or score.foes or len(start.statuses()) > 2:
+        return []
+    for side, sign in ((Side.YOU, 1), (Side.FOE, -1)):
+        tried = []
+        for attack in setup.game.other_attacks(cast(Who, asked[side])):
+            pair = list(start.referee.fighters)
+            pair[side] = attack.fighter
+            with suppress(SizeupError):  # the position may not suit his new tactical level
+                other = open_fight(
+                    setup.game, pair[0], pair[1], setup.position, effort=setup.effort
+                )
+                value = other.score(other.start).value
+                tried.append(
+                    BetterAttack(
+                        side=side.name.lower(), words=attack.words, fighter=attack.text, score=value
+                    )
+                )
+        best = max(tried, key=lambda each: sign * each["score"], default=None)
+        if best and sign * (best["score"] - score.value) >= _A_POINT:
+            found.append(best)
+    return found
+
+
+def _map(fight: Fight) -> Map:
+    if fight.one_turn:
+        one_turn = OptionName("objective", "damage")
+        raise SizeupError("a map draws the whole contest, and ", one_turn, " is one turn.")
+    if len(fight.start.statuses()) > 2:
+        raise SizeupError("a map draws one against one, and takes no side of several.")
+    return map_of(fight.solved(fight.start))
+
+
+def _word(side: Side | None) -> str | None:
+    return None if side is None else side.name.lower()

@@ -39,8 +39,10 @@ class Answer:
 
     def to_dict(self) -> dict[str, Any]:
         """Exactly what the command prints with `--json`."""
-        data = {}
-        for each in fields(self):
+        data, own = {}, type(self).__annotations__
+        for each in sorted(
+            fields(self), key=lambda each: each.name not in own and each.name != "score"
+        ):
             value, convert = getattr(self, each.name), each.metadata.get("json")
             if each.name == "notes" or (each.metadata.get("optional") and value is each.default):
                 continue
@@ -104,7 +106,7 @@ def as_json(value: object) -> Any:
     return str(value)
 
 
-def mix_data(mix: Mapping[Move, float]) -> list[Record]:
+def mix_data(mix: Mapping[Move, float]) -> list[dict[str, Any]]:
     """A mix as JSON lists it."""
     return [{"maneuver": str(move), "chance": chance} for move, chance in mix.items()]
 

@@ -1,96 +1,129 @@
-"""All that `counter` tells: the reply to each slip, or every answer to one."""
+"""`counter`: with the look, the reply to each slip, or every answer to one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import cast
+from typing import Any, TypedDict, Unpack
 
 from payoffs.contest.contest import Move, Side
-from payoffs.game import Who
-from payoffs.notation.candidates import Foe
-from payoffs.text.errors import SizeupError
-from solver.fights.counters import Counters, Reply, counters
-from solver.fights.matchup import Matchup
-from solver.fights.unknown.answers import UnknownCounters, counter_unknown
-from solver.fights.unknown.asked import Turns, clues_for
-from solver.fights.why import Explained, why_reply
-from solver.questions.old_answer import Record
-from solver.questions.setup import FOLDERS, OBJECTIVE, POSITION, SOLVING, Setup, question
+from payoffs.game import Foe, Who
+from payoffs.positions.position import FightPosition
+from solver.fights.advice import Reply
+from solver.fights.fight import Fight
+from solver.fights.reasons import Stake, slight
+from solver.questions.answer import Record, key, mix_data
+from solver.questions.fight_answer import (
+    Labels,
+    OptionData,
+    ScoredAnswer,
+    labels_of,
+    members_of,
+    name_of,
+    options_data,
+    repair_for,
+    score_keys,
+)
+from solver.questions.options import FightOptions
+from solver.questions.setup import Setup, Turns
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class CounterPicks(Explained):
-    matchup: Matchup
-    counters: Counters
-    answer: Reply | None  # to the move that was seen, if one was
+class ReplyData(TypedDict):
+    """YOU's answer to one slip."""
+
+    seen: str
+    reply: str
+    name: str | None
+    score: float
+    keeps_look: bool  # it holds back again, and is sure of the look next turn
+    mix: list[dict[str, Any]]  # `reply` alone, unless the slip may be an unknown foe's bluff
+
+
+class CounterPicks(ScoredAnswer):
+    """What beats each slip, and what the look is worth.
+
+    `score` is that of the reply to the slip that was seen, or else to the foe's best.
+    """
+
+    look_worth: float  # the score when YOU sees, less the score when nobody does
+    look_score: float  # against the foe's best slip
+    replies: list[ReplyData]
+    options: list[OptionData] | None = key(default=None)  # every answer to the slip that was seen
+    labels: Labels
+    members: list[str]
+    ties: list[str]  # the first runners-up, as far as they cost next to nothing
+    stake: Stake | None  # a later position in which one of those would cost something
+    repair: str | None  # a preset under which choices matter more
+    why: Sequence[str] | None = key(default=None)
 
     def records(self) -> Sequence[Record]:
-        return self.matchup.options_data(self.answer.options) if self.answer else self._replies()
-
-    def _gist(self) -> str:
-        reply = f"against {self.answer.seen} play {self.answer.reply}; " if self.answer else ""
-        return f"{self.matchup.title}: {reply}the look is worth {self.counters.look_worth:.4f}."
-
-    def _figures(self) -> Record:
-        return {
-            **({"score": self.answer.score} if self.answer else {}),
-            "replies": self._replies(),
-            "look_worth": self.counters.look_worth,
-            **({"options": self.records()} if self.answer else {}),
-            **self.matchup.facts,
-        }
-
-    def _replies(self) -> list[Record]:
-        return [
-            {
-                "seen": str(reply.seen),
-                "reply": str(reply.reply),
-                "name": self.matchup.name(reply.reply),
-                "score": reply.score,
-                "keeps_look": keeps_look(self.matchup, reply),
-            }
-            for reply in ([self.answer] if self.answer else self.counters.replies)
+        rows = [
+            {name: cell for name, cell in row.items() if name != "mix"}
+            for row in self.options or self.replies
         ]
+        if self.why:
+            rows[0]["why"] = " ".join(self.why)
+        return rows
 
 
-@question(*OBJECTIVE, *SOLVING, *POSITION, *FOLDERS)
 def counter(
-    setup: Setup,
     you: Who,
     foe: Foe,
     seen: Move | None = None,
     *,
     why: bool = False,
     played: Turns = (),
-) -> CounterPicks | UnknownCounters:
+    **options: Unpack[FightOptions],
+) -> CounterPicks:
     """`you` has the look: what beats each slip, or the one `seen`, and what is the look worth?
 
     >>> import sizeup
     >>> sizeup.counter("louie", "masque", "5/1").replies[0]["reply"]
     '3/1'
     """
-    if clues := clues_for(setup, you, foe, played):
-        return counter_unknown(setup, clues, seen, why)
-    matchup = setup.matchup(you, cast(Who, foe))
-    asked, his = matchup.referee.state(setup.position), matchup.referee.moves[Side.FOE]
-    matchup = replace(matchup, state=matchup.referee.facing(asked))
-    if "sees" in setup.position and matchup.state != asked:
-        raise SizeupError("counter is for when YOU has the look. Drop --sees, or use advise.")
-    if (move := None if seen is None else his.read(str(seen))) is not None:
-        his.check(move, matchup.state)
-        if move not in matchup.contest.options(Side.FOE, matchup.contest.start.phase):
-            raise SizeupError(
-                f"--objective damage leaves out {move}: it counts only the maneuvers that spend"
-                " every point, and named ones."
-            )
-    if any(len(matchup.referee.members(matchup.state, side)) > 1 for side in Side):
+    setup = Setup.of(options, FightOptions)
+    fight = setup.fight(you, foe, played=played, facing=True)
+    position = fight.start
+    if any(len(position.choosers(side)) > 1 for side in Side):
         setup.note(
             "Nobody gets the look in a brawl: this is what to play if you can guess his move."
         )
-    found = counters(matchup.solved, matchup.contest.start)
-    reply = next((r for r in found.replies if r.seen == move), None)
-    return CounterPicks(matchup, found, reply, why=why_reply(matchup, found, reply) if why else [])
+    move = None if seen is None else position.read(Side.FOE, str(seen))
+    answer = None if move is None else fight.reply(position, move)
+    counters = fight.counters(position)
+    replies = [answer] if answer else counters.replies
+    ranked = answer.options if answer else ()
+
+    keys = score_keys(fight, position, fight.score(position, move))
+    ties = slight(ranked[1:]) if keys["exact"] else []
+    if not answer:
+        keys["score"] = counters.score
+    elif keys["foes"]:  # the figures are over those who could show the slip
+        keys["learned"] = position.showing(str(move)).learned
+    return CounterPicks(
+        **keys,
+        look_worth=counters.look_worth,
+        look_score=counters.score,
+        replies=[_reply_data(fight, position, reply) for reply in replies],
+        options=options_data(position, ranked) or None,
+        labels=labels_of(
+            position,
+            [*(each for reply in replies for each in reply.mix), *(o.maneuver for o in ranked)],
+            (reply.seen for reply in replies),
+        ),
+        members=members_of(position),
+        ties=[str(move) for move in ties],
+        repair=repair_for(fight.game),
+        stake=fight.stake(position, ties[:3]) if ties else None,
+        why=fight.reply_reasons(position, move) if why else None,
+        notes=setup.notes,
+    )
 
 
-def keeps_look(matchup: Matchup, reply: Reply) -> bool:
-    held = matchup.referee.moves[Side.YOU].holds_back(reply.reply, matchup.state)
-    return held and reply.keeps_look and not matchup.one_turn
+def _reply_data(fight: Fight, position: FightPosition, reply: Reply) -> ReplyData:
+    holds_back = position.referee.moves[Side.YOU].holds_back(reply.reply, position.state)
+    return ReplyData(
+        seen=str(reply.seen),
+        reply=str(reply.reply),
+        name=name_of(position, reply.reply),
+        score=reply.score,
+        keeps_look=holds_back and reply.keeps_look and not fight.one_turn,
+        mix=mix_data(reply.mix),
+    )

@@ -1,10 +1,11 @@
-"""All that a game holds by name, as tables."""
+"""`list`: all that a game holds by name, as tables."""
 
 from payoffs.game import Game
 from payoffs.system.rulebook import Listing
 
 
 def listings(game: Game) -> list[Listing]:
+    """The fighters, whatever the rulebook lists, the temperaments and the rules."""
     campaign, book = game.campaign, game.rulebook
     fighters = [
         {"key": key, "name": fighter.title, "fighter": fighter.text, "note": campaign.note(key)}
@@ -12,9 +13,8 @@ def listings(game: Game) -> list[Listing]:
         for fighter in [book.fighter(fields)]
     ]
     fighters += [
-        {"key": key, "name": side.title, "fighter": side.text, "note": campaign.note(key)}
-        for key in (campaign.sides if game.contest == "fight" else ())
-        for side in [game.side(key)]
+        {"key": key, "name": campaign.title(key), "fighter": text, "note": campaign.note(key)}
+        for key, text in (campaign.sides.items() if game.contest == "fight" else ())
     ]
     fighters += [
         {"key": key, "name": key, "fighter": text, "note": campaign.note(key)}

@@ -1,34 +1,35 @@
 """A solved contest laid out over its two main gauges, such as both fighters' wounds."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TypedDict
 
 import numpy as np
 
-from payoffs.contest.contest import Bools, Contest, Floats, Ints, Move, Side
-from solver.engine.backward_induction import Solved
+from payoffs.contest.contest import Bools, Contest, Floats, Ints, Side
 from solver.fights.advice import ways
+from solver.fights.matchup import Matchup
 
 
-class Axis(NamedTuple):
+class Axis(TypedDict):
+    """One gauge, along a side of the map."""
+
     label: str
     readings: list[int]
     now: int  # the place of the start's reading
 
 
-class Picks(NamedTuple):
+class Picks(TypedDict):
     """What YOU picks most often at each [down, across]."""
 
     asks: str  # "maneuver", "blow"
     sees: bool  # if so, this is his reply to the foe's best
-    moves: list[Move]  # the most widespread first
+    moves: list[str]  # the most widespread first
+    labels: list[str]
     picks: Ints  # places in `moves`
     mixed: Bools
 
 
-@dataclass(frozen=True, eq=False)
-class Map:
-    """Every other gauge stands as it does at the start, or as near to that as it can."""
+class Map(TypedDict):
+    """The score and the best move over two gauges. The others stay nearest to the start."""
 
     down: Axis
     across: Axis
@@ -37,16 +38,19 @@ class Map:
     held: list[str]  # the other gauges that do not read 0: "turn 3"
 
 
-def map_of(solved: Solved) -> Map:
-    contest, start = solved.contest, solved.contest.start
+def map_of(matchup: Matchup) -> Map:
+    """The map round the position in which a matchup starts."""
+    solved, contest, start = matchup.solved, matchup.contest, matchup.contest.start
     keys = main_gauges(contest)
     axes, places = [], []
     for key in keys:
         gauge = contest.board_gauges[key]
         readings, place = np.unique(gauge.readings, return_inverse=True)
-        axes.append(Axis(gauge.label, readings.tolist(), int(place[start.board])))
+        axes.append(
+            Axis(label=gauge.label, readings=readings.tolist(), now=int(place[start.board]))
+        )
         places.append(place)
-    shape = len(axes[0].readings), len(axes[1].readings)
+    shape = len(axes[0]["readings"]), len(axes[1]["readings"])
     nearest_first = np.argsort(contest.distances(but=keys), kind="stable")
     cells = np.ravel_multi_index(places, shape)[nearest_first]
     boards = nearest_first[np.unique(cells, return_index=True)[1]]
@@ -63,11 +67,12 @@ def map_of(solved: Solved) -> Map:
             order = np.argsort(-counts, kind="stable")
             choices.append(
                 Picks(
-                    turn.asks[Side.YOU],
-                    turn.sees is Side.YOU,
-                    [options[n] for n in used[order]],
-                    np.argsort(order)[picks].astype(np.int32).reshape(shape),
-                    (np.count_nonzero(mixes, axis=1) > 1).reshape(shape),
+                    asks=turn.asks[Side.YOU],
+                    sees=turn.sees is Side.YOU,
+                    moves=[str(options[n]) for n in used[order]],
+                    labels=[matchup.referee.moves[Side.YOU].label(options[n]) for n in used[order]],
+                    picks=np.argsort(order)[picks].astype(np.int32).reshape(shape),
+                    mixed=(np.count_nonzero(mixes, axis=1) > 1).reshape(shape),
                 )
             )
     held = [
@@ -75,7 +80,8 @@ def map_of(solved: Solved) -> Map:
         for key, reading in contest.readings(start).items()
         if reading and key not in keys
     ]
-    return Map(axes[0], axes[1], solved.values[boards, start.phase].reshape(shape), choices, held)
+    scores = solved.values[boards, start.phase].reshape(shape)
+    return Map(down=axes[0], across=axes[1], scores=scores, choices=choices, held=held)
 
 
 def main_gauges(contest: Contest) -> list[str]:

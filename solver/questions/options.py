@@ -4,8 +4,9 @@ A question takes `**options: Unpack[ItsOptions]`, where ItsOptions inherits the 
 uses. So an editor and mypy see every keyword, and the command gets just those flags.
 """
 
+import inspect
 from collections.abc import Mapping
-from typing import TypeAlias, TypedDict
+from typing import Any, TypeAlias, TypedDict, get_args
 
 from payoffs.contest.contest import Side
 from payoffs.files.campaign import Campaign
@@ -73,3 +74,21 @@ class FolderOptions(TypedDict, total=False):
     """How folders of fighters are read."""
 
     recursive: bool
+
+
+class FightOptions(RuleOptions, PositionOptions, SolvingOptions, ObjectiveOptions, FolderOptions):
+    """All of them, for a question about any kind of fight."""
+
+
+def show_keywords(question: Any) -> None:
+    """List a question's `**options` one by one in its signature, for `help` and notebooks."""
+    signature = inspect.signature(question, eval_str=True)
+    *own, options = signature.parameters.values()
+    if options.kind is not options.VAR_KEYWORD:
+        return
+    [group] = get_args(options.annotation)
+    shared = [
+        inspect.Parameter(name, options.KEYWORD_ONLY, default=None, annotation=kind)
+        for name, kind in group.__annotations__.items()
+    ]
+    question.__signature__ = signature.replace(parameters=[*own, *shared])

@@ -1,79 +1,53 @@
-"""All that `resolve` tells: one turn, played with dice."""
+"""`resolve`: one turn, played with dice."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from random import Random
-from typing import cast
+from typing import Any, Unpack
 
 from payoffs.contest.contest import Move, Side
 from payoffs.contest.dice import Given, read_seed, thrown, totals_in
 from payoffs.game import Who
-from payoffs.system.state import Played
-from payoffs.text.errors import SizeupError
-from solver.fights.matchup import Matchup
-from solver.questions.old_answer import Answer, Record, side_data
-from solver.questions.setup import POSITION, Setup, question, several
+from payoffs.positions.position import FightPosition
+from payoffs.text.errors import OptionName, SizeupError
+from solver.questions.answer import Record
+from solver.questions.fight_answer import FightAnswer, fight_keys
+from solver.questions.options import PositionOptions, RuleOptions
+from solver.questions.setup import Setup, several
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Resolution(Answer):
-    matchup: Matchup  # as it stood before the turn
-    moves: tuple[Move, Move]
-    played: Played
-    _columns = "name maneuver modifier roll hit dealt"
+class ResolveOptions(RuleOptions, PositionOptions):
+    """The keywords of `resolve`."""
 
-    @property
-    def headline(self) -> str:
-        yours, his = self.played.facts
-        you, foe = (
-            together if names[1:] else names[0]
-            for names, together in zip(self._names, ("your side", "the foe's side"), strict=True)
-        )
-        points = self.matchup.referee.commentary.points.title()
-        return f"{points} by {you}: {yours['dealt']}. By {foe}: {his['dealt']}."
+
+class Resolution(FightAnswer):
+    """One turn's arithmetic.
+
+    `you` and `foe` hold each side's part in it: the maneuver, the roll, and what came of it.
+    """
+
+    sees: str | None  # who has the look next
+    ending: Mapping[str, str] | None
+    points: str  # what `dealt` counts
+    told: list[str]  # the arithmetic, in sentences
+    standing: str  # where things stand after it, or who has won
 
     def records(self) -> Sequence[Record]:
         """A row for each fighter, the members of a brawl too."""
         rows = []
-        for side in Side:
-            facts = self._side(side)
-            for member in cast(list[Record], facts.get("members") or [facts]):
-                row = {**member, "sees": self.played.sees is side}
-                if "side" in facts:
-                    row["side"] = side_data(side)
-                left = cast(Record, row.pop("left", None) or {})
-                rows.append(row | {f"{stat}_left": amount for stat, amount in left.items()})
+        for word, side in (("you", self.you), ("foe", self.foe)):
+            for member in side.get("members") or [side]:
+                row = {
+                    name: cell for name, cell in member.items() if not isinstance(cell, list | dict)
+                }
+                row["sees"] = self.sees == word
+                if "side" in side:
+                    row["side"] = word
+                rows.append(row | {f"{stat}_left": n for stat, n in member.get("left", {}).items()})
         return rows
 
-    @property
-    def _names(self) -> list[list[str]]:
-        """Of those who stood on each side."""
-        referee, state = self.matchup.referee, self.matchup.state
-        return [list(referee.members(state, side).values()) for side in Side]
 
-    def _gist(self) -> str:
-        return self.headline
-
-    def _figures(self) -> Record:
-        ending = self.played.ending
-        return {
-            "you": self._side(Side.YOU),
-            "foe": self._side(Side.FOE),
-            "sees": side_data(self.played.sees),
-            "ending": ending and {"result": ending.result, "how": ending.how},
-            **self.matchup.game.facts,
-        }
-
-    def _side(self, side: Side) -> Record:
-        facts = self.matchup.referee.fighters[side].facts
-        lineup = {"side": facts["side"]} if "side" in facts else {}
-        name, move = self._names[side][0], str(self.moves[side])
-        return {"name": name, "maneuver": move, **self.played.facts[side], **lineup}
-
-
-@question(*POSITION)
 def resolve(
-    setup: Setup,
     you: Who,
     foe: Who,
     move: Move,
@@ -83,6 +57,7 @@ def resolve(
     seed: int | None = None,
     takes: str | Mapping[str, int] | None = None,
     foe_takes: str | Mapping[str, int] | None = None,
+    **options: Unpack[ResolveOptions],
 ) -> Resolution:
     """The GM's arithmetic for one turn. Without `rolls`, Sizeup rolls.
 
@@ -96,23 +71,46 @@ def resolve(
     >>> turn.foe["left"]
     {'st': 9, 'ht': 7}
     """
+    setup = Setup.of(options, ResolveOptions)
     totals = totals_in(" ".join(map(str, several(rolls))))
     if totals and seed is not None:
-        raise SizeupError("--rolls leaves no dice for --seed to fix. Give one.")
-    matchup = setup.matchup(you, foe, solves=0)
-    referee, given = matchup.referee, Given(totals)
+        raise SizeupError(
+            OptionName("rolls"), " leaves no dice for ", OptionName("seed"), " to fix. Give one."
+        )
+    before = FightPosition.of(setup.game.referee(setup.side(you), setup.side(foe)), setup.position)
+    referee, given = before.referee, Given(totals)
+    setup.note(*referee.commentary.notes())
     moves = referee.moves[Side.YOU].read(str(move)), referee.moves[Side.FOE].read(str(foe_move))
-    state = referee.staged(matchup.state, moves)
+    before = replace(before, state=referee.staged(before.state, moves))
     for side in Side:
-        referee.moves[side].check(moves[side], state)
+        referee.moves[side].check(moves[side], before.state)
     dice = given if totals else thrown(Random(read_seed(seed)))
-    played = referee.play(state, moves, dice, (_split(takes), _split(foe_takes)))
+    after = before.played(moves, dice, (_split(takes), _split(foe_takes)))
     given.finish()
-    return Resolution(replace(matchup, state=state), moves, played)
+    assert after.last
+    played, ending = after.last.played, after.ending
+
+    def part(side: Side) -> dict[str, Any]:
+        facts = referee.fighters[side].facts
+        lineup = {"side": facts["side"]} if "side" in facts else {}
+        name = before.choosers(side)[0].name
+        return {"name": name, "maneuver": str(moves[side]), **played.facts[side], **lineup}
+
+    keys = fight_keys(setup.game, before)
+    keys.update(you=part(Side.YOU), foe=part(Side.FOE))
+    return Resolution(
+        **keys,
+        sees=None if played.sees is None else played.sees.name.lower(),
+        ending={"result": ending.result, "how": ending.how} if ending else None,
+        points=referee.commentary.points,
+        told=before.tell(after, heard_calls=False),
+        standing=after.describe_ending() if ending else after.describe(),
+        notes=setup.notes,
+    )
 
 
 def _split(takes: object) -> str:
-    """From Python it may also be a dict, as `left` is."""
+    """A split as text. From Python it may also be a dict, as `left` is."""
     if isinstance(takes, Mapping):
         return " ".join(f"{amount} {stat}" for stat, amount in takes.items())
     return "" if takes is None else str(takes).strip()

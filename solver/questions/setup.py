@@ -11,7 +11,7 @@ from typing import Any, Concatenate, Self, TypeAlias, TypeVar, cast, get_args
 from payoffs.contest.contest import Side
 from payoffs.files.campaign import POSITION_OPTIONS, Campaign
 from payoffs.files.folders import Gathered
-from payoffs.game import Foe, Game, SideFields, Who
+from payoffs.game import Foe, Game, Who
 from payoffs.system.candidates import Guess
 from payoffs.system.lineup import lineup_of, namesakes_by_file
 from payoffs.system.referee import Combatant
@@ -19,13 +19,17 @@ from payoffs.system.rulebook import Detail
 from payoffs.system.settings import Settings
 from payoffs.text.disk import AnyPath
 from payoffs.text.errors import Message, OptionName, SizeupError
-from payoffs.text.spelling import fold, listing, look_up, quote, yes
+from payoffs.text.spelling import listing, look_up, quote, yes
 from solver.engine.backward_induction import Engine
-from solver.fights.matchup import Matchup, is_solvable
+from solver.fights.fight import Fight
+from solver.fights.matchup import Matchup
+from solver.fights.open_fight import Effort, open_fight
 from solver.questions.old_answer import Answer
 
 A = TypeVar("A", bound=Answer)
 Several: TypeAlias = Who | Iterable[Who]
+Turns: TypeAlias = AnyPath | Iterable[AnyPath]
+"""The turns so far, each as text or a log of them."""
 
 NOTES = logging.getLogger("sizeup")
 """Hears each note as it is made, so that a front can show it before the work is done.
@@ -128,10 +132,6 @@ class Setup:
             raise SizeupError(f"{quote(side.title)} comes in waves, and a list stands together.")
         return side
 
-    def written_side(self, text: AnyPath) -> SideFields:
-        """A side as plain data, which `game.side` reads back."""
-        return self.game.as_data(self.side(text))
-
     def guess(self, you: Who, foe: Foe) -> Guess | None:
         """Read an unknown foe, and note how. None if he is known."""
         if guess := self.game.guess(you, foe):
@@ -151,33 +151,47 @@ class Setup:
         count = len(rows.fighters)
         return rows._replace(fighters=both[:count]), columns._replace(fighters=both[count:])
 
-    def matchup(
-        self, you: Who, foe: Who, solves: int = 1, sweeps: int = 0, estimate: bool = False
-    ) -> Matchup:
-        """Refuses one too large to solve, and to go through cell by cell, that many times.
+    @property
+    def effort(self) -> Effort:
+        return Effort(self.engine, self.no_limit)
 
-        With `estimate`, such a brawl is given instead as one that is not `exact`.
-        """
-        referee = self.game.referee(self.side(you), self.side(foe))
-        state = referee.state(self.position)
-        referee = referee.at(state)
-        self.note(*referee.commentary.notes())
-        if self.one_turn:
-            state = referee.leading(state)
-            if idle := [f"--{fold(key)}" for key in self.position if key in referee.kept_score]:
-                self.note(
-                    f"--objective damage is this turn alone: {listing(idle, 'and')} cannot matter."
-                )
-        exact = not solves or is_solvable(
-            referee,
-            self.engine,
-            self.no_limit,
-            or_estimate=estimate,
+    def fight(
+        self,
+        you: Who,
+        foe: Foe,
+        *,
+        played: Turns = (),
+        facing: bool = False,
+        solves: int = 1,
+        sweeps: int = 0,
+        fights: int | None = None,
+        seed: int | None = None,
+    ) -> Fight:
+        """Read both sides, and open their fight. See `open_fight` and `Effort` for the keywords."""
+        yours = self.side(you)
+        fight = open_fight(
+            self.game,
+            yours,
+            self.guess(yours, foe) or self.side(foe),
+            self.position,
+            played=several(played),
+            facing=facing,
             one_turn=self.one_turn,
-            solves=solves,
-            sweeps=sweeps,
+            effort=Effort(self.engine, self.no_limit, solves, sweeps, fights, seed),
         )
-        return Matchup(self.game, referee, state, self.one_turn, self.engine, exact)
+        self.note(*fight.notes)
+        for name in self.position if self.one_turn else ():
+            if name in fight.start.referee.kept_score:
+                one_turn = OptionName("objective", "damage")
+                self.note(
+                    Message(one_turn, " is this turn alone: ", OptionName(name), " cannot matter.")
+                )
+        return fight
+
+    def matchup(self, you: Who, foe: Who, solves: int = 1, sweeps: int = 0) -> Matchup:
+        """The whole contest between two known sides. Refuses one too large for that much work."""
+        fight = self.fight(you, self.side(foe), solves=solves, sweeps=sweeps)
+        return fight.solved(fight.start)
 
 
 def several(things: Any) -> list[Any]:

@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
+from solver.fights.history import History
 
 import sizeup as door
 from cli.table.card_page import _fights, card_page
@@ -14,7 +15,6 @@ from payoffs.files.log import read_log
 from solver.cards import atlas
 from solver.fights.advice import as_mix
 from solver.fights.dice_ranges import rolling
-from solver.fights.history import History
 
 NPC, FOE = "average 12 st 4 ht 4", "easy 12 st 4 ht 4"
 DUELLIST = "skill 2 str 3 dex 3 end 3"

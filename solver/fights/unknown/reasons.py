@@ -5,11 +5,11 @@ from typing import cast
 import numpy as np
 
 from payoffs.contest.contest import Move
-from payoffs.text.spelling import listing, percent
+from payoffs.text.spelling import listing
 from solver.fights.advice import advice_at
+from solver.fights.figures import amount
 from solver.fights.unknown.opening import leads
-from solver.fights.unknown.outlook import BlindOutlook
-from solver.fights.why import why_advice
+from solver.fights.unknown.strategy import BlindStrategy
 from solver.kernels.unknown.tables import CANDIDATE, FIRST_SLOT, FITS, WIDTH, places_of
 
 _WORTH_SAYING = 5e-4
@@ -17,13 +17,11 @@ _OFTEN = 0.1  # of his fights
 _MOST = 3  # candidates who get a sentence
 
 
-def reasons(outlook: BlindOutlook) -> list[str]:
-    field = outlook.field
-    if outlook.alone:
-        return why_advice(field.matchups[0])
+def reasons(play: BlindStrategy) -> list[str]:
+    """Which candidates gain most from not being known, and how."""
+    known = play.known
     gains = (
-        field.told
-        - np.array(outlook.scores)[[field.numbers.index(k) for k in range(len(field.told))]]
+        known.told - np.array(play.scores)[[known.numbers.index(k) for k in range(len(known.told))]]
     )
     if gains.max() < _WORTH_SAYING:
         return ["One way of playing does as well against every candidate as knowing him would."]
@@ -31,15 +29,15 @@ def reasons(outlook: BlindOutlook) -> list[str]:
     for k in np.argsort(-gains, kind="stable")[:_MOST].tolist():
         if gains[k] < _WORTH_SAYING:
             break
-        name, gain = field.suspects[k].title, _gain(gains[k])
-        if (move := _disguise(outlook, k)) is not None:
+        name, gain = known.suspects[k].title, amount(gains[k])
+        if (move := _disguise(play, k)) is not None:
             lines.append(
                 f"If he is {name}, he gains {gain} by hiding his tactical level of"
-                f" {_level(outlook, k)}: his {move} could come from a weaker fighter."
+                f" {_level(play, k)}: his {move} could come from a weaker fighter."
             )
             continue
-        best = advice_at(field.matchups[k].solved, field.starts[k]).mix
-        now = outlook.sees is None and not best.keys() & outlook.advice.mix.keys()
+        best = advice_at(known.matchups[k].solved, known.starts[k]).mix
+        now = play.sees is None and not best.keys() & play.advice.mix.keys()
         why = (
             f"knowing him, you would play {listing(best)}"
             if now
@@ -49,36 +47,37 @@ def reasons(outlook: BlindOutlook) -> list[str]:
     return lines
 
 
-def reasons_for_slip(outlook: BlindOutlook, seen: Move) -> list[str]:
-    """Only those who could have shown it matter now."""
-    clues, scores, told = outlook.shown(seen)
-    levels = [cast(int, each.candidate.fighter.facts["tactical"]) for each in clues.suspects]
+def reasons_for_slip(play: BlindStrategy, seen: Move) -> list[str]:
+    """The same, among those who could have shown a slip."""
+    suspects, scores, told = play.shown(seen)
+    levels = [cast(int, each.candidate.fighter.facts["tactical"]) for each in suspects]
     gains, lines = np.subtract(told, scores), []
     for k in np.argsort(-gains, kind="stable")[:_MOST].tolist():
-        name, gain = clues.suspects[k].title, _gain(gains[k])
+        name, gain = suspects[k].title, amount(gains[k])
         if gains[k] >= _WORTH_SAYING:
-            hides = f" {seen} hides his tactical level of {levels[k]}." * (levels[k] > min(levels))
+            hides = (
+                f" {seen} hides his tactical level of {levels[k]}."
+                if levels[k] > min(levels)
+                else ""
+            )
             lines.append(f"If he is {name}, not knowing it costs you {gain}.{hides}")
     return lines or [f"Knowing more of him would gain you nothing against {seen}."]
 
 
-def _gain(gain: float) -> str:
-    return percent(gain, 1 if gain >= 0.01 else 2)
+def _level(play: BlindStrategy, k: int) -> int:
+    """A candidate's tactical level."""
+    return cast(int, play.known.suspects[k].candidate.fighter.facts["tactical"])
 
 
-def _level(outlook: BlindOutlook, k: int) -> int:
-    return cast(int, outlook.field.suspects[k].candidate.fighter.facts["tactical"])
-
-
-def _disguise(outlook: BlindOutlook, k: int) -> Move | None:
+def _disguise(play: BlindStrategy, k: int) -> Move | None:
     """A move in his best play that leaves a candidate of a lower tactical level still fitting."""
-    layout, plan, first = outlook.field.layout, outlook.bounds.plan, outlook.opening
-    joint, count = layout.joint, len(outlook.field.told)
-    lower = sum(1 << n for n in range(count) if _level(outlook, n) < _level(outlook, k))
+    layout, plan, first = play.known.layout, play.bounds.plan, play.opening
+    joint, count = layout.joint, len(play.known.told)
+    lower = sum(1 << n for n in range(count) if _level(play, n) < _level(play, k))
     firsts = joint.phases[:, FIRST_SLOT]
     column = int(first.against[k].round(12).argmin())
     turns = [(0, layout.start, int(first.answers[column].argmax()), column)]
-    often = outlook.arrivals[1] > _OFTEN * outlook.field.chances[k]
+    often = play.arrivals[1] > _OFTEN * play.known.chances[k]
     for board, slot in np.argwhere(often & (joint.slots[:, CANDIDATE] == k)).tolist():
         phase, column = (
             int(firsts.searchsorted(slot, "right")) - 1,

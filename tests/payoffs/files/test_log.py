@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from solver.fights.history import History
 
 from payoffs.contest.contest import Side
 from payoffs.contest.dice import thrown
@@ -11,7 +12,6 @@ from payoffs.files.campaign import CONTESTS, Campaign
 from payoffs.files.log import Log, read_log, write_log
 from payoffs.game import Game
 from payoffs.text.errors import SizeupError
-from solver.fights.history import History
 
 FORMATS = Path(__file__).parents[2] / "data" / "formats"
 SAMPLES = [FORMATS / f"log-{name}.json" for name in ("1", "1-traveller", "2", "2-sides")]

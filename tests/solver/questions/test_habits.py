@@ -1,4 +1,5 @@
 import pytest
+from solver.fights.simulate import simulate
 
 from payoffs.contest.contest import Side
 from payoffs.game import Game
@@ -6,7 +7,6 @@ from payoffs.notation.habit_text import read_habit
 from payoffs.text.errors import SizeupError
 from solver.engine.response import best_response
 from solver.fights.advice import as_mix
-from solver.fights.simulate import simulate
 from solver.questions.exploit import exploit
 from solver.questions.habits import habit_strategy
 

@@ -1,10 +1,10 @@
 import pytest
+from solver.fights.coach import Coach
+from solver.fights.history import History
 
 from payoffs.contest.contest import Side
 from payoffs.contest.dice import Given
 from payoffs.game import Game
-from solver.fights.coach import Coach
-from solver.fights.history import History
 from solver.fights.matchup import Matchup
 
 

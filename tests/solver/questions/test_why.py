@@ -6,10 +6,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from solver.fights.why import why_options
 
 import sizeup
 from solver.fights.figures import amount, score_text
-from solver.fights.why import why_options
 
 YOU, FOE = "hard 10 st 5 ht 5", "easy 14 st 6 ht 5"
 DUEL = {"contest": "traveller", "rules": {"rounds": 2, "actions": 1}}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,9 +9,8 @@ import numpy as np
 from cli.output.colours import FILLS, RARE
 from cli.output.phrases import rules_line
 from cli.output.plots import Plot, shade_scores, short, write_cells
-from payoffs.contest.contest import Move, Side
 from payoffs.text.spelling import letters
-from solver.fights.matchup import Matchup
+from solver.questions.advise import Briefing
 from solver.questions.maps import Map, Picks
 
 if TYPE_CHECKING:
@@ -23,16 +21,19 @@ _LISTED = 14  # moves in a key
 _PANEL = 5.2  # inches
 
 
-def map_plot(matchup: Matchup, chart: Map) -> Plot:
-    panels = len(chart.choices) + 1
-    most = max((len(choice.moves) for choice in chart.choices), default=0)
+def map_plot(found: Briefing) -> Plot:
+    """A panel for each choice, and one for the score."""
+    chart = found.map
+    assert chart
+    panels = len(chart["choices"]) + 1
+    most = max((len(choice["moves"]) for choice in chart["choices"]), default=0)
     key_lines = (min(most, _LISTED) + 3) // 2
 
     def draw(figure: Figure) -> None:
         every = figure.subplots(1, panels, squeeze=False)[0]
-        for axes, choice in zip(every, chart.choices, strict=False):
-            _draw_choice(axes, choice, lambda move: matchup.referee.moves[Side.YOU].label(move))
-        image = shade_scores(every[-1], chart.scores, _PANEL - 0.7)
+        for axes, choice in zip(every, chart["choices"], strict=False):
+            _draw_choice(axes, choice)
+        image = shade_scores(every[-1], chart["scores"], _PANEL - 0.7)
         every[-1].set_title("Your score in %")
         figure.colorbar(
             image,
@@ -43,19 +44,19 @@ def map_plot(matchup: Matchup, chart: Map) -> Plot:
         for axes in every:
             _frame(axes, chart)
 
-    held = f" ({', '.join(chart.held)})" if chart.held else ""
-    title = "\n".join([" against ".join(matchup.names) + held, *map(str, rules_line(matchup.game))])
+    held = f" ({', '.join(chart['held'])})" if chart["held"] else ""
+    title = "\n".join([found.title + held, *map(str, rules_line(found))])
     return Plot(title, (_PANEL * panels, _PANEL + 0.6 + 0.2 * key_lines), draw)
 
 
-def _draw_choice(axes: Axes, choice: Picks, label: Callable[[Move], str]) -> None:
+def _draw_choice(axes: Axes, choice: Picks) -> None:
     from matplotlib.colors import to_rgb
     from matplotlib.lines import Line2D
     from matplotlib.patches import Patch
 
-    fills = [*FILLS, *[RARE] * len(choice.moves)][: len(choice.moves)]
-    picks, names = choice.picks, [label(move) for move in choice.moves]
-    marks = [str(move) for move in choice.moves]
+    fills = [*FILLS, *[RARE] * len(choice["moves"])][: len(choice["moves"])]
+    picks, names = choice["picks"], choice["labels"]
+    marks = choice["moves"]
     if max(map(len, marks)) > 4:
         marks = [letters(n) for n in range(len(marks))]
         names = [f"{mark}: {name}" for mark, name in zip(marks, names, strict=True)]
@@ -71,8 +72,8 @@ def _draw_choice(axes: Axes, choice: Picks, label: Callable[[Move], str]) -> Non
         Patch(facecolor=fill, edgecolor="0.2") for fill in fills[:_LISTED]
     ]
     names = [short(name, 30) for name in names[:_LISTED]]
-    if choice.mixed.any():
-        down, across = np.nonzero(choice.mixed)
+    if choice["mixed"].any():
+        down, across = np.nonzero(choice["mixed"])
         dot = min(2.5, 60 / max(picks.shape))
         axes.plot(across, down + 0.36, "o", color="black", markersize=dot, markeredgewidth=0)
         keys.append(Line2D([], [], marker="o", color="black", markersize=3, linestyle=""))
@@ -80,21 +81,22 @@ def _draw_choice(axes: Axes, choice: Picks, label: Callable[[Move], str]) -> Non
     keys.append(Patch(facecolor="none", edgecolor="black", linewidth=2))
     place: Any = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.12)}
     axes.legend(keys, [*names, "now"], ncols=2, fontsize=9, **place)
-    axes.set_title(f"Best {choice.asks}{', when your foe shows his best' * choice.sees}")
+    title = f"Best {choice['asks']}"
+    axes.set_title(f"{title}, when your foe shows his best" if choice["sees"] else title)
 
 
 def _frame(axes: Axes, chart: Map) -> None:
     from matplotlib.patches import Rectangle
 
-    for axis, gauge in ((axes.xaxis, chart.across), (axes.yaxis, chart.down)):
-        count = len(gauge.readings)
+    for axis, gauge in ((axes.xaxis, chart["across"]), (axes.yaxis, chart["down"])):
+        count = len(gauge["readings"])
         step = next(step for step in (1, 2, 5, 10, 20, 50, count) if count <= 12 * step)
-        ticks = [n for n, reading in enumerate(gauge.readings) if reading % step == 0]
-        axis.set_ticks(ticks, [str(gauge.readings[n]) for n in ticks])
-        axis.set_label_text(gauge.label[:1].upper() + gauge.label[1:])
-    axes.set(xlim=(-0.5, len(chart.across.readings) - 0.5))
-    axes.set(ylim=(-0.5, len(chart.down.readings) - 0.5))
-    corner = chart.across.now - 0.5, chart.down.now - 0.5
+        ticks = [n for n, reading in enumerate(gauge["readings"]) if reading % step == 0]
+        axis.set_ticks(ticks, [str(gauge["readings"][n]) for n in ticks])
+        axis.set_label_text(gauge["label"][:1].upper() + gauge["label"][1:])
+    axes.set(xlim=(-0.5, len(chart["across"]["readings"]) - 0.5))
+    axes.set(ylim=(-0.5, len(chart["down"]["readings"]) - 0.5))
+    corner = chart["across"]["now"] - 0.5, chart["down"]["now"] - 0.5
     for colour, width in (("white", 4), ("black", 2)):
         box = Rectangle(corner, 1, 1, fill=False, edgecolor=colour, linewidth=width, zorder=2.9)
         axes.add_patch(box).set_clip_on(False)

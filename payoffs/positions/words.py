@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from payoffs.contest.contest import Contest, Position
 from payoffs.text.spelling import listing
 
 # By a gauge's noun: what is said of its owner. `has` and `is` agree with him.
@@ -29,6 +30,15 @@ _WORDS = {
 }
 
 
+def position_text(contest: Contest, position: Position) -> str:
+    """`when you have taken 18 damage and he has taken 14`, by how it differs from the start."""
+    start, shown = contest.shown(contest.start), contest.shown(position)
+    moved = {key: reading for key, reading in shown.items() if reading != start[key]}
+    readings = contest.readings(position)
+    phrases = {key: contest.gauges[key].phrase(readings[key]) for key in moved}
+    return position_words(moved, phrases) if moved else "at the start"
+
+
 def position_words(readings: Mapping[str, int | str], phrases: Mapping[str, str]) -> str:
     """`when you have taken 18 damage and he has taken 14`."""
     clauses = {key: _clause(key, readings[key], phrases[key]) for key in readings}
@@ -41,6 +51,7 @@ def position_words(readings: Mapping[str, int | str], phrases: Mapping[str, str]
 
 
 def _clause(key: str, reading: int | str, phrase: str) -> str:
+    """One gauge's reading as a clause, given the gauge's own phrase for it."""
     label = phrase.removesuffix(f" {reading}").removesuffix(":")
     if key in _AMOUNTS:
         return _AMOUNTS[key].format(reading)

@@ -1,19 +1,21 @@
 """The candidates' own fights, each solved as if he were known, and the tables that join them."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from payoffs.contest.contest import Contest, Floats, Position
-from payoffs.text.errors import SizeupError
+from payoffs.game import Game
+from payoffs.positions.clues import Clues, Suspect, sights
+from payoffs.positions.position import FightPosition
+from payoffs.text.errors import OptionName, SizeupError
 from solver.engine.arrays import sums
 from solver.engine.backward_induction import Engine
 from solver.engine.limits import estimate
 from solver.engine.links import worths
+from solver.fights.exact import ExactFight
 from solver.fights.matchup import Matchup
-from solver.fights.unknown.clues import Clues, Suspect, sights
 from solver.fights.unknown.joint import JointLayout, Seat, join
 from solver.kernels.unknown.tables import CANDIDATE
 from solver.progress import progress
@@ -23,22 +25,26 @@ _MOST_SECONDS, _MOST_BYTES = 300, 2 * 2**30
 _SOLVES, _CELL_SECONDS, _POSITION_BYTES = 4, 2e-8, 250  # for each candidate; measured
 
 
-@dataclass(frozen=True)
-class Known:
-    """Known-foe solutions, which are kept from one turn of a fight to the next."""
+class Solutions:
+    """The fight against each kind of candidate, kept from one turn to the next."""
 
-    engine: Engine = "fast"
-    no_limit: bool = False
-    _matchups: dict[Hashable, Matchup] = field(default_factory=dict, repr=False)
+    def __init__(self, game: Game, engine: Engine) -> None:
+        self._game, self._engine = game, engine
+        self._fights: dict[Hashable, ExactFight] = {}
 
-    def of(self, clues: Clues, suspect: Suspect) -> tuple[Matchup, Position]:
-        if (kept := self._matchups.get(suspect.likeness)) and _has(kept.contest, suspect):
-            return kept, suspect.referee.locate(kept.contest, suspect.state)
-        matchup = Matchup(clues.game, suspect.referee, suspect.state, False, self.engine)
-        self._matchups[suspect.likeness] = matchup
-        return matchup, matchup.contest.start
+    def of(self, suspect: Suspect) -> ExactFight:
+        """The fight against one suspect, if he were known."""
+        if suspect.likeness not in self._fights:
+            self._fights[suspect.likeness] = ExactFight(self._game, suspect.position, self._engine)
+        return self._fights[suspect.likeness]
 
-    def check(self, clues: Clues, times: int = 1) -> None:
+    def only(self, clues: Clues) -> tuple[ExactFight, FightPosition] | None:
+        """The one fight that is left, and where it stands; None while the suspects differ."""
+        if len({_key(suspect) for suspect in clues.suspects}) > 1:
+            return None
+        return self.of(clues.likeliest), clues.likeliest.position
+
+    def check_size(self, clues: Clues, solves: int, no_limit: bool) -> None:
         """Refuse, before anything is built, what would take over five minutes or 2 GiB."""
         distinct = {_key(suspect): suspect for suspect in clues.suspects}
         if len(distinct) > MOST_DISTINCT:
@@ -47,28 +53,36 @@ class Known:
                 f" and {MOST_DISTINCT} is the most, so {clues.guess.narrow}."
             )
         seconds = memory = 0.0
-        for suspect in () if self.no_limit else distinct.values():
-            size = suspect.referee.size()
-            alone, empty = (estimate(s, self.engine) for s in (size, size._replace(boards=0)))
+        for suspect in () if no_limit else distinct.values():
+            size = suspect.position.referee.size()
+            alone, empty = (estimate(s, self._engine) for s in (size, size._replace(boards=0)))
             memory += alone.bytes - empty.bytes + 100 * size.outcomes + 30 * size.cells
             seconds += alone.seconds
             if len(distinct) > 1:
                 memory += _POSITION_BYTES * size.positions
                 seconds += _SOLVES * alone.seconds + _CELL_SECONDS * size.boards * size.cells
-        needs = [f"about {seconds * times / 60:,.0f} minutes"] * (seconds * times > _MOST_SECONDS)
-        needs += [f"about {memory / 2**30:,.1f} GiB of memory"] * (memory > _MOST_BYTES)
+        needs = []
+        if seconds * solves > _MOST_SECONDS:
+            needs.append(f"about {seconds * solves / 60:,.0f} minutes")
+        if memory > _MOST_BYTES:
+            needs.append(f"about {memory / 2**30:,.1f} GiB of memory")
         if needs:
             raise SizeupError(
                 f"this is too large: {len(clues.suspects)} candidates would take"
                 f" {' and '.join(needs)}, so {clues.guess.narrow}. Or"
-                f" {clues.likeliest.referee.shrink()}; or go on with --no-limit."
+                f" {clues.referee.shrink()}; or go on with ",
+                OptionName("no_limit", True),
+                ".",
             )
 
 
-class Field:
-    """Suspects who are the same in this fight, as ST 12, HT 10 and ST 10, HT 12, share a number."""
+class KnownFights:
+    """The suspects' fights from one position, solved.
 
-    def __init__(self, clues: Clues, known: Known) -> None:
+    Those who are the same in the fight, as ST 12, HT 10 and ST 10, HT 12, share a number.
+    """
+
+    def __init__(self, clues: Clues, solutions: Solutions) -> None:
         numbers: dict[Hashable, int] = {}
         self.numbers = [numbers.setdefault(_key(each), len(numbers)) for each in clues.suspects]
         self.suspects = [clues.suspects[self.numbers.index(k)] for k in range(len(numbers))]
@@ -79,9 +93,8 @@ class Field:
         told = []
         with progress("Solving each candidate", len(numbers)) as advance:
             for suspect in self.suspects:
-                matchup, start = known.of(clues, suspect)
-                if len(numbers) > 1:
-                    _refuse_stall(matchup.contest, start)
+                matchup, start = solutions.of(suspect).find(suspect.position)
+                _refuse_stall(matchup.contest, start)
                 self.matchups.append(matchup)
                 self.starts.append(start)
                 told.append(matchup.solved.value(start))
@@ -90,6 +103,7 @@ class Field:
 
     @cached_property
     def layout(self) -> JointLayout:
+        """The one contest that YOU sees."""
         contests = [matchup.contest for matchup in self.matchups]
         seats = zip(contests, sights(self.suspects, contests), self.starts, strict=True)
         return join([Seat(*seat) for seat in seats])
@@ -109,15 +123,8 @@ class Field:
 
 
 def _key(suspect: Suspect) -> Hashable:
-    return suspect.likeness, tuple(suspect.state.items())
-
-
-def _has(contest: Contest, suspect: Suspect) -> bool:
-    try:
-        suspect.referee.locate(contest, suspect.state)
-    except SizeupError:
-        return False
-    return True
+    """Equal for two suspects against whom the rest of the fight is the same."""
+    return suspect.likeness, tuple(suspect.position.state.items())
 
 
 def _refuse_stall(contest: Contest, start: Position) -> None:
@@ -125,5 +132,7 @@ def _refuse_stall(contest: Contest, start: Position) -> None:
     if np.logical_and.reduceat(stays, contest.outcomes.starts[:-1]).any():
         raise SizeupError(
             "under these rules both fighters can go unhurt for certain, so an unknown foe needs a"
-            " limit, such as --rule turns=20."
+            " limit, such as ",
+            OptionName("rules", {"turns": 20}),
+            ".",
         )
