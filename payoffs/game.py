@@ -209,7 +209,7 @@ class Game:
             return self._reader.built(who)
         name = ""
         if isinstance(who, Lineup):
-            who, name = cast(SideFields, who.waves), who.name
+            name, who = who.name, cast(SideFields, who.waves)
         if not isinstance(who, list | tuple):
             return self.fighter(cast(Who, who))
         waves = who if who and all(isinstance(wave, list | tuple) for wave in who) else [who]
@@ -238,7 +238,7 @@ class Game:
         def fields(fighter: Combatant) -> Fields:
             stats = read_stats(self.rulebook.words(fighter.text), self.rulebook)
             name = {"name": fighter.title} if fighter.title != fighter.text else {}
-            figures = {k: int(v) if str(v).isdigit() else v for k, v in stats.items()}
+            figures = {k: int(str(v)) if str(v).isdigit() else v for k, v in stats.items()}
             return {**name, **figures}
 
         waves = [list(map(fields, wave)) for wave in lineup_of(side).waves]

@@ -23,7 +23,7 @@ class Lineup:
     name: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
-        lists = list | tuple
+        lists = (list, tuple)
         if not isinstance(self.waves, lists) or not all(isinstance(w, lists) for w in self.waves):
             raise SizeupError("a Lineup takes a list of waves, and each is a list of fighters.")
         object.__setattr__(self, "waves", tuple(map(tuple, self.waves)))

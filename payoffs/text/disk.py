@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO, TypeAlias, cast
 
 from payoffs.text.errors import OptionName, SizeupError, within
 from payoffs.text.spelling import plain, quote
@@ -114,9 +114,10 @@ def _decode(content: bytes) -> str:
         raise SizeupError("this is rich text (RTF). Save it as plain text.")
     content = content.removeprefix(BOM_UTF8)  # it may stand before text in another encoding
     found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=MOST_BYTES)
-    if found["encoding"]:
-        with suppress(UnicodeDecodeError):
-            return content.decode(found["encoding"])
+    with suppress(UnicodeDecodeError):
+        text = content.decode(found["encoding"]) if found["encoding"] else None
+        if text is not None and "\0" not in text and not text.startswith("\ufffe"):
+            return text
     raise SizeupError("this is not a text file, or it is damaged. Save it as UTF-8 text.")
 
 
@@ -192,7 +193,7 @@ def _write(target: Path, payload: bytes) -> None:
     with safer.open(target, "wb", temp_file=draft) as file:
         file.write(payload)
         file.flush()
-        os.fsync(file.fileno())
+        os.fsync(cast(BinaryIO, file).fileno())
     for left_by_a_kill in folder.glob(".sizeup-*.tmp"):
         with suppress(OSError):
             if time.time() - left_by_a_kill.stat().st_mtime > _ABANDONED_AFTER:

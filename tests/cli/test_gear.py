@@ -16,22 +16,30 @@ def grete(sizeup):
 @pytest.mark.parametrize(
     ("rules", "line"),
     [
-        ("", "npcs/north/grete.gcs masque --rule gear=on"),
-        ("", "grete masque --rule gear=on"),
-        ("gear = true", "grete masque"),
+        ("", "npcs/north/grete.gcs masque"),
+        ("", "grete masque"),
+        ("gear = false", "grete masque --rule gear=on"),
     ],
 )
 def test_the_rule_reaches_the_sheet_by_every_road(sizeup, rules, line):
     Path("sizeup.toml").write_text(f'[rules]\n{rules}\n[fighters]\ngrete = "npcs/north/grete.gcs"')
     typed = sizeup.json(f"advise {GRETE} masque --damage 4")["score"]
     assert sizeup.json(f"advise {line}")["score"] == pytest.approx(typed)
-    assert "left out" not in sizeup.run(f"advise {line}").err
-    assert "Langschwert" in sizeup.run("advise grete masque --rule gear=off").err
+
+
+@pytest.mark.parametrize(
+    "command", ["advise {} louie", "resolve {} louie 2/0 2/0", "roster {} louie"]
+)
+def test_a_sheet_has_one_line_of_notes_and_the_rest_with_all(sizeup, command):
+    line = command.format("npcs/north/grete.gcs") + " --rule gear=off"
+    (brief,) = sizeup.run(line).err.splitlines()
+    assert brief == "Grete Eisenhand (npcs/north/grete.gcs) fights with Schwertkampf, average 15."
+    assert "Count it with --rule gear=on." in sizeup.run(f"{line} --all").err
 
 
 def test_a_roster_takes_wounds_and_subfolders(sizeup):
     assert "Add --recursive" in sizeup.error("roster npcs --vs masque")
-    line = f"roster npcs 'npcs/north/grete.gcs fresh' {GRETE} --vs 'hard 16' --rule gear=on"
+    line = f"roster npcs 'npcs/north/grete.gcs fresh' {GRETE} --vs 'hard 16'"
     (hurt,), (fresh,), (typed,) = sizeup.json(f"{line} --recursive")["scores"]
     assert hurt < fresh == typed
 

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from payoffs import Campaign, Fighter, Game, SizeupError
+from payoffs import Campaign, Fighter, Game, Rules, SizeupError
 from payoffs.files.campaign import starter
 from solver.questions.list import listings
 
+EXAMPLES = Path(__file__).parents[3] / "examples"
 FORMAT_1 = Path(__file__).parents[2] / "data/formats/campaign-1.toml"
 PLAIN = """\
 [rules]
@@ -130,7 +131,76 @@ def test_a_fighter_from_a_sheet_keeps_its_notes(tmp_path):
     (tmp_path / "kim.gcs").write_text(json.dumps({"attributes": stats, "skills": [judo]}))
     (tmp_path / "c.toml").write_text('fighters.kim = "kim.gcs"')
     written = Game.of(Campaign.load(tmp_path / "c.toml")).written("kim st 12")
-    assert written.notes == ("kim fights with Judo, hard 12.",)
+    assert written.notes == (f"{tmp_path / 'kim.gcs'} fights with Judo, hard 12, and no weapon.",)
+
+
+def test_a_lost_sheet_stops_only_those_who_need_it():
+    game = Game.of(
+        Campaign('[fighters]\nkim = "gone.gcs"\nbig = "kim st 20"\npair = "2x kim"\nal = "hard 9"')
+    )
+    assert game.fighter("al").skill == 9
+    for text in ("kim", "big", "pair", "al and kim st 12"):
+        with pytest.raises(SizeupError, match=r"line 2, fighters\.kim.*gone\.gcs: no such file"):
+            game.side(text)
+    with pytest.raises(SizeupError, match="Did you mean 'armor'"):
+        Campaign('[fighters]\nkim = { like = "gone.gcs", armr = 2 }')
+
+
+@pytest.mark.parametrize(
+    ("preset", "contest", "example"),
+    [
+        ("repaired", "fight", "repaired"),
+        ("balanced", "tug", "balanced"),
+        ("repaired", "traveller", "traveller-repaired"),
+        ("balanced", "traveller", "traveller-repaired"),
+    ],
+)
+def test_a_preset_is_its_example(preset, contest, example):
+    def whole(game):
+        return game.rules, game.rulebook.listings()
+
+    file = Game.of(EXAMPLES / f"{example}.toml", contest=contest)
+    assert whole(file) != whole(Game.of(contest=contest))
+    assert whole(Game.of(preset=preset, contest=contest)) == whole(file)
+    assert whole(Game.of(Campaign(f'preset = "{preset}"'), contest=contest)) == whole(file)
+
+
+def test_a_campaigns_rules_and_then_those_given_stand_over_a_preset():
+    campaign = Campaign('preset = "balanced"\n[rules]\ndefense-absorbs = 2\nhard-divisor = 3')
+    own = {"defense-absorbs": "2", "hard-divisor": "3"}
+    assert Game.of(campaign).differences == {**own, "bank": "next-turn", "attack-accuracy": "0"}
+    assert Game.of(campaign, preset="written").differences == own
+    game = Game.of(campaign, preset="Repaired", rules={"hard-divisor": 2})
+    assert game.differences == {"bank": "next-turn", "defense-absorbs": "2"}
+    assert Campaign(game.campaign.text).preset == game.preset == "repaired"
+
+
+@pytest.mark.parametrize(
+    ("rules", "changes"),
+    [
+        ({}, {"bank": "next-turn", "defense-absorbs": "1"}),
+        ({"bank": "any-time"}, {"defense-absorbs": "1"}),
+        ({"sizing-up": "off"}, {}),
+    ],
+)
+def test_what_a_preset_would_change(rules, changes):
+    assert Game.of(rules=rules).preset_changes("repaired") == changes
+
+
+def test_mistakes_in_a_preset():
+    with pytest.raises(SizeupError, match="Did you mean 'repaired'"):
+        Game.of(preset="repair")
+    with pytest.raises(SizeupError, match=r"line 2.*top of the file"):
+        Campaign('[rules]\npreset = "repaired"')
+    with pytest.raises(SizeupError, match="as a dict"):
+        Game.of(preset="repaired", rules=Rules(turns=9))
+
+
+def test_an_art_may_be_named_like_a_upp():
+    game = Game.of(Campaign('contest = "traveller"\n[arts]\nFacade = ["Parry"]'))
+    for text in ("Facade skill 3", "facade 3", "skill 3 Facade", "Facade str 7 skill 3"):
+        assert game.fighter(text).text == "skill 3 art Facade"
+    assert game.fighter("upp Facade skill 3").text == "skill 3 str 15 dex 10 end 12"
 
 
 def test_a_rule_outside_its_table():

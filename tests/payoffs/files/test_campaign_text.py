@@ -3,7 +3,7 @@ import tomllib
 import pytest
 
 from payoffs import Campaign, Game
-from payoffs.files.campaign_text import edited, edited_text, rule_edits
+from payoffs.files.campaign_text import edited_text
 from payoffs.system.design import Edit
 
 LAYOUTS = [
@@ -54,7 +54,7 @@ def test_any_layout_takes_the_same_edits(text):
 )
 def test_the_campaign_alone_gives_the_rules(text, contest, rules):
     game = Game.of(Campaign(text), contest=contest, rules=rules)
-    campaign = edited(game, rule_edits(game)).campaign
+    campaign = game.edited(game.rule_edits()).campaign
     assert Game.of(campaign, contest=contest).rules.written(contest) == game.rules.written(contest)
     assert tomllib.loads(campaign.text).get("contest") == (None if text else contest)
     if contest == "race":

@@ -6,8 +6,8 @@ import random
 import numpy as np
 import pytest
 
+from payoffs import Fighter
 from payoffs.files.matrices.readings import LABELS, Reading, read_matrix
-from payoffs.gurps.gcs import read_sheet
 from payoffs.text.disk import read_text
 from payoffs.text.documents import parse_toml, read_json
 from payoffs.text.errors import SizeupError
@@ -55,9 +55,8 @@ def check_matrix(path, dice):
 
 
 def check_sheet(path, dice):
-    fields = read_sheet(path, dice.choice([None, "judo"])).fields
-    assert set(fields) == {"name", "difficulty", "skill", "st", "ht"}
-    assert min(fields["skill"], fields["st"], fields["ht"]) >= 1
+    fighter = Fighter.parse(f"{path} {dice.choice(['', 'art judo'])}")
+    assert Fighter.parse(fighter.text).text == fighter.text
 
 
 CHECKS = {

@@ -1,9 +1,10 @@
 import json
+from dataclasses import replace
 
 import pytest
 
-from payoffs.files.folders import gather
 from payoffs.game import Game
+from payoffs.system.rulebook import Detail
 from payoffs.text.errors import SizeupError
 
 
@@ -23,7 +24,7 @@ def npcs(tmp_path, monkeypatch):
 
 
 def titles(*texts):
-    return [fighter.title for fighter in gather(Game.of(), map(str, texts)).fighters]
+    return [fighter.title for fighter in Game.of().gather(map(str, texts)).fighters]
 
 
 def test_a_folder_gives_its_sheets_in_name_order(npcs):
@@ -38,13 +39,13 @@ def test_a_folder_gives_its_sheets_in_name_order(npcs):
 def test_a_bad_file_is_skipped_with_its_reason(npcs):
     (npcs / "bad.gcs").write_text("{")
     (npcs / "inner.gcs").mkdir()
-    found = gather(Game.of(), [npcs.name])
+    found = Game.of().gather([npcs.name])
     assert len(found.fighters) == 3
     assert [each.file for each in found.skipped] == [
         f"{npcs.name}/{file}" for file in ("bad.gcs", "inner.gcs")
     ]
     assert "line 1" in found.skipped[0].reason
-    assert "Al fights with Karate, hard 14." in found.notes
+    assert f"Al ({npcs.name}/a.gcs) fights with Karate, hard 14, and no weapon." in found.notes
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ def test_a_bad_name_is_an_error(text, message):
 
 def test_nobody_at_all_is_an_error(npcs):
     with pytest.raises(SizeupError, match=r"no fighter could be read.*GURPS sheet"):
-        gather(Game.of(contest="traveller"), [str(npcs)])
+        Game.of(contest="traveller").gather([str(npcs)])
 
 
 def test_a_name_beats_a_folder_of_that_name(npcs):
@@ -84,7 +85,7 @@ def test_equal_titles_are_told_apart():
 
 def test_a_list_has_one_fighter_a_line_and_finds_sheets_beside_it(npcs):
     (npcs / "gang.txt").write_text("# the gang\nhard 12\n\nhrad 3\na.gcs st 12\n")
-    found = gather(Game.of(), [f"{npcs.name}/gang.txt"])
+    found = Game.of().gather([f"{npcs.name}/gang.txt"])
     assert [fighter.text for fighter in found.fighters] == ["hard 12", "hard 14 st 12"]
     assert [each.file for each in found.skipped] == [f"{npcs.name}/gang.txt, line 4"]
 
@@ -93,15 +94,15 @@ def test_a_campaign_gives_only_its_own_fighters(tmp_path):
     (tmp_path / "gang.toml").write_text(
         '[styles.Own]\ndifficulty = "hard"\n[fighters]\nIvo = "hard 12"\nUna = "own 12"\n'
     )
-    found = gather(Game.of(), ["gang.toml"])
+    found = Game.of().gather(["gang.toml"])
     assert [fighter.title for fighter in found.fighters] == ["Ivo"]
-    assert "--campaign" in found.skipped[0].reason
+    assert "give it as campaign" in found.skipped[0].reason
 
 
 def test_a_campaign_gives_its_sides_where_they_may_stand(tmp_path):
     (tmp_path / "gang.toml").write_text('[fighters]\nIvo = "hard 12"\nmob = "2x ivo"\n')
     assert titles("gang.toml") == ["Ivo"]
-    found = gather(Game.of(), ["gang.toml"], sides=True)
+    found = Game.of().gather(["gang.toml"], sides=True)
     assert [each.text for each in found.fighters] == ["hard 12", "2x hard 12"]
 
 
@@ -111,11 +112,11 @@ def test_subfolders_are_taken_when_asked(npcs):
     (npcs / "loop").symlink_to(npcs.parent)
     with pytest.raises(SizeupError, match=r"subfolders hold 3\. Add recursive=True"):
         titles(".")
-    found = gather(Game.of(), ["."], recursive=True)
+    found = replace(Game.of(), recursive=True).gather(["."])
     assert ([each.title for each in found.fighters], found.skipped) == (["Al", "Bo", "Cy"], ())
 
 
-def test_many_notes_are_told_by_kind_and_name_sheets(npcs):
+def test_the_notes_on_many_sheets_become_details(npcs):
     for number in range(9):
         (npcs / f"{number}.gcs").write_text(
             (npcs / "a.gcs").read_text().replace("Al", f"N{number}")
@@ -124,11 +125,46 @@ def test_many_notes_are_told_by_kind_and_name_sheets(npcs):
     (npcs / "y.gcs").write_text("\n{")
     (npcs / "z.gca4").write_text("")
     (npcs / "all.txt").write_text("\n".join(sorted(p.name for p in npcs.glob("[!.]*.[gG]*"))))
-    found = gather(Game.of(), [npcs / "all.txt"])
-    assert [each.name for each in found.skipped] == ["x.gcs", "y.gcs", "z.gca4"]
-    assert found.told()[:2] == [
-        "The best art was picked: N0, N1, N2 and 9 more.",
-        "Skipped, as this is not valid JSON: x.gcs and y.gcs.",
+    found = Game.of().gather([npcs / "all.txt"])
+    brief = [str(note) for note in found.notes if not isinstance(note, Detail)]
+    assert len(found.fighters) == 12
+    assert [note.partition(":")[0] for note in brief] == [
+        "To see what each fights with, add all.",
+        *(f"Skipped {npcs / 'all.txt'}, line {number}" for number in (13, 14, 15)),
     ]
-    assert "Character Assistant" in found.told()[2]
-    assert len(found.told(everything=True)) == 15
+    assert "Character Assistant" in brief[-1]
+    assert sum("fights with Karate" in str(note) for note in found.notes) == 12
+
+
+def test_sheets_of_one_name_are_told_apart_by_their_files(npcs):
+    (npcs / "old").mkdir()
+    for file in ("twin.gcs", "old/a.gcs"):
+        (npcs / file).write_text((npcs / "a.gcs").read_text())
+    game, al, twin = Game.of(), npcs / "a.gcs", npcs / "twin.gcs"
+    assert titles(npcs) == ["Al (a.gcs)", "Bo", "Cy", "Al (twin.gcs)"]
+    assert titles(al, npcs / "old") == [f"Al ({npcs.name}/a.gcs)", "Al (old/a.gcs)"]
+    assert [each.title for each in game.referee(al, twin).fighters] == titles(al, twin)
+    assert game.side(f"2x {al} and {twin}").title == "2x Al (a.gcs) and Al (twin.gcs)"
+    guess = game.guess("louie", [al, twin, "anvil"])
+    assert [each.fighter.title for each in guess.candidates][-1] == "Anvil Jones"
+
+
+def test_the_text_of_each_reads_back(npcs, tmp_path):
+    (npcs / "Tom and Jerry or 1-2.gcs").write_text((npcs / "a.gcs").read_text())
+    (npcs / "gang.txt").write_text("2x a.gcs st 12 and louie then b.GCS\nhard 9\n")
+    (npcs / "gang.toml").write_text('[fighters]\nIvo = "a.gcs"\nmob = "2x ivo and C.gcs"')
+    game = Game.of()
+    found = game.gather([npcs, npcs / "gang.txt", npcs / "gang.toml", "anvil"], sides=True)
+    assert (len(found.fighters), found.skipped) == (9, ())
+    for fighter, text in zip(found.fighters, found.sources, strict=True):
+        assert game.side(text).text == game.side(fighter.text).text == fighter.text
+        assert game.guess("louie", text) is None
+        assert game.side(f"louie then {text}").text.endswith(fighter.text)
+
+
+@pytest.mark.parametrize("text", ["{}/a.gcs", "{}/a.gcs st 12, skill=9", "hard 14", "louie st 3"])
+def test_stats_are_written_over_any_text(npcs, text):
+    game, text = Game.of(), text.format(npcs)
+    changed = game.with_stats(text, st=34, skill=15)
+    assert game.fighter(changed).text == replace(game.fighter(text), st=34, skill=15).text
+    assert ("a.gcs st 34 skill 15" in changed) == ("gcs" in text)

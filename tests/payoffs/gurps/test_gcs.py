@@ -2,8 +2,15 @@ import json
 
 import pytest
 
-from payoffs.gurps.gcs import read_sheet
-from payoffs.text.errors import SizeupError
+from payoffs import Game, SizeupError
+
+
+def read_sheet(path, words=""):
+    """Without gear: the fighter's text and name, and the notes."""
+    game = Game.of(rules={"gear": "off"})
+    written = game.written(f"{path} {words}")
+    fighter = game.fighter(written.fields)
+    return fighter, [str(note) for note in written.notes]
 
 
 def skill(name, difficulty, level, **more):
@@ -38,14 +45,15 @@ def sheet(tmp_path):
     return save
 
 
-def test_the_highest_tactical_level_is_picked(sheet, tmp_path):
-    fields, notes = read_sheet(sheet())
-    assert fields == {"name": "Mei", "difficulty": "hard", "skill": 12, "st": 12, "ht": 11}
-    assert notes[0] == (
-        "Mei fights with Karate, hard 12, ahead of Axe/Mace 17 and Brawling 19. "
-        f'To change: "{tmp_path / "monk.gcs"} art axemace".'
-    )
-    assert notes[1].startswith("Mei's Brawling 19 is a higher skill, but was passed over")
+def test_the_highest_tactical_level_is_picked(sheet):
+    fighter, notes = read_sheet(sheet())
+    assert (fighter.name, fighter.text) == ("Mei", "hard 12 st 12 ht 11")
+    assert notes[:2] == [
+        f"Mei ({sheet()}) fights with Karate, hard 12.",
+        "Mei's Karate was picked ahead of Axe/Mace 17 and Brawling 19."
+        f' To change: "{sheet()} art axemace".',
+    ]
+    assert notes[2].startswith("Mei's Brawling 19 is a higher skill, but was passed over")
 
 
 @pytest.mark.parametrize(
@@ -59,21 +67,21 @@ def test_the_highest_tactical_level_is_picked(sheet, tmp_path):
     ],
 )
 def test_which_skills_are_arts(sheet, skills, picked):
-    fields = read_sheet(sheet(skills)).fields
-    assert (fields["difficulty"], fields["skill"]) == picked
+    fighter, _ = read_sheet(sheet(skills))
+    assert (fighter.difficulty, fighter.skill) == picked
 
 
 @pytest.mark.parametrize(
     ("art", "level"), [("BRAWLING", 19), ("axe mace", 17), ("games (chess)", 25), ("games", 25)]
 )
 def test_any_skill_can_be_named(sheet, art, level):
-    fields, notes = read_sheet(sheet(), art)
-    assert (fields["skill"], notes) == (level, ())
+    fighter, notes = read_sheet(sheet(), f"art {art}")
+    assert (fighter.skill, len(notes)) == (level, 1)
 
 
 def test_a_misspelled_art(sheet):
     with pytest.raises(SizeupError, match=r"unknown art 'karatee'\. Did you mean 'Karate'"):
-        read_sheet(sheet(), "karatee")
+        read_sheet(sheet(), "art karatee")
 
 
 def test_a_missing_art_is_no_misspelling(sheet):
@@ -82,39 +90,39 @@ def test_a_missing_art_is_no_misspelling(sheet):
         *(skill(n, "dx/a", 9, tags=[]) for n in ("Throwing", "Crawling")),
     ]
     with pytest.raises(SizeupError, match=r"unknown art 'brawling'\. The sheet has only Judo\.$"):
-        read_sheet(sheet(skills), "brawling")
+        read_sheet(sheet(skills), "art brawling")
 
 
 @pytest.mark.parametrize(
-    ("flaw", "override", "given"),
+    ("flaw", "override"),
     [
-        ({"st": 0, "hp": {"calc": {}}}, "st 10", ["st"]),
-        ({"st": 500}, "st 200", ["st"]),
-        ({"skills": None}, "hard 14", ["difficulty", "skill"]),
-        ({"skills": [skill("Judo", "dx/h", 41)]}, "skill 40", ["skill"]),
+        ({"st": 0, "hp": {"calc": {}}}, "st 10"),
+        ({"st": 500}, "st 200"),
+        ({"skills": None}, "hard 14"),
+        ({"skills": [skill("Judo", "dx/h", 41)]}, "skill 40"),
     ],
 )
-def test_a_refusal_shows_the_override_that_cures_it(sheet, flaw, override, given):
+def test_a_refusal_shows_the_override_that_cures_it(sheet, flaw, override):
     with pytest.raises(SizeupError, match=f'"/.*/monk.gcs {override}"'):
         read_sheet(sheet(**flaw))
-    assert read_sheet(sheet(**flaw), given=given).fields["ht"] == 11
+    assert read_sheet(sheet(**flaw), override)[0].ht == 11
 
 
 @pytest.mark.parametrize("hp", [{"damage": 7}, {"calc": {"value": 12, "current": 5}}])
 def test_a_wounded_fighter_starts_fresh(sheet, hp):
-    fields, notes = read_sheet(sheet(hp=hp))
-    assert fields == read_sheet(sheet()).fields
+    fighter, notes = read_sheet(sheet(hp=hp))
+    assert fighter == read_sheet(sheet())[0]
     assert "saved wounded (7 HP down)" in notes[-1]
 
 
 def test_names_are_plain_and_default_to_the_file(sheet):
-    assert read_sheet(sheet(profile={})).fields["name"] == "monk"
-    assert read_sheet(sheet(profile={"name": "\x1b[31mZoë\n<b>"})).fields["name"] == "Zoë <b>"
+    assert read_sheet(sheet(profile={}))[0].name == "monk"
+    assert read_sheet(sheet(profile={"name": "\x1b[31mZoë\n<b>"}))[0].name == "Zoë <b>"
 
 
 def test_letter_case_does_not_matter(sheet):
-    fields = read_sheet(sheet(type="character", respell=str.upper)).fields
-    assert fields == {**read_sheet(sheet()).fields, "name": "MEI"}
+    fighter, _ = read_sheet(sheet(type="character", respell=str.upper))
+    assert (fighter.name, fighter.text) == ("MEI", "hard 12 st 12 ht 11")
 
 
 @pytest.mark.parametrize(

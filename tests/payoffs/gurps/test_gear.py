@@ -3,10 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from payoffs.game import Game
-from payoffs.gurps.rules import Rules
-from payoffs.notation.fighter_text import read_fighter
-from payoffs.text.errors import SizeupError
+from payoffs import Campaign, Fighter, Game, Rules, SizeupError, fight
+from solver import solve
+
+SHEETS = Path(__file__).parents[2] / "data/sheets"
+EXPECTED = json.loads((SHEETS / "expected.json").read_text())
 
 
 def skill(name, letter, level, tag="Melee Combat", **more):
@@ -26,6 +27,10 @@ def item(name, *weapons, **more):
 
 def trait(name, *weapons, **more):
     return {"name": name, "weapons": weapons, **more}
+
+
+def part(penalty, dr):
+    return {"id": "limb", "hit_penalty": penalty, "calc": {"dr": {"all": dr}}}
 
 
 FISTS = trait(
@@ -51,9 +56,9 @@ def read(tmp_path):
             "equipment": [SWORD],
         }
         (tmp_path / "ivo.gcs").write_text(json.dumps(sheet | parts))
-        book = Game.of().rulebook.under(Rules(gear=gear))
-        fields, notes = read_fighter(f"ivo.gcs {words}", book, {}, tmp_path)
-        return book.fighter(fields).text, "\n".join(notes)
+        game = Game.of(rules={"gear": gear})
+        written = game.written(f"{tmp_path / 'ivo.gcs'} {words}")
+        return game.fighter(written.fields).text, "\n".join(map(str, written.notes))
 
     return read
 
@@ -80,7 +85,8 @@ def test_the_choice_of_attack(read, words, text):
 
 def test_the_pick_and_the_runners_up_are_named(read):
     notes = read()[1]
-    assert "Saber (Swung), average 14, for 2d cut (weapon 6), ahead of Punch 12" in notes
+    assert "fights with Saber (Swung), average 14, for 2d cut (weapon 6).\n" in notes
+    assert "picked ahead of Punch 12" in notes
     assert 'ivo.gcs attack punch"' in notes
 
 
@@ -106,6 +112,10 @@ def test_the_difficulty_is_that_of_the_skill_that_gives_the_level(read):
         {"equipment": [item("Gun", HUGE | {"id": "W1"})]},
         {"equipment": [item("Gun", HUGE | {"type": "ranged_weapon"})]},
         {"equipment": [item("Maul", HUGE | {"hide": True})]},
+        *(
+            {"equipment": [item("Rod", blow("", 20, f"9d {kind}"))]}
+            for kind in ("kb", "cr dkb nw", "ctrl", "control", "(2) fat", "MP")
+        ),
         {"equipment": [item("Net", blow("", 20, "HT-3 aff"), blow("", None, "9d cr"))]},
         {"equipment": [], "traits": [FISTS, trait("Tail", HUGE, disabled=True)]},
         {
@@ -136,7 +146,8 @@ def test_where_attacks_are_found(read, parts):
     [
         ({"hit_locations": {"locations": [{"id": "torso", "calc": {"dr": 4}}]}}, " armor 4"),
         ({"body_type": {"locations": [{"id": "torso", "calc": {"dr": {"cr": 4}}}]}}, ""),
-        ({"body_type": {"locations": [{"id": "body", "calc": {"dr": {"all": 4}}}]}}, ""),
+        ({"body_type": {"locations": [{"id": "body", "calc": {"dr": {"all": 4}}}]}}, " armor 4"),
+        ({"body_type": {"locations": [part(-2, 9), part(-1, 2), part(-1, 5)]}}, " armor 2"),
     ],
 )
 def test_armor_is_the_torsos(read, settings, armor):
@@ -158,7 +169,7 @@ def test_one_line_says_what_was_left_out(read):
     assert text == "hard 12 st 11 ht 12"
     assert [line for line in notes.splitlines() if "gear" in line] == [
         "Ivo's gear is left out: DR 3, Saber (Swung) for 2d cut and HP 13."
-        " Count it with --rule gear=on."
+        ' Count it with rules={"gear": "on"}.'
     ]
     assert "gear" not in read("dr 0 weapon 0 hp 13", gear="off")[1]
 
@@ -167,7 +178,7 @@ def test_one_line_says_what_was_left_out(read):
     ("parts", "text", "note"),
     [
         ({"skills": [skill("Saber", "a", 14, "Nahkampf")]}, "average 14 st 11", "with Saber"),
-        ({"skills": []}, "easy 12 st 11", "no melee skill, and fights with Punch"),
+        ({"skills": []}, "easy 12 st 11", "no melee skill, so an attack counts"),
         (
             {"skills": [skill("Flail", "h", 16)]},
             "hard 16 st 11",
@@ -198,12 +209,92 @@ def test_mistakes(read, words, message):
 
 
 def test_a_translated_sheet():
-    book = Game.of().rulebook.under(Rules(gear="on"))
-    fields, notes = read_fighter(
-        "translated.gcs", book, {}, Path(__file__).parents[2] / "data/sheets"
+    fighter = Fighter.parse(SHEETS / "translated.gcs")
+    assert fighter.text == "average 15 st 13 ht 12 weapon 5 armor 2 damage 4"
+
+
+@pytest.mark.parametrize("case", EXPECTED)
+def test_what_has_been_misread(case):
+    expected = dict(EXPECTED[case])
+    text = SHEETS / case if case.endswith(".gcs") else case
+    if cause := expected.pop("or_refusal_naming", None):
+        with pytest.raises(SizeupError, match=cause):
+            Fighter.parse(text)
+    else:
+        assert {stat: Fighter.parse(text).facts[stat] for stat in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "specialty", "fits"),
+    [
+        ("SABER", "", True),
+        ("Saber", "cavalry", True),
+        ("Saber", "Navy", False),
+        ({"compare": "contains", "qualifier": "abe"}, {}, True),
+        ({"compare": "starts_with", "qualifier": "abe"}, {}, False),
+        ({"compare": "ends_with", "qualifier": "BER"}, {"qualifier": "Navy"}, True),
+        ({"compare": "is_not", "qualifier": "Saber"}, {}, False),
+        ({"compare": "does_not_contain", "qualifier": "axe"}, {}, True),
+        ("Saber", {"compare": "does_not_start_with", "qualifier": "Cav"}, False),
+        ("Saber", {"compare": "does_not_end_with", "qualifier": "Cav"}, True),
+    ],
+)
+def test_a_default_finds_its_skill(read, name, specialty, fits):
+    default = {"type": "skill", "name": name, "specialization": specialty}
+    text, _ = read(
+        skills=[skill("Saber", "a", 14, optional_specialization="Cavalry")],
+        equipment=[item("Saber", blow("", 14, "2d cut", default))],
     )
-    assert book.fighter(fields).text == "average 15 st 13 ht 12 weapon 5 armor 2 damage 4"
-    assert "Langschwert" in notes[0]
+    assert text.startswith("average 14" if fits else "easy 14")
+
+
+@pytest.mark.parametrize(
+    ("adj", "points", "more", "stale"),
+    [
+        (3, 30, {}, False),
+        (5, 30, {}, True),
+        (0, 30, {}, True),
+        (-3, 30, {}, True),
+        (5, 30, {"profile": {"SM": 4}}, False),
+        (5, 30, {"traits": [{"features": [{"type": "cost_reduction"}]}]}, False),
+        (5, 0, {"profile": {"SM": 4}}, True),
+    ],
+)
+def test_figures_that_the_sheet_cannot_give_are_refused(read, adj, points, more, stale):
+    st = {"attr_id": "st", "adj": adj, "calc": {"value": 13, "points": points}}
+    cost = {"id": "st", "cost_per_point": 10, "cost_adj_percent_per_sm": 10}
+    ht = {"attr_id": "ht", "calc": {"value": 10}}
+    parts = {"attributes": [st, ht], "settings": {"attributes": [cost]}, **more}
+    if stale:
+        with pytest.raises(SizeupError, match=r"out of date.*save it"):
+            read(**parts)
+    else:
+        assert "st 13" in read(**parts)[0]
+
+
+def test_every_way_in_reads_a_sheet_under_the_rules_in_force(tmp_path):
+    sheet = SHEETS / "chest-not-torso.gcs"
+    geared, bare = "average 12 st 11 ht 11 weapon 3 armor 5", "average 12 st 11 ht 11"
+    campaign = f"[fighters]\nguard = '{sheet}'\n"
+    assert Fighter.parse(sheet).text == Fighter.parse("guard", Campaign(campaign)).text == geared
+    assert Fighter.parse("guard", Campaign(f"[rules]\ngear = 'off'\n{campaign}")).text == bare
+    assert Game.of(Campaign(campaign), contest="boxing").fighter("guard").text == bare
+    assert Game.of(contest="boxing", rules={"gear": "on"}).fighter(sheet).text == geared
+    for rules, text in [(None, geared), (Rules(gear="off"), bare), ({"gear": False}, bare)]:
+        scores = [solve(fight(who, "easy 12 st 4 ht 4", rules)).score for who in (sheet, text)]
+        assert scores[0] == scores[1]
+
+
+def test_his_other_attacks_are_those_that_could_do_better(read, tmp_path):
+    read()
+    (tmp_path / "c.toml").write_text('[fighters]\nhero = { like = "ivo.gcs", ht = 9 }')
+    game = Game.of(tmp_path / "c.toml")
+    for text in (f"{tmp_path / 'ivo.gcs'} ht 9", "hero"):
+        (other,) = game.other_attacks(text)  # the thrust and the kick are worse in every way
+        assert (other.words, other.fighter.text) == ("attack punch", BARE.replace("ht 12", "ht 9"))
+        assert game.fighter(other.text) == other.fighter
+    for text in ("hero attack kick", "louie", "2x hero", game.fighter("hero")):
+        assert game.other_attacks(text) == []
 
 
 @pytest.mark.parametrize(
@@ -216,6 +307,8 @@ def test_a_translated_sheet():
         ("weapon=1d(2) imp; damage 6", "weapon 2 damage 6"),
         ("weapon 3dx2 pi++", "weapon 20"),
         ("weapon -2", "weapon -2"),
+        ("ST 12. DR 5*/2 (flexible), weapon 1d+2 cr ex.", "st 12 weapon 4 armor 5"),
+        ("dr 2 (st 12)", "st 12 armor 2"),
     ],
 )
 def test_stat_block_words_read_back(words, text):
@@ -228,8 +321,10 @@ def test_stat_block_words_read_back(words, text):
     ("text", "message"),
     [
         ("hard 12 weapon 2d+1d", "a number or one roll"),
+        ("hard 12 weapon 3d kb", "does no injury"),
+        ("hard 12 weapon thr-1", "Give the dice"),
         ("louie & masque", "write 'thug and boss'"),
-        ("hard 12 damage 2d+1 cut", r"For what he deals, write 'weapon 2d\+1'"),
+        ("hard 12 damage 2d+1 cut", r"For what he deals, write 'weapon 2d\+1 cut'"),
         ("hard 12 damage 19", "collapses at 19"),
         ("hard 12 attack kick", "picks from a sheet"),
         ("ivo.gca5 st 12", "Character Assistant.*'hard 13'"),

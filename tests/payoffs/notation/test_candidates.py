@@ -3,14 +3,13 @@
 import pytest
 
 from payoffs import Campaign, Game, SizeupError
-from payoffs.notation.candidates import read_guess
 from payoffs.notation.seen_turn import SeenTurn
 
 OWN = '[fighters]\nunknown = "hard 9"\n"do or die" = "easy 9"\n"agent 7-9" = "easy 11"\n'
 
 
 def read(text, campaign=""):
-    guess = read_guess(Game.of(Campaign(campaign)), "masque", text)
+    guess = Game.of(Campaign(campaign)).guess("masque", text)
     return guess and {each.fighter.text: round(each.chance, 4) for each in guess.candidates}
 
 
@@ -23,6 +22,8 @@ def read(text, campaign=""):
         ("30% hard 9-10, or easy 9", {"hard 9": 0.15, "hard 10": 0.15, "easy 9": 0.7}),
         ("33% easy 9 or 33% easy 9 or 33% hard 9", {"easy 9": 0.6667, "hard 9": 0.3333}),
         ("easy 9 weapon 1d-2 or hard 9", {"easy 9": 0.5, "hard 9": 0.5}),
+        ("hard 8-9 weapon 2d6-1.", {"hard 8 weapon 5": 0.5, "hard 9 weapon 5": 0.5}),
+        ("hard 8-9 dr 6/3", {"hard 8 armor 6": 0.5, "hard 9 armor 6": 0.5}),
         (["easy 9", "hard 9"], {"easy 9": 0.5, "hard 9": 0.5}),
     ],
 )
@@ -43,7 +44,7 @@ def test_such_a_name_can_be_a_candidate():
 def test_a_campaign_may_name_a_guess(tmp_path):
     (tmp_path / "gang.txt").write_text("easy 9\n")
     (path := tmp_path / "own.toml").write_text('[fighters]\nstranger = "20% gang.txt or hard 9-10"')
-    guess = read_guess(Game.of(Campaign.load(path)), "masque", "Stranger")
+    guess = Game.of(Campaign.load(path)).guess("masque", "Stranger")
     assert [each.chance for each in guess.candidates] == [0.2, 0.4, 0.4]
     assert guess.title == "stranger"
 

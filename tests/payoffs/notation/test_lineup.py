@@ -4,7 +4,6 @@ import pytest
 
 from payoffs import Campaign, Game, SizeupError
 from payoffs.system.lineup import Lineup
-from solver.questions.setup import Setup
 
 CAMPAIGN = """
 [styles."Hit and Run"]
@@ -87,7 +86,7 @@ def test_other_contests_refuse_a_side_by_name(game, contest, text):
 
 
 def test_a_side_survives_as_plain_data(game):
-    data = json.loads(json.dumps(Setup(campaign=game.campaign).written_side("ambush")))
+    data = json.loads(json.dumps(game.as_data(game.side("ambush"))))
     assert game.side(data) == game.side("ambush")
 
 

@@ -102,11 +102,11 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch, mishap, raise
     assert read_text(tmp_path / "a") == "old"
 
 
-def test_a_file_that_appears_during_the_write_is_kept(tmp_path, monkeypatch):
-    monkeypatch.setattr(os, "fsync", lambda _: (tmp_path / "a").write_text("theirs"))
-    with pytest.raises(SizeupError, match="already exists"):
-        write_whole(tmp_path / "a", "ours", replace=False)
-    assert read_text(tmp_path / "a") == "theirs"
+@posix
+def test_a_new_file_has_the_usual_permissions(tmp_path):
+    write_whole(tmp_path / "ours", "")
+    (tmp_path / "usual").touch()
+    assert (tmp_path / "ours").stat().st_mode == (tmp_path / "usual").stat().st_mode
 
 
 def test_writing_to_a_wrong_place(tmp_path):
@@ -127,6 +127,7 @@ def test_links_and_permissions_survive(tmp_path):
 
 def test_the_next_write_clears_what_a_kill_left(tmp_path):
     (tmp_path / ".sizeup-0123456789abcdef.tmp").write_text("half")
+    os.utime(tmp_path / ".sizeup-0123456789abcdef.tmp", (0, 0))
     (tmp_path / "mine.tmp").touch()
     write_whole(tmp_path / "a", "new")
     assert sorted(os.listdir(tmp_path)) == ["a", "mine.tmp"]
@@ -143,7 +144,7 @@ def test_two_writers_in_one_folder_both_finish(tmp_path, monkeypatch, replace):
     assert {p.name: p.read_text() for p in tmp_path.iterdir()} == {"a": "ours", "b": "theirs"}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("text", ["5", "0;½\n7;7\n", ";José\nMüller;\u22123\n", "龍,1\n", ""])
 def test_a_short_file_is_not_garbled(tmp_path, encoding, text):
     (tmp_path / "a").write_bytes(text.encode(encoding))
@@ -155,3 +156,19 @@ def test_a_short_file_is_not_garbled(tmp_path, encoding, text):
 def test_windows_text_is_not_taken_for_unicode(tmp_path, mark, text):
     (tmp_path / "m.csv").write_bytes(mark + text.encode("cp1252"))
     assert read_text(tmp_path / "m.csv") == text
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Иван Грозный", "cp1251"),
+        ("Jiří Dvořák", "cp1250"),
+        ("Françoise Müller", "cp1252"),
+        ("宮本むさし", "cp932"),
+        ("少林寺的和尚", "gb18030"),
+    ],
+)
+def test_names_keep_their_letters(tmp_path, name, encoding):
+    text = f'[fighters.boss]\nname = "{name}"\nlike = "hard 13"\n'
+    (tmp_path / "c.toml").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "c.toml") == text

@@ -55,3 +55,19 @@ def test_decimals(text):
 @pytest.mark.parametrize("text", ["70%", "70", "0.7", "7/10"])
 def test_odds_as_people_say_them(text):
     assert chance(text, "--odds") == 0.7
+
+
+@pytest.mark.parametrize("text", ["1,000", "1.000", "2,500", "12.500"])
+def test_a_number_that_reads_two_ways_is_refused(text):
+    with pytest.raises(SizeupError, match=r"could mean \d{4,5} or"):
+        decimal(text, "points", 100_000)
+
+
+@pytest.mark.parametrize(("text", "value"), [("0,125", 0.125), ("1.125", 1.125), ("2.500", 2.5)])
+def test_three_decimals_that_read_one_way(text, value):
+    assert decimal(text, "divisor", 40) == value
+
+
+@pytest.mark.parametrize("text", ["10,000", "10 000", "10\u202f000", "10'000", 1e4])
+def test_a_whole_number_may_be_written_in_thousands(text):
+    assert whole(text, "fights", 1, 10**6) == 10_000
