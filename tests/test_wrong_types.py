@@ -50,7 +50,8 @@ CALLS = {
         name: getattr(package, name)
         for package in (sizeup, payoffs, solver)
         for name in package.__all__
-        if name not in ("SizeupError", "Side", "Contest", "Game")  # these are not made by hand
+        if name
+        not in ("SizeupError", "Side", "Contest", "Game", "Solution")  # these are not made by hand
     },
     "Fighter.parse": Fighter.parse,
     "Maneuver.parse": Maneuver.parse,
@@ -73,6 +74,7 @@ def crashes(call, keywords):
         and (each.default is each.empty or each.name in ("difficulty", "extra_damage"))
     ]
     in_order = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
+    needed += in_order if spread else []
     sound = {name: CONTEST if name == "contest" else SOUND[name] for name in needed}
     found = []
     for keyword in keywords:
@@ -93,14 +95,20 @@ def crashes(call, keywords):
 
 
 def keywords_of(call):
-    """Its own keywords, with those of its `**options` that no other question shares."""
+    """Its own keywords, with those of its `**options` that no other question shares.
+
+    A switch is left out, since any value is true or false.
+    """
     names = []
     for each in inspect.signature(call).parameters.values():
+        if isinstance(each.default, bool):
+            continue
         if each.kind is not each.VAR_KEYWORD:
             names.append(each.name)
             continue
         for unpacked in typing.get_args(typing.get_type_hints(call).get(each.name)):
-            names += [name for name in unpacked.__annotations__ if name not in SHARED]
+            kinds = typing.get_type_hints(unpacked)
+            names += [name for name in kinds if name not in SHARED and kinds[name] is not bool]
     return names
 
 

@@ -13,7 +13,7 @@ from payoffs.gurps.repertoire import TEMPERAMENTS
 from payoffs.gurps.rules import LIMITS, SKILL_PER_LEVEL, WOUNDING, Rules
 from payoffs.gurps.vocabulary import TacticalVocabulary
 from payoffs.system.design import Design
-from payoffs.system.lineup import Lineup, lineup_of
+from payoffs.system.lineup import Lineup
 from payoffs.system.referee import Combatant, Referee
 from payoffs.system.rulebook import Fields, Listing, Rulebook
 from payoffs.system.settings import Settings
@@ -45,12 +45,8 @@ class TacticalRulebook(TacticalVocabulary, Rulebook):
     def referee(
         self, you: Combatant, foe: Combatant, rules: Settings, contest: str, role: str | None
     ) -> Referee:
-        if isinstance(you, Lineup) or isinstance(foe, Lineup):
-            from payoffs.gurps.sides.referee import SideReferee  # few questions need it
-
-            return SideReferee(lineup_of(you), lineup_of(foe), cast(Rules, rules))
-        fighters = cast(Fighter, you), cast(Fighter, foe)
-        return TacticalReferee(*fighters, cast(Rules, rules), contest, role)
+        sides = cast(Fighter | Lineup, you), cast(Fighter | Lineup, foe)
+        return TacticalReferee(*sides, cast(Rules, rules), contest, role)
 
     def design(self, rules: Settings, contest: str, role: str | None) -> Design:
         from payoffs.gurps.design import TacticalDesign  # few questions need it

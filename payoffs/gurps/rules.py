@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple, Self
 
-from payoffs.gurps.maneuvers import HT_ONLY, Effect
+from payoffs.gurps.effects import BODILY_KEYS, HT_ONLY, Effect
 from payoffs.system.settings import MOST_TURNS, NOTHING, Settings, number, one_of, optional, setting
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import decimal, fold, listing, quote, share, tidy
@@ -30,7 +30,6 @@ LIMITS = {  # of a fighter's stats
     "armor": (0, 200),
     "damage": (0, 400),
 }
-_BODILY = ("ht-only", "disarm")  # keys of an effect that mean nothing where nobody is wounded
 
 
 class Levels(NamedTuple):
@@ -59,7 +58,7 @@ def _factor(value: object, key: str) -> float:
 
 
 def _costs(value: object, key: str) -> tuple[float, ...]:
-    text = tidy(str(value))
+    text = tidy(value)
     parts = value if isinstance(value, list | tuple) else re.split(r"[\s,;]+", text)
     if isinstance(value, str) and re.search(r"\d,\d", text) and re.search(r"\d[\s;]+\d", text):
         raise SizeupError(f"in {key}, a comma could part two costs or be a decimal point. Use 0.5.")
@@ -70,7 +69,7 @@ def _costs(value: object, key: str) -> tuple[float, ...]:
 
 
 def _switch(value: object, key: str) -> str:
-    return "on" if fold(str(value)) in ("yes", "true") else one_of("off", "on")(value, key)
+    return "on" if fold(value) in ("yes", "true") else one_of("off", "on")(value, key)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,7 +142,7 @@ class Rules(Settings):
         object.__setattr__(self, "effects", tuple(effects))
 
     def changed(self, changes: Mapping[str, object]) -> Self:
-        """A bout's length, given in turns or in rounds, replaces one given earlier in the other."""
+        """These rules with some changed. A bout's turns replace its rounds, and the reverse."""
         rules, given = super().changed(changes), set(map(fold, changes))
         if rules.turns and rules.rounds and not given >= {"turns", "rounds"}:
             return replace(rules, rounds=None) if "turns" in given else replace(rules, turns=None)
@@ -186,16 +185,19 @@ class Rules(Settings):
         rules = self.settled(contest)
         if contest in WOUNDING:
             return rules
-        kept = (effect.without(_BODILY) for effect in rules.effects)
+        kept = (effect.without(BODILY_KEYS) for effect in rules.effects)
         return replace(rules, effects=tuple(filter(None, kept)))
 
     def notes(self, contest: str) -> list[str]:
-        return [
-            f"In a {contest}, {listing(idle, 'and')} can do nothing, so the effect {effect.name}"
-            f" {'keeps only the rest' if effect.without(idle) else 'is out of play'}."
-            for effect in (self.effects if contest in SCORING else ())
-            if (idle := [key for key in effect.does if key in _BODILY])
-        ]
+        notes = []
+        for effect in self.effects if contest in SCORING else ():
+            if idle := [key for key in effect.does if key in BODILY_KEYS]:
+                fate = "keeps only the rest" if effect.without(idle) else "is out of play"
+                notes.append(
+                    f"In a {contest}, {listing(idle, 'and')} can do nothing, so the effect"
+                    f" {effect.name} {fate}."
+                )
+        return notes
 
     @property
     def levels(self) -> Levels:
@@ -204,9 +206,11 @@ class Rules(Settings):
 
     @property
     def last_turn(self) -> int | None:
+        """The turn limit, however it was given."""
         return self.rounds * self.round_length if self.rounds else self.turns
 
     @property
     def all_effects(self) -> dict[str, Effect]:
+        """The effects by name, with the one that the rule ht-only makes."""
         ruled = () if self.ht_only is None else (Effect(HT_ONLY, self.ht_only, ht_only=True),)
         return {effect.name: effect for effect in (*ruled, *self.effects)}

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from payoffs.gurps.effect_text import read_effect
+from payoffs.gurps.effects import HT_ONLY
 from payoffs.gurps.gcs import read_sheet
 from payoffs.gurps.gear import is_roll, stat_block_words, typed_armor, typed_weapon
-from payoffs.gurps.maneuvers import HT_ONLY, Maneuver, NamedManeuver, Style
+from payoffs.gurps.maneuvers import Maneuver, NamedManeuver, Style
 from payoffs.gurps.rules import LIMITS, SKILL_PER_LEVEL, UNARMED, Levels, Rules
 from payoffs.notation.fighter_text import bundled_fighters
 from payoffs.system.rulebook import Fields, Vocabulary, Written

@@ -180,7 +180,7 @@ class _HabitReader:
             raise
 
     def _shared_out(self, chances: Mapping[Move, float | None]) -> dict[Move, float]:
-        """Moves without a chance share what the others of their kind leave."""
+        """Each move's chance. Those without one share what the others of their kind leave."""
         usual = next(iter(self.kinds.values()), "maneuver")
         groups: dict[str, dict[Move, float | None]] = {}
         for move, chance in chances.items():
@@ -190,17 +190,18 @@ class _HabitReader:
         for kind, group in groups.items():
             given = sum(chance or 0.0 for chance in group.values())
             blanks = sum(chance is None for chance in group.values())
-            if given > 1 - 1e-9 if blanks else abs(given - 1) > _ROUNDING:
+            if (blanks and given > 1 - 1e-9) or (not blanks and abs(given - 1) > _ROUNDING):
                 wrong = "which leaves nothing for the rest" if blanks else "not 100%"
                 raise SizeupError(f"its {kind}s add up to {given * 100:g}%, {wrong}.")
+            total = 1 if blanks else given
             for move, chance in group.items():
-                mix[move] = (1 - given) / blanks if chance is None else chance
-                mix[move] /= 1 if blanks else given
+                mix[move] = (1 - given) / blanks if chance is None else chance / total
         for move in (move for move in mix if move not in self.kinds):
             self._never(move, alone=not mix.keys() & self.kinds.keys())
         return {move: chance for move, chance in mix.items() if chance}
 
     def _never(self, move: Move, alone: bool) -> None:
+        """Note a move that he can never play, or refuse it if he has no other."""
         if alone:
             self.referee.moves[self.side].check(move, self.contest.readings(self.contest.start))
         name = self.names[self.side]
@@ -211,6 +212,7 @@ class _HabitReader:
         return self._whole_names.sub(lambda name: "x" * len(name[0]), text)
 
     def _split(self, text: str, pattern: str) -> list[str]:
+        """The text cut at a pattern, but never inside a name."""
         cuts = [end for cut in re.finditer(pattern, self._masked(text), re.I) for end in cut.span()]
         ends = [0, *cuts, len(text)]
         parts = (text[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True))

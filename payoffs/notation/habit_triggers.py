@@ -40,11 +40,15 @@ _AMOUNT = (
 
 
 class Trigger(NamedTuple):
+    """Where a condition holds."""
+
     fits: Bools  # [board, 1] or [1, phase]
     meaning: str  # with the fighter's name, so that there is no doubt whose it is
 
 
 class _Meter(NamedTuple):
+    """A gauge, as it reads for one fighter."""
+
     key: str
     gauge: Gauge
     readings: Ints
@@ -52,7 +56,7 @@ class _Meter(NamedTuple):
 
 
 def read_trigger(text: str, contest: Contest, side: Side, names: tuple[str, str]) -> Trigger:
-    """A condition is about `side`, unless it says `foe` or `you` for the other."""
+    """Read a condition. It is about `side`, unless it says `foe` or `you` for the other."""
     said = re.sub(r"['\u2019]", "", tidy(text).casefold())
     found = re.search(_AMOUNT, said)
     words = re.findall(r"[^\s:_-]+", said[: found.start()] if found else said)
@@ -65,23 +69,22 @@ def read_trigger(text: str, contest: Contest, side: Side, names: tuple[str, str]
     if not name:
         raise SizeupError(f"say what {quote(text)} measures, as in 'when {next(iter(meters))} 2'.")
     meter, negated = look_up(name, meters, "condition"), "not" in words
-    if meter.gauge.words and meter.gauge.owner is None:
-        if amount:
-            raise SizeupError(f"{quote(name)} takes no number.")
-        him = [
-            n for n, word in enumerate(meter.gauge.words) if word in (fold(subject.name), "both")
-        ]
-        fits = np.isin(meter.readings, him)
-        meaning = f"{meter.label}: {'not ' * negated}{names[subject]}"
-    elif meter.gauge.words and not amount:
-        fits, meaning = meter.readings > 0, f"{names[subject]} is {'not ' * negated}{meter.label}"
-    elif meter.gauge.words:
-        raise SizeupError(f"{quote(name)} takes no number.")
-    else:
+    maybe_not = "not " if negated else ""
+    if not meter.gauge.words:  # a number, such as his damage
         least, most = _bounds(amount or "1", int(meter.readings.max()) + 1)
         fits = (meter.readings >= least) & (meter.readings <= most)
-        meaning = f"{meter.label} is {'not ' * negated}{_span(least, most)}"
-    if not (fits := fits != negated).any():
+        meaning = f"{meter.label} is {maybe_not}{_span(least, most)}"
+    elif amount:
+        raise SizeupError(f"{quote(name)} takes no number.")
+    elif meter.gauge.owner is None:  # one that names a fighter, such as who has the look
+        his = (fold(subject.name), "both")
+        fits = np.isin(meter.readings, [n for n, w in enumerate(meter.gauge.words) if w in his])
+        meaning = f"{meter.label}: {maybe_not}{names[subject]}"
+    else:  # a state of his own, such as stunned
+        fits, meaning = meter.readings > 0, f"{names[subject]} is {maybe_not}{meter.label}"
+    if negated:
+        fits = ~fits
+    if not fits.any():
         span = f" It runs from {_span(meter.readings.min(), meter.readings.max())}."
         raise SizeupError(f"{quote(text)} never holds.{'' if meter.gauge.words else span}")
     return Trigger(fits[:, None] if meter.key in contest.board_gauges else fits[None], meaning)
@@ -117,10 +120,10 @@ def _states(key: str, gauge: Gauge) -> dict[str, _Meter]:
 
 
 def _bounds(amount: str, full: int) -> tuple[float, float]:
-    """`full` is what 100% stands for."""
+    """The least and the most that an amount allows. `full` is what 100% stands for."""
 
     def value(number: str) -> int:
-        return -(-int(number[:-1]) * full // 100) if number.endswith("%") else int(number)
+        return math.ceil(int(number[:-1]) * full / 100) if number.endswith("%") else int(number)
 
     if found := re.fullmatch(rf"(?:from )?{_NUMBER} ?(?:-|to|\.\.) ?{_NUMBER}", amount):
         return value(found[1]), value(found[2])

@@ -15,6 +15,8 @@ NOTHING = ("none", "off", "no", "false")
 
 
 class Setting(NamedTuple):
+    """What is known about one rule."""
+
     read: Reader[object]
     meaning: str
     contests: tuple[str, ...]  # where it applies; empty for everywhere
@@ -28,29 +30,35 @@ def setting(
     contests: tuple[str, ...] = (),
     unset: str = "default",
 ) -> T:
+    """Declare a rule, as a field of a Settings."""
     return field(default=default, metadata={"setting": Setting(read, meaning, contests, unset)})
 
 
 def number(least: int, most: int) -> Reader[int]:
+    """A Reader for a whole number within limits."""
     return lambda value, key: whole(value, key, least, most)
 
 
 def one_of(*words: str) -> Reader[str]:
+    """A Reader for one of a few words. Any word for nothing is `off`."""
+
     def read(value: object, key: str) -> str:
-        said = fold(str(value))
-        if said in NOTHING and "off" in words:
+        if fold(value) in NOTHING and "off" in words:
             return "off"
-        return look_up(str(value), {word: word for word in words}, f"{key} value")
+        return look_up(value, {word: word for word in words}, f"{key} value")
 
     return read
 
 
 def optional(read: Reader[T], *nothing: str) -> Reader[T | None]:
-    """None is written `default`, or with one of the words for nothing where it means that."""
-    unset = ("default", *nothing)
-    return lambda value, key: (
-        None if value is None or fold(str(value)) in unset else read(value, key)
-    )
+    """A Reader that also gives None: for `default`, and for these words for `nothing`."""
+
+    def read_or_none(value: object, key: str) -> T | None:
+        if value is None or fold(value) in ("default", *nothing):
+            return None
+        return read(value, key)
+
+    return read_or_none
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,12 +72,14 @@ class Settings:
     @classmethod
     @cache
     def known(cls) -> dict[str, Setting]:
+        """Every rule, by its key."""
         return {fold(f.name): f.metadata["setting"] for f in fields(cls) if f.metadata}
 
     def value(self, key: str) -> object:
         return getattr(self, _attribute(key))
 
     def changed(self, changes: Mapping[str, object]) -> Self:
+        """These rules with some changed. Keys and values may be spelled as people type them."""
         keys = {key: _attribute(key) for key in self.known()}
         values: dict[str, Any] = {look_up(key, keys, "rule"): changes[key] for key in changes}
         return replace(self, **values)
@@ -88,6 +98,7 @@ class Settings:
 
     @classmethod
     def applies(cls, key: str, contest: str) -> bool:
+        """Whether there is such a rule in a contest."""
         known = cls.known().get(fold(key))
         return known is not None and (not known.contests or contest in known.contests)
 
@@ -112,6 +123,7 @@ class Settings:
 
 
 def refuse_rule(key: str, contest: str, homes: Sequence[str]) -> NoReturn:
+    """Refuse a rule outside the contests that are its `homes`."""
     raise SizeupError(
         f"the rule {fold(key)} does not apply to the {contest} contest,"
         f" only to {listing(homes, 'and')}."

@@ -39,9 +39,9 @@ def _folded(word: str) -> str:
     return word
 
 
-def tidy(text: str) -> str:
+def tidy(text: object) -> str:
     """Undo what a word processor does to dashes, digits and spaces."""
-    return unicodedata.normalize("NFKC", text).translate(_DASHES).strip()
+    return unicodedata.normalize("NFKC", str(text)).translate(_DASHES).strip()
 
 
 def plain(text: str) -> str:
@@ -131,7 +131,7 @@ def in_full(word: str, names: Collection[str]) -> str:
 
 def whole(value: object, what: Subject, least: int, most: int) -> int:
     """A whole number within limits, from a number or from text."""
-    text = tidy(str(value))
+    text = tidy(value)
     if _IN_THOUSANDS.fullmatch(text):
         text = re.sub(r"[, ']", "", text)
     found = re.fullmatch(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2})?", text)
@@ -144,7 +144,7 @@ def whole(value: object, what: Subject, least: int, most: int) -> int:
 
 def decimal(value: object, what: Subject, most: float) -> float:
     """A number from 0 up, written as 1.5, 1,5, 3/2, 1 1/2 or 150%."""
-    if found := _TWO_WAYS.fullmatch(tidy(str(value))):
+    if found := _TWO_WAYS.fullmatch(tidy(value)):
         large = found["whole"] + found["part"][1:]
         if found["part"].startswith(",") or int(large) <= most:
             raise SizeupError(
