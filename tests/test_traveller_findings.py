@@ -7,9 +7,8 @@ import pytest
 
 from payoffs import Campaign, Game, Side
 from payoffs.text.spelling import percent
-from solver.design.usefulness import usefulness
-from solver.design.verdicts.survey import Survey
-from solver.design.verdicts.verdict import CORE, shares
+from solver.design.survey import Survey
+from solver.design.verdicts import CORE, shares, usefulness
 from solver.engine.backward_induction import solve_contest
 
 PAGE = (Path(__file__).parents[1] / "docs/findings.md").read_text(encoding="utf-8")

@@ -1,17 +1,25 @@
-import os
+"""`sizeup tune`: what to change, and each maneuver before and after."""
+
 from typing import Any
 
 import click
 
 from cli import options
-from cli.output.report import note
-from cli.reports.tune import tune_report
+from cli.output.lab_phrases import more_room, rule_flags, sample_line
+from cli.output.phrases import rules_line
+from cli.output.report import Block, Headline, Table, note
 from cli.request import Request
-from payoffs.text.errors import SizeupError
-from solver.design.tune import REGULARS, SHIFT, tune
+from payoffs.text.spelling import counted, listing, percent
+from solver.design.lab import LabOptions
+from solver.design.rule_search import Room
+from solver.design.style_search import REGULAR
+from solver.design.tune import REGULARS, SHIFT, Change, StyleScore, Tuning, tune
+
+_ROWS = 10
+_NAMED = 4
 
 
-@options.command("tune", tune, formats=["toml"])
+@options.command("tune", LabOptions, formats=["toml"])
 @options.fighter_argument("you", metavar="FIGHTER")
 @options.fighter_argument("foes", metavar="FOE...", nargs=-1, required=True)
 @click.option("--keep", multiple=True, metavar="NAME", help="Leave a maneuver alone; repeat.")
@@ -21,7 +29,7 @@ from solver.design.tune import REGULARS, SHIFT, tune
 @click.option(
     "--regulars",
     metavar="N",
-    help="Add maneuvers until this many are played on 3% of turns."
+    help=f"Add maneuvers until this many are played on {REGULAR:.0%} of turns."
     f" Default: {REGULARS}, for a style of {2 * REGULARS} or more.",
 )
 @click.option(
@@ -29,27 +37,152 @@ from solver.design.tune import REGULARS, SHIFT, tune
 )
 @options.all_option("Show the unchanged maneuvers too.")
 def command(
-    request: Request, you: str, foes: tuple[str, ...], everything: bool, **own: Any
+    request: Request,
+    you: str,
+    foes: tuple[str, ...],
+    everything: bool,
+    write: str | None,
+    **own: Any,
 ) -> None:
     """Change a fighter's style, as little as it can, until every maneuver is worth having.
 
     It tries another split, then one of the campaign's effects, then a new maneuver, and drops one
-    only last. In MegaTraveller it changes the table's columns.
+    only last. Where the rules leave no room for the style it drops nothing, and shows the cure
+    under rules that do. In MegaTraveller it changes the table's columns.
 
     \b
-      sizeup tune louie masque --campaign examples/repaired.toml --write new.toml
+      sizeup tune louie masque --preset repaired --write new.toml
       sizeup tune masque louie anvil --keep "Penalty Box" --rule attack-accuracy=0
       sizeup tune "skill 3 pistol" "skill 2" --contest traveller
     """
-    output = request.output not in (None, "-") and os.path.realpath(str(request.output))
-    if output and own["write"] and output == os.path.realpath(own["write"]):
-        raise SizeupError("--write and --output name the same file. Give one.")
-    if output and request.format == "toml" and not own["write"]:
-        own["write"], request.output, request.format = request.output, None, None
-    found = request.ask(tune, you, foes, **own)
-    if own["write"]:
-        note(f"Wrote {own['write']}.")
+    if request.format == "toml" and request.output not in (None, "-") and not write:
+        # That output is the campaign, and so must be a new file.
+        write, request.output, request.format = request.output, None, None
+    tuning = request.ask(tune, you, foes, write=write, **own)
+    if write:
+        note(f"Wrote {write}.")
     if request.format == "toml":
-        request.write(found.campaign)
+        request.write(tuning.campaign)
     else:
-        request.answer(found, tune_report(found, everything, own["write"]))
+        request.answer(tuning, report(tuning, everything, write))
+
+
+def report(tuning: Tuning, everything: bool, written: str | None) -> list[Block]:
+    """The changes; or, where the rules are at fault, that first."""
+    if tuning.room:
+        blocks = _without_room(tuning, tuning.room, everything, written)
+    else:
+        blocks = [Headline(_answer(tuning)), *_details(tuning, everything)]
+        blocks += _saving(tuning, written)
+    return [*blocks, *rules_line(tuning)]
+
+
+def _without_room(tuning: Tuning, room: Room, everything: bool, written: str | None) -> list[Block]:
+    moves = f"{tuning.you['name']}'s {counted(room['maneuvers'], 'maneuver')}"
+    blocks: list[Block] = [
+        Headline(f"These rules leave room for only {room['places']} of {moves}."),
+        f"So nothing is dropped. {more_room(room)}",
+        "",
+    ]
+    if tuning.cure is None:
+        return [*blocks, _answer(tuning), *_details(tuning, everything), *_saving(tuning, written)]
+
+    flags = rule_flags(room["changes"], room["preset"])
+    blocks += [Headline(f"The cure, with {flags}:"), _answer(tuning.cure)]
+    blocks += _details(tuning.cure, everything)
+    if tuning.cure.changes:
+        blocks.append(f"To save that, add {flags} --write FILE.")
+    # What was written is under the rules in force, so it must be told.
+    if everything or written:
+        blocks += ["", Headline("Under the rules in force:"), _answer(tuning)]
+        blocks += [*_details(tuning, everything), *_saving(tuning, written)]
+    elif tuning.changes:
+        traps = counted(len(tuning.traps_left), "trap")
+        blocks.append(f"Under the rules in force, the best change leaves {traps}: --all shows it.")
+    return blocks
+
+
+def _answer(tuning: Tuning) -> str:
+    subject = f"{tuning.you['name']}'s style" if tuning.subject == "style" else "the table"
+    if not tuning.changes:
+        if tuning.traps_left:
+            return f"No change to {subject} was found that helps."
+        return f"Change nothing: every move of {subject} has a use."
+    verbs = [
+        each["kind"] if each["kind"] in ("add", "drop") else "change" for each in tuning.changes
+    ]
+    (verb, first), *rest = ((v, verbs.count(v)) for v in ("change", "add", "drop") if v in verbs)
+    steps = [f"{verb.title()} {counted(first, 'move')}", *(f"{verb} {n}" for verb, n in rest)]
+    left = f"{counted(len(tuning.traps_left), 'trap')} left" if tuning.traps_left else "no trap"
+    return f"{listing(steps, 'and')}: then {subject} has {left}."
+
+
+def _details(tuning: Tuning, everything: bool) -> list[Block]:
+    table = _table(tuning, everything)
+    return [
+        _score(tuning),
+        *([table] if table.rows else []),
+        *sample_line(tuning.before["sampled"]),
+        *_traps_left(tuning),
+    ]
+
+
+def _score(tuning: Tuning) -> str:
+    before, after = percent(tuning.before["score"]), percent(tuning.after["score"])
+    foes = tuning.foes[0]["name"]
+    if len(tuning.foes) > 1:
+        foes = f"{len(tuning.foes)} foes, on average,"
+    score = f"stays at {before}" if before == after else f"goes from {before} to {after}"
+    was, now = tuning.before["regulars"], tuning.after["regulars"]
+    plays = f"{counted(now, 'move')} on {REGULAR:.0%} of turns or more"
+    if was != now:
+        plays += f", where he played {was}"
+    return f"His score against {foes} {score}. He plays {plays}."
+
+
+def _table(tuning: Tuning, everything: bool) -> Table:
+    before, after = _verdicts(tuning.before), _verdicts(tuning.after)
+    changes = {change["name"]: _change(change) for change in tuning.changes}
+    rows = [
+        [name, changes.get(name, ""), before.get(name, ""), after.get(name, "")]
+        for name in (before | after if everything else changes)
+    ]
+    return Table(["Move", "Change", "Before", "After"], rows).cut(None if everything else _ROWS)
+
+
+def _change(change: Change) -> str:
+    if change["columns"]:
+        return ", ".join("{column} {before} to {after}".format(**c) for c in change["columns"])
+    if change["before"] and change["after"]:
+        return f"{change['before']} to {change['after']}"
+    return f"{change['kind']} {change['after'] or change['before']}"
+
+
+def _verdicts(style: StyleScore) -> dict[str, str]:
+    """By name, each move's verdict, and its share if it is in regular play."""
+    found = {}
+    for each in style["maneuvers"]:
+        use = f", {percent(each['use'], 0)}" if each["use"] >= REGULAR else ""
+        found[each["name"] or each["maneuver"]] = each["verdict"] + use
+    return found
+
+
+def _traps_left(tuning: Tuning) -> list[str]:
+    kept = [name for name in tuning.traps_left if name in tuning.kept]
+    stuck = [name for name in tuning.traps_left if name not in kept]
+    groups = {
+        "Kept as you asked, and still of no use": kept,
+        "No change that was tried gives a use to": stuck,
+        "Left alone, being outside his art": tuning.outside_art,
+    }
+    lines = [f"{lead}: {listing(names, 'and', _NAMED)}." for lead, names in groups.items() if names]
+    if tuning.held_back and (stuck or any(each["kind"] == "drop" for each in tuning.changes)):
+        limit = f"{tuning.shift:g} points"
+        lines.append(f"Some changes moved his score by over {limit}: --shift allows more.")
+    return lines
+
+
+def _saving(tuning: Tuning, written: str | None) -> list[str]:
+    if written:
+        return [f"Play it with --campaign {written}."]
+    return ["Save it with --write FILE."] if tuning.changes else []

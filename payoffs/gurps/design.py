@@ -1,34 +1,67 @@
-"""The tactical rules, as the lab sees them."""
+"""The tactical rules, as the lab sees them. See payoffs/system/design.py for each method's job."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import combinations, count, product
 from typing import cast
 
-from payoffs.contest.contest import Move
-from payoffs.gurps.design_builds import TacticalPointBuy
-from payoffs.gurps.design_prices import EffectPrices
-from payoffs.gurps.design_style import ManeuverEditor
-from payoffs.gurps.fighter import LIMITS, Fighter
-from payoffs.gurps.maneuvers import Maneuver, Style
-from payoffs.gurps.points import ARTS, read_dx, skills_within, student
-from payoffs.gurps.rules import WOUNDING, Rules
+from payoffs.contest.contest import Move, Side
+from payoffs.gurps import points as point_buy
+from payoffs.gurps.effect_text import made_up_effect
+from payoffs.gurps.effects import EFFECT_KEYS, HT_ONLY, Effect
+from payoffs.gurps.fighter import Fighter
+from payoffs.gurps.maneuvers import Maneuver, NamedManeuver, Style
+from payoffs.gurps.points import ARTS, skills_within, student
+from payoffs.gurps.referee import TacticalReferee
+from payoffs.gurps.repertoire import Maneuvers
+from payoffs.gurps.rules import LIMITS, WOUNDING, Rules
 from payoffs.gurps.wounds import DOUBLE_KNOCK_OUT
-from payoffs.system.design import ArtsPair, Changes, Design
-from payoffs.system.referee import Combatant
+from payoffs.system.design import (
+    ALL,
+    RANK,
+    ArtsDuel,
+    Budget,
+    Build,
+    Changes,
+    Design,
+    Edit,
+    Goal,
+    KnownStyle,
+    Offer,
+    RankLadder,
+    RankTerms,
+    Revision,
+    Ware,
+)
+from payoffs.system.referee import Combatant, Referee
 from payoffs.system.settings import Settings
+from payoffs.text.errors import Message, OptionName, SizeupError
+from payoffs.text.spelling import fold, listing, look_up
 
-_BUDGETS = (2, 4, 8, 16, 32)
-_SKILLS = range(6, 25)
-_REACH = 6  # points of ST and HT to add to a fighter, and to take away
+_BUDGETS = (2, 4, 8, 16, 32)  # at which the arts meet
+_SKILLS = range(6, 25)  # of the ladder
+_BODIES = range(-6, 7)  # points of ST and HT to add to a fighter
+
 _DIALS = ("attack-accuracy", "defense-weight", "defense-absorbs", "min-damage")
-_LEVELS = (*(f"{art}-divisor" for art in ARTS), "base-tactical")
-_QUARTERS = range(1, 5)  # by which a divisor is moved
 _SWITCHES = {
     "bank": ("off", "next-turn", "any-time"),
     "sizing-up": ("most-held", "least-used", "smallest-share"),
     "under-three": ("hit", "miss"),
 }
+_LEVEL_RULES = (*(f"{art}-divisor" for art in ARTS), "base-tactical")
+_QUARTERS = range(1, 5)  # by which a divisor is moved
+_ROOM_MAKERS = (
+    {"attack-accuracy": "0"},
+    {"bank": "next-turn"},
+    {"defense-absorbs": "1"},
+    {"bank": "next-turn", "defense-absorbs": "1"},
+)
+
+_TEXT_EFFECT = Effect(HT_ONLY, 3, ht_only=True)  # at the source text's price
+_MOST_COST = 40
+_PRINTED_KEY = re.compile(rf"({'|'.join(EFFECT_KEYS)})(?:-((?:minus-)?\d+|fight))?(?:-|$)")
+_NEW_NAMES = {"attack": "New Attack", "even": "New Stance", "guard": "New Guard"}
 
 
 class TacticalDesign(Design):
@@ -44,66 +77,57 @@ class TacticalDesign(Design):
     showcase = (("masque", "louie"),)
     both_down = DOUBLE_KNOCK_OUT
     sizes_up = True
-    arts = ARTS
+    coin = "tactical points"
+    free_is_automatic = True
+    unit = "point"
+    other_points = "rank_points"
+    most_saved = 24
+    subject = "style"
 
     def __init__(
         self, rules: Settings, contest: str, role: str | None, styles: Mapping[str, Style]
     ) -> None:
-        self.rules, self.contest = cast(Rules, rules), contest
+        self.rules, self.contest, self.role, self.styles = cast(Rules, rules), contest, role, styles
         self.fair = contest != "pursuit" and self.rules.draw == 0.5
-        self.prices = EffectPrices(self.rules, contest)
-        self.point_buy = TacticalPointBuy(self.rules)
-        self.editor = ManeuverEditor(self.rules, contest, role, styles)
+        own_costs = bool(self.rules.skill_costs)
+        self.rank_terms = RankTerms(self.rules.rank_cost, self.rules.edition, own_costs)
 
     def dx(self, given: object) -> int:
-        return read_dx(given)
+        return point_buy.read_dx(given)
 
-    def duels(self, dx: int) -> list[ArtsPair]:
-        found = []
-        # The settings for levels tell only through the levels that they give.
-        rest = self.rules.changed({key: Rules().value(key) for key in _LEVELS})
-        for points in _BUDGETS:
-            skills = {art: skills_within(self.rules, art, dx, points) for art in ARTS}
-            best = {art: student(self.rules, art, skills[art][-1]) for art in ARTS if skills[art]}
-            for a, b in combinations(best, 2):
-                key = rest, *((best[art].skill, best[art].tactical) for art in (a, b))
-                found.append(ArtsPair(points, (a, b), (best[a], best[b]), key))
-        return found
+    # For `audit`.
 
-    def dials(self) -> list[Changes]:
-        now = self.rules.written(self.contest)
+    def rule_changes(self, goal: Goal, arts: Sequence[str] = ()) -> list[Changes]:
+        now, usual = self.rules.written(self.contest), Rules().written(self.contest)
+        if goal == "arts":
+            return _art_changes(self.rules, worst=arts[0], best=arts[-1])
+        if goal == "room":
+            return [each for each in _ROOM_MAKERS if all(now[key] == usual[key] for key in each)]
         return [
             *({key: str(int(now[key]) + step)} for key in _DIALS for step in (-1, 1)),
             *({key: word} for key in _SWITCHES for word in _SWITCHES[key] if word != now[key]),
         ]
 
-    def art_dials(self, scores: Mapping[str, float]) -> list[Changes]:
-        """Fewer levels for the best art, more for the worst, or less from each level."""
-        rules, (worst, *_, best) = self.rules, sorted(scores, key=scores.__getitem__)
+    def duels(self, dx: int) -> list[ArtsDuel]:
+        found = []
+        # The rules for levels tell only through the levels that they give.
+        rest = self.rules.changed({key: Rules().value(key) for key in _LEVEL_RULES})
+        for points in _BUDGETS:
+            skills = {art: skills_within(self.rules, art, dx, points) for art in ARTS}
+            best = {art: student(self.rules, art, skills[art][-1]) for art in ARTS if skills[art]}
+            for a, b in combinations(best, 2):
+                key = rest, *((best[art].skill, best[art].tactical) for art in (a, b))
+                found.append(ArtsDuel(points, (a, b), (best[a], best[b]), key))
+        return found
 
-        def divisor(art: str, quarters: int) -> Changes:
-            return {f"{art}-divisor": f"{getattr(rules.levels, art) + quarters / 4:g}"}
-
-        steps = sorted(product(_QUARTERS, _QUARTERS), key=sum)
-        return [
-            *(divisor(art, n * way) for n in _QUARTERS for art, way in ((best, 1), (worst, -1))),
-            {"base-tactical": str(rules.base_tactical + 2)},
-            {"base-damage": str(rules.base_damage + 2)},
-            {"attack-damage": f"{rules.attack_damage / 2:g}"},
-            *({**divisor(worst, -down), **divisor(best, up)} for down, up in steps),
-            {"attack-damage": "0", "base-damage": str(rules.base_damage + 4)},
-        ]
-
-    def ladder(self) -> tuple[Settings, list[Combatant]]:
+    def ladder(self) -> tuple[Settings, Mapping[Combatant, Move]]:
         # Nothing is banked before a first turn, and a bank would only make the tables larger.
         rules = replace(self.rules, bank="off", bank_cap=None)
-        return rules, [student(rules, art, skill) for art in ARTS for skill in _SKILLS]
-
-    def all_out(self, fighter: Combatant) -> Move:
-        return Maneuver(cast(Fighter, fighter).tactical, 0)
+        fighters = (student(rules, art, skill) for art in ARTS for skill in _SKILLS)
+        return rules, {fighter: Maneuver(fighter.tactical, 0) for fighter in fighters}
 
     def outdone(self, move: Move, moves: Sequence[Move]) -> bool:
-        """One who never varies gains nothing by holding back: he uses neither look nor bank."""
+        # One who never varies gains nothing by holding back: he uses neither look nor bank.
         own = cast(Maneuver, move)
         return any(
             other != own
@@ -113,16 +137,254 @@ class TacticalDesign(Design):
             for other in cast(Sequence[Maneuver], moves)
         )
 
-    def brink(self, you: Combatant, foe: Combatant) -> Mapping[str, int] | None:
-        yours, his = (cast(Fighter, each).collapses_at - 1 for each in (you, foe))
-        return {"damage": yours, "foe_damage": his} if self.contest in WOUNDING else None
-
     def bodies(self, fighter: Combatant) -> dict[int, Combatant]:
-        """The change is shared between ST and HT."""
+        if self.contest not in WOUNDING:
+            return {}
         own, (least, most) = cast(Fighter, fighter), LIMITS["st"]
-        steps = range(-_REACH, _REACH + 1) if self.contest in WOUNDING else ()
+        stats = ((own.st + more - more // 2, own.ht + more // 2) for more in _BODIES)
         return {
             st + ht - 1: replace(own, st=st, ht=ht)
-            for st, ht in ((own.st + n - n // 2, own.ht + n // 2) for n in steps)
+            for st, ht in stats
             if least <= min(st, ht) and max(st, ht) <= most and st + ht - 1 > own.damage
         }
+
+    # For `price`.
+
+    def wares(self, what: str, fighters: Sequence[Combatant]) -> list[Ware]:
+        said, own = fold(what), self.rules.all_effects
+        known = {HT_ONLY: _TEXT_EFFECT, **own}
+        if said in known:  # a campaign's effect keeps its name, even if that is `all` or `rank`
+            effect = known[said]
+            self._check_works(effect, wholly=False)  # a note has told of any keys left out
+            return [self._ware(effect, effect.cost, fighters)]
+        if said == RANK:
+            return []
+        if said == ALL:
+            # Beside conditions, ht-only would take longer than all the rest, so it must be in play.
+            sold = own if any(effect.leaves_condition for effect in own.values()) else known
+            return [self._ware(e, e.cost, fighters) for e in sold.values() if self._working(e)]
+        if keys := _effect_keys(what):
+            effect = made_up_effect(keys)
+            self._check_works(effect, wholly=True)
+            return [self._ware(effect, effect.cost if "cost" in said else None, fighters)]
+        names = {name: name for name in (*known, RANK, ALL, "extra-damage=2", "stagger=2")}
+        return self.wares(look_up(what, names, "effect"), fighters)
+
+    def _working(self, effect: Effect) -> Effect | None:
+        """The part of an effect that can do anything in this contest."""
+        alone = replace(self.rules, ht_only=None, effects=(effect,))
+        return next(iter(alone.in_play(self.contest).effects), None)
+
+    def _check_works(self, effect: Effect, wholly: bool) -> None:
+        working = self._working(effect)
+        idle = [key for key in effect.does if not working or key not in working.does]
+        if not working or (idle and wholly):
+            raise SizeupError(
+                f"{listing(idle, 'and')} does nothing in a {self.contest}: nobody is wounded there."
+            )
+
+    def _ware(self, effect: Effect, cost: int | None, fighters: Sequence[Combatant]) -> Ware:
+        own = cast(Sequence[Fighter], fighters)
+        soaks = any(each.soak for each in (effect, *self.rules.all_effects.values()))
+        lacking = {}
+        if effect.disarm and not any(each.weapon for each in own):
+            lacking["disarm"] = "weapon"
+        if effect.pierce and not soaks and not any(each.armor for each in own):
+            lacking["pierce"] = "armor"
+        notes = tuple(
+            f"These fighters have no {gear}, so {key} does nothing. Name one such as"
+            f" 'hard 12 {gear} 2'."
+            for key, gear in lacking.items()
+        )
+        out_of_reach = Message(
+            f"with repertoire=named, none of these fighters can use {effect.name}: give a style a"
+            " maneuver that carries it, or price it with ",
+            OptionName("rules", {"repertoire": "any"}),
+            ".",
+        )
+        return Ware(effect.name, cost, effect, out_of_reach, notes)
+
+    def offers(self, ware: Ware, fighters: Sequence[Combatant]) -> list[Offer]:
+        effect, own = cast(Effect, ware.thing), cast(Sequence[Fighter], fighters)
+        others = [each for each in self.rules.all_effects.values() if each.name != ware.name]
+        referees = (TacticalReferee(each, each, self.rules, self.contest) for each in own)
+        too_dear = max(moves.level + moves.bank_limit for moves in map(_yours, referees)) + 1
+
+        def offer(cost: int) -> Offer:
+            sold = replace(effect, cost=cost, open=effect.open or ware.opened)
+            rules = replace(self.rules, ht_only=None, effects=(*others, sold))
+            return Offer(cost, rules, (), {each: _refitted(each, effect, cost) for each in own})
+
+        return [offer(cost) for cost in range(min(_MOST_COST, too_dear) + 1)]
+
+    def carries(self, move: Move, ware: Ware) -> bool:
+        return cast(Maneuver, move).effect == ware.name
+
+    def rank_ladder(self, fighter: Combatant, dx: int) -> RankLadder:
+        return point_buy.rank_ladder(self.rules, cast(Fighter, fighter), dx)
+
+    # For `build`.
+
+    def budget(self, points: object, fighter: Combatant | None, **stats: object) -> Budget:
+        return point_buy.read_budget(self.rules, points, cast(Fighter | None, fighter), **stats)
+
+    def builds(
+        self, budget: Budget, shares: Callable[[Combatant], Mapping[Move, float]]
+    ) -> list[Build]:
+        if budget.is_new:
+            return point_buy.first_builds(self.rules, budget)
+        return self.upgrades(budget, budget.fighter, budget.points)
+
+    def upgrades(self, budget: Budget, fighter: Combatant, points: float) -> list[Build]:
+        return point_buy.upgrades(self.rules, budget, cast(Fighter, fighter), points)
+
+    def traits(self, fighter: Combatant) -> dict[str, object]:
+        own = cast(Fighter, fighter)
+        return {"difficulty": own.difficulty, "skill": own.skill, "tactical": own.tactical}
+
+    # For `tune`.
+
+    def style(self, referee: Referee) -> KnownStyle:
+        own = _yours(referee)
+        name = own.fighter.style.name if own.fighter.style and own.taught else ""
+        return KnownStyle(name, {each.name: each.move for each in own.named() if not each.locked})
+
+    def revisions(self, referees: Sequence[Referee], name: str | None) -> list[Revision]:
+        own = _yours(referees[0])
+        if name is None:
+            return [_addition(own, new) for new in _affordable(own)]
+        old = cast(Maneuver, self.style(referees[0]).moves[name])
+        changes = [
+            _change(own, name, old, new)
+            for new in _affordable(own)
+            if new != old and _character(old) in ("even", _character(new))
+        ]
+        changes.sort(key=lambda change: (change.kind == "effect", change.size))
+        edits = _edits(own, (name,), None)
+        return [*changes, Revision("drop", name, str(old), "", edits, alters=_tied(own, old))]
+
+    def trial(self, referee: Referee, revisions: Sequence[Revision]) -> Referee:
+        you, foe = cast(tuple[Fighter, Fighter], referee.fighters)
+        style, moves = cast(Style, you.style), dict.fromkeys(each.move for each in revisions)
+        more = (NamedManeuver(str(move), cast(Maneuver, move)) for move in moves)
+        you = replace(you, style=replace(style, maneuvers=(*style.maneuvers, *more)))
+        return TacticalReferee(you, foe, self.rules, self.contest, self.role)
+
+    def adopted(self, fighter: Combatant) -> Combatant:
+        own = cast(Fighter, fighter)
+        if own.style is None:
+            return own
+        return replace(own, style=self.styles.get(fold(own.style.name), own.style))
+
+
+def _art_changes(rules: Rules, worst: str, best: str) -> list[Changes]:
+    """Fewer levels for the best art, more for the worst, or less from each level."""
+
+    def divisor(art: str, quarters: int) -> Changes:
+        return {f"{art}-divisor": f"{getattr(rules.levels, art) + quarters / 4:g}"}
+
+    steps = sorted(product(_QUARTERS, _QUARTERS), key=sum)
+    return [
+        *(divisor(art, n * way) for n in _QUARTERS for art, way in ((best, 1), (worst, -1))),
+        {"base-tactical": str(rules.base_tactical + 2)},
+        {"base-damage": str(rules.base_damage + 2)},
+        {"attack-damage": f"{rules.attack_damage / 2:g}"},
+        *({**divisor(worst, -down), **divisor(best, up)} for down, up in steps),
+        {"attack-damage": "0", "base-damage": str(rules.base_damage + 4)},
+    ]
+
+
+def _effect_keys(text: str) -> str:
+    """A made-up effect as `daze=4,lasts=2`, given so or by its printed name. Else nothing."""
+    if re.search("[=,]", text):
+        return text
+    if _PRINTED_KEY.sub("", fold(text)):
+        return ""
+    parts = _PRINTED_KEY.findall(fold(text))
+    return ",".join(f"{key}={value.replace('minus', '')}" if value else key for key, value in parts)
+
+
+def _refitted(fighter: Fighter, effect: Effect, cost: int) -> Fighter:
+    """The fighter once an effect has a new cost: each maneuver that carries it keeps its total."""
+
+    def refit(named: NamedManeuver) -> NamedManeuver:
+        old = named.maneuver
+        if old.effect != effect.name:
+            return named
+        before = old.attack + old.defense
+        after = max(0, before + effect.cost - cost)
+        if before:
+            attack = round(after * old.attack / before)
+        else:  # with no split to follow, the points go where the effect works
+            attack = 0 if effect.does.keys() <= {"soak", "riposte"} else after
+        return replace(named, maneuver=Maneuver(attack, after - attack, old.effect))
+
+    if fighter.style is None:
+        return fighter
+    maneuvers = tuple(map(refit, fighter.style.maneuvers))
+    return replace(fighter, style=replace(fighter.style, maneuvers=maneuvers))
+
+
+def _yours(referee: Referee) -> Maneuvers:
+    return cast(Maneuvers, referee.moves[Side.YOU])
+
+
+def _character(maneuver: Maneuver) -> str:
+    if maneuver.attack == maneuver.defense:
+        return "even"
+    return "attack" if maneuver.attack > maneuver.defense else "guard"
+
+
+def _tied(own: Maneuvers, maneuver: Maneuver) -> bool:
+    """Whether he may play it only if his style names it."""
+    return own.only_named or (bool(maneuver.effect) and not own.effects[maneuver.effect].open)
+
+
+def _affordable(own: Maneuvers) -> list[Maneuver]:
+    """Every maneuver that he could pay for with a full bank, named or not."""
+    most = own.level + own.bank_limit
+    costs = {"": 0} | {name: effect.cost for name, effect in own.effects.items()}
+    return [
+        Maneuver(attack, spent - attack, effect)
+        for effect, cost in costs.items()
+        for spent in range(most - cost, -1, -1)
+        for attack in range(spent, -1, -1)
+    ]
+
+
+def _change(own: Maneuvers, name: str, old: Maneuver, new: Maneuver) -> Revision:
+    return Revision(
+        "split" if new.effect == old.effect else "effect",
+        name,
+        str(old),
+        str(new),
+        _edits(own, (name, "pair"), str(new)),
+        new,
+        size=abs(new.attack - old.attack) + abs(new.defense - old.defense),
+        alters=_tied(own, old) or _tied(own, new),
+    )
+
+
+def _addition(own: Maneuvers, new: Maneuver) -> Revision:
+    taken = {fold(each.name) for each in own.taught}
+    names = (f"{_NEW_NAMES[_character(new)]} {n}".removesuffix(" 1") for n in count(1))
+    name = next(name for name in names if fold(name) not in taken)
+    edits = _edits(own, (name,), str(new))
+    return Revision("add", name, "", str(new), edits, new, alters=_tied(own, new))
+
+
+def _edits(own: Maneuvers, path: tuple[str, ...], value: str | None) -> tuple[Edit, ...]:
+    """The edits that set one key among his style's maneuvers."""
+
+    def written(named: NamedManeuver) -> object:
+        pair = str(named.maneuver)
+        return {"pair": pair, "skill": named.skill} if named.skill else pair
+
+    # A campaign's style replaces a bundled one whole, so that is first written out.
+    style = cast(Style, own.fighter.style)
+    maneuvers = {each.name: written(each) for each in style.maneuvers}
+    whole = {"difficulty": style.difficulty, "maneuvers": maneuvers}
+    return (
+        Edit(("styles", style.name), whole, if_absent=True),
+        Edit(("styles", style.name, "maneuvers", *path), value),
+    )

@@ -1,15 +1,19 @@
-"""What every rule system must tell the lab, which audits, prices, builds and tunes."""
+"""What a rule system tells the lab, which audits, prices, builds and tunes: the Design protocol."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from typing import ClassVar, Literal, NamedTuple, TypeAlias
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol, TypeAlias, TypedDict
 
 from payoffs.contest.contest import Move
 from payoffs.system.referee import Combatant, Referee
 from payoffs.system.settings import Settings
+from payoffs.text.errors import Message
 
 Changes: TypeAlias = Mapping[str, str]
-"""Settings with their new values, as `--rule` takes them."""
+"""Rules with their new values, as a user writes them."""
+Goal: TypeAlias = Literal["choices", "arts", "room"]
+"""What a change of rules is for: that choices matter, arts balance, or more moves have a use."""
+
+ALL, RANK = "all", "rank"  # what `price` takes in place of an effect's name
 
 
 class Edit(NamedTuple):
@@ -20,55 +24,62 @@ class Edit(NamedTuple):
     if_absent: bool = False  # the campaign's own value stands
 
 
+class ArtsDuel(NamedTuple):
+    """The best that equal points buy in each of two arts."""
+
+    points: int
+    arts: tuple[str, str]
+    fighters: tuple[Combatant, Combatant]
+    key: Hashable  # the same for duels that must come out the same, whatever the rules
+
+
 class Ware(NamedTuple):
     """Something to price: an effect, or a move."""
 
     name: str
     cost: int | None  # what it costs now; None for one that was made up to be priced
-    thing: object
+    thing: object  # the rule system's own description of it
+    out_of_reach: Message  # what to say if none of the fighters can use it
+    notes: tuple[str, ...] = ()  # on what it has nothing to work on, among these fighters
     opened: bool = False  # everyone is given it, though the campaign ties it to some maneuvers
 
 
-class PriceList(ABC):
-    coin: ClassVar[str]  # what a cost is paid in
-    sells_ranks: ClassVar[bool] = False
-    # Where a cost of 0 is still a choice, costs have no end, and are tried until one is too dear.
-    free_is_automatic: ClassVar[bool] = True
+class Offer(NamedTuple):
+    """The game in which a ware has one cost."""
 
-    @abstractmethod
-    def wares(self) -> dict[str, Ware]:
-        """What `price all` prices."""
+    cost: int
+    rules: Settings
+    edits: tuple[Edit, ...]
+    fighters: Mapping[Combatant, Combatant]  # each fighter, as he is at this cost
 
-    @abstractmethod
-    def ware(self, text: str, others: Sequence[str]) -> Ware:
-        """One by name, or made up. `others` are more words to offer for a typo."""
 
-    @abstractmethod
-    def costs(self, referees: Sequence[Referee]) -> range:
-        """The costs to try in these matches."""
+class RankTerms(NamedTuple):
+    """What a tactical level costs, and which table of skill costs it is weighed against."""
 
-    @abstractmethod
-    def selling(self, ware: Ware, cost: int) -> tuple[Settings, Sequence[Edit]]:
-        """The rules, and the edits to the campaign, under which it has this cost."""
+    cost: int
+    edition: int
+    own_costs: bool  # the campaign's table stands for that edition's
 
-    @abstractmethod
-    def carries(self, move: Move, ware: Ware) -> bool: ...
 
-    @abstractmethod
-    def out_of_reach(self, ware: Ware) -> str:
-        """What to say when none of the fighters can use it."""
+class RankLadder(NamedTuple):
+    """A fighter with one more tactical level, and his twins with 0, 1, 2, ... more skill."""
 
-    def idle(self, ware: Ware, fighters: Sequence[Combatant]) -> list[str]:
-        """Sentences on what it has nothing to work on, among these fighters."""
-        return []
+    level: int  # before the rank
+    ranked: Combatant
+    twins: Sequence[Combatant]
+    costs: Mapping[int, list[float] | None]  # by edition, of each twin's extra skill, if it is sold
+    most_dx: int  # above this DX, no skill as low as his is sold
 
 
 class Budget(NamedTuple):
+    """The options of `build`, checked."""
+
     points: float
     dx: int
     ranks: str
-    st: int
-    ht: int
+    fighter: Combatant  # whose points they are; for a new character, only his body counts
+    is_new: bool
+    terms: str  # what the points buy, in a sentence or two
 
 
 class Build(NamedTuple):
@@ -83,31 +94,12 @@ class Build(NamedTuple):
         return self.skill_points + self.other_points
 
 
-class PointBuy(ABC):
-    unit: ClassVar[str]  # what a budget counts
-    most_saved: ClassVar[int]  # how far ahead `grown` looks
+class Column(TypedDict):
+    """One changed figure in a table of moves."""
 
-    @abstractmethod
-    def budget(self, points: object, dx: object, st: object, ht: object, ranks: object) -> Budget:
-        """Check the options of `build`. None stands for one that was not given."""
-
-    @abstractmethod
-    def builds(
-        self, budget: Budget, shares: Callable[[Combatant], Mapping[Move, float]]
-    ) -> list[Build]:
-        """Those worth trying. `shares` says how much a fighter would play each of his moves."""
-
-    @abstractmethod
-    def grown(self, budget: Budget, best: Build) -> Collection[Build]:
-        """What he could become for more points, keeping all that he has bought."""
-
-    @abstractmethod
-    def facts(self, build: Build) -> dict[str, object]:
-        """Its JSON, from `fighter` on."""
-
-    @abstractmethod
-    def terms(self, budget: Budget) -> str:
-        """What the points bought, in a sentence or two."""
+    column: str
+    before: int
+    after: int
 
 
 class Revision(NamedTuple):
@@ -118,102 +110,98 @@ class Revision(NamedTuple):
     before: str  # "4/2", or "DF 3, Atk 0"; empty for a move that is added
     after: str  # empty for one that is dropped
     edits: tuple[Edit, ...]
-    move: Move = None  # what it becomes, as the referee of `StyleEditor.trial` calls it
+    move: Move = None  # what it becomes, as the referee of `Design.trial` calls it
     size: int = 0  # in steps of one point
     alters: bool = True  # the contest itself, and not just a name
+    columns: tuple[Column, ...] = ()
 
 
-class StyleEditor(ABC):
-    """Each method is about YOU's moves, in the referees of his matches."""
+class KnownStyle(NamedTuple):
+    """A style, as far as one fighter can play it."""
 
-    subject: ClassVar[str]  # what is edited: "style"
-
-    @abstractmethod
-    def style(self, fighter: Combatant) -> str:
-        """The name of what names his moves; empty if nothing does."""
-
-    @abstractmethod
-    def names(self, referee: Referee) -> dict[str, Move]:
-        """The moves of his style that he can play."""
-
-    @abstractmethod
-    def changes(self, referees: Sequence[Referee], name: str) -> list[Revision]:
-        """All that keep a move's character, the one to be preferred first."""
-
-    def additions(self, referee: Referee) -> list[Revision]:
-        return []
-
-    def removal(self, referee: Referee, name: str) -> Revision | None:
-        return None
-
-    @abstractmethod
-    def trial(self, referee: Referee, changes: Sequence[Revision]) -> Referee:
-        """The same match, in which he may also play what each change would give him."""
-
-    def adopted(self, fighter: Combatant) -> Combatant:
-        """A fighter of the campaign before it was edited, as this one has him."""
-        return fighter
-
-    def remedies(self) -> list[Changes] | None:
-        """Rule changes that may give more moves a use, the smallest first. None where the rules
-        set no limit to what a move can be."""
-        return None
+    name: str  # empty if he has none
+    moves: Mapping[str, Move]  # by name
 
 
-class ArtsPair(NamedTuple):
-    """The best that equal points buy in each of two arts."""
-
-    points: int
-    arts: tuple[str, str]
-    fighters: tuple[Combatant, Combatant]
-    key: Hashable  # the same for duels that must come out the same, whatever the rules
-
-
-class Design(ABC):
+class Design(Protocol):
     """One rule system under some rules, as its designer sees it."""
 
-    standard: ClassVar[tuple[tuple[str, str], ...]]  # close matches, as fighter text
-    showcase: ClassVar[tuple[tuple[str, str], ...]] = ()  # for styles, if the matches have none
-    both_down: ClassVar[str | None] = None  # the `how` of a double knock-out
-    sizes_up: ClassVar[bool] = False
-
+    standard: Sequence[tuple[str, str]]  # close matches, as fighter text
+    showcase: Sequence[tuple[str, str]]  # matches between styles, for when the others have none
     fair: bool  # whether two fighters who change places just exchange their scores
-    arts: tuple[str, ...]
-    prices: PriceList
-    point_buy: PointBuy
-    editor: StyleEditor
+    both_down: str | None  # the `how` of a double knock-out
+    sizes_up: bool
+    coin: str  # what a ware's cost is paid in
+    free_is_automatic: bool  # or else a ware that costs nothing is still a choice
+    rank_terms: RankTerms | None  # None if no rank is sold
+    unit: str  # what a budget counts
+    other_points: str  # the JSON key for what a build spends beside skill
+    most_saved: int  # how many more points it is worth waiting for
+    subject: str  # what `tune` changes: a "style", or a "table" that everyone shares
 
-    @abstractmethod
     def dx(self, given: object) -> int:
-        """The dexterity at which arts are bought: the usual one for None."""
+        """Check the dexterity at which arts are bought. None gives the usual one."""
 
-    @abstractmethod
-    def duels(self, dx: int) -> list[ArtsPair]: ...
+    # For `audit`.
 
-    @abstractmethod
-    def dials(self) -> list[Changes]:
-        """The settings that may make choices matter, each moved by one step."""
+    def rule_changes(self, goal: Goal, arts: Sequence[str] = ()) -> list[Changes]:
+        """The changes worth trying for a goal, the smallest first. `arts` run weak to strong."""
 
-    def art_dials(self, scores: Mapping[str, float]) -> list[Changes]:
-        """Sets of changes that may balance arts with these scores, the smallest first."""
-        return []
+    def duels(self, dx: int) -> list[ArtsDuel]:
+        """Every two arts, at each of several budgets."""
 
-    @abstractmethod
-    def ladder(self) -> tuple[Settings, list[Combatant]]:
-        """The rules for one turn alone, and fighters of every skill to play it."""
-
-    @abstractmethod
-    def all_out(self, fighter: Combatant) -> Move:
-        """His hardest attack."""
+    def ladder(self) -> tuple[Settings, Mapping[Combatant, Move]]:
+        """The rules for one turn alone, and fighters of every skill with their hardest attacks."""
 
     def outdone(self, move: Move, moves: Sequence[Move]) -> bool:
         """Whether another of the moves is surely as good for one who plays it every turn."""
-        return False
-
-    def brink(self, you: Combatant, foe: Combatant) -> Mapping[str, int] | None:
-        """The position options for both being a point from collapse, if they can collapse."""
-        return None
 
     def bodies(self, fighter: Combatant) -> dict[int, Combatant]:
-        """Him, from frail to tough, by the damage that drops him."""
-        return {}
+        """Himself, frailer and tougher, by the damage that drops him. Empty if none does."""
+
+    # For `price`.
+
+    def wares(self, what: str, fighters: Sequence[Combatant]) -> list[Ware]:
+        """The one that is named or made up; or every one for ALL, and none for RANK."""
+
+    def offers(self, ware: Ware, fighters: Sequence[Combatant]) -> list[Offer]:
+        """One for each cost worth trying, from 0 up."""
+
+    def carries(self, move: Move, ware: Ware) -> bool:
+        """Whether playing a move is using the ware."""
+
+    def rank_ladder(self, fighter: Combatant, dx: int) -> RankLadder:
+        """The fighters whose duels show what a rank is worth to him."""
+
+    # For `build`.
+
+    def budget(self, points: object, fighter: Combatant | None, **stats: object) -> Budget:
+        """Check the points, and the `dx`, `st`, `ht` and `ranks`, which are None if not given."""
+
+    def builds(
+        self, budget: Budget, shares: Callable[[Combatant], Mapping[Move, float]]
+    ) -> list[Build]:
+        """Those worth trying. `shares` says how much a fighter would play each of his moves."""
+
+    def upgrades(self, budget: Budget, fighter: Combatant, points: float) -> list[Build]:
+        """What a fighter could become for up to so many more points, keeping all that he has."""
+
+    def traits(self, fighter: Combatant) -> dict[str, object]:
+        """The JSON keys for what he has bought."""
+
+    # For `tune`. Each is about YOU's moves.
+
+    def style(self, referee: Referee) -> KnownStyle:
+        """The named moves that he can play."""
+
+    def revisions(self, referees: Sequence[Referee], name: str | None) -> list[Revision]:
+        """The changes that keep a move's character, the best liked first; then any drop.
+
+        With no name, the moves that his style could gain.
+        """
+
+    def trial(self, referee: Referee, revisions: Sequence[Revision]) -> Referee:
+        """The same match, in which he may also play what each revision would give him."""
+
+    def adopted(self, fighter: Combatant) -> Combatant:
+        """A fighter of the campaign before it was edited, as this one has him."""

@@ -1,124 +1,140 @@
-"""The best ways to spend character points, and what is worth saving for."""
+"""`build`: the best ways to spend character points, and what is worth saving for."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, groupby, pairwise, permutations, product
-from typing import NamedTuple
+from typing import NotRequired, TypedDict, Unpack, cast
 
 import numpy as np
 
 from payoffs.contest.contest import Floats, Move, Side
+from payoffs.game import Who
 from payoffs.system.design import Budget, Build
 from payoffs.system.referee import Combatant
-from solver.design.lab import Lab, Match
+from payoffs.text.errors import OptionName, SizeupError
+from solver.design.lab import Facts, Lab, LabAnswer, LabOptions, Match
 from solver.design.measures import shares_by_kind
-from solver.fights.advice import TIE
 from solver.fights.solution import perfect_odds
+from solver.matrix.tie_rule import TIE
 from solver.matrix.zero_sum import solve_matrix
 from solver.pool import run_all
-from solver.questions.old_answer import Answer, Record
-from solver.questions.setup import FOLDERS, SOLVING, Setup, Several, question
+from solver.questions.answer import Record
+from solver.questions.setup import Setup, Several
 from solver.rosters.scores import Pair, Work, afford
 
 WORTH_SAVING = 0.05
-"""The gain in score that makes a threshold."""
+"""The gain in score that is worth waiting for."""
 
 
-class Rated(NamedTuple):
-    build: Build
-    scores: tuple[float, ...]  # against each foe, or else against each build
+class Bought(TypedDict):
+    """A fighter, what he cost, and his mean score. Some keys are one rule system's alone."""
 
-    @property
-    def score(self) -> float:
-        return float(np.mean(self.scores))
-
-    @property
-    def worst(self) -> float:
-        return min(self.scores)
-
-
-class NextBuild(NamedTuple):
-    build: Build
+    fighter: str  # as fighter text
+    difficulty: NotRequired[str]
+    skill: int
+    tactical: NotRequired[int]
+    moves: NotRequired[list[str]]
+    points: float
+    skill_points: float
+    rank_points: NotRequired[int]
+    move_points: NotRequired[int]
     score: float
-    gain: float
 
 
-class Edge(NamedTuple):
+class Rated(Bought):
+    worst: float
+    scores: list[float]  # against each foe, or else against each build
+
+
+class NextBuild(Bought):
+    gain: float  # over the best build
+    more_points: float  # beyond the budget
+
+
+class Pick(TypedDict):
+    fighter: str
+    chance: float
+
+
+class Edge(TypedDict):
     """One build of a circle, with its score against the next."""
 
-    build: Build
+    fighter: str
     score: float
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class BuildPlan(Answer):
-    lab: Lab
-    budget: Budget
-    foes: tuple[Combatant, ...]  # empty when the builds meet each other
-    rated: tuple[Rated, ...]  # the best first
-    mix: Mapping[Build, float]  # the safest way to choose against an unknown build of this cost
-    circle: tuple[Edge, ...]  # each beats the next, and the last beats the first; or empty
-    threshold: NextBuild | None  # None if nothing within reach gains enough
+class Now(Bought):
+    """The fighter whose points are spent, as he is."""
 
-    _columns = "fighter tactical points score worst"
+    name: str
+
+
+class BuildPlan(LabAnswer):
+    """The ways to spend some points, the best first."""
+
+    builds: list[Rated]
+    foes: list[Facts]  # empty when the builds meet each other
+    mix: list[Pick]  # the safest way to choose against an unknown build of this cost
+    circle: list[Edge]  # each beats the next, and the last beats the first; or empty
+    next: NextBuild | None  # None if nothing within `most_saved` gains enough
+    now: Now | None  # None for a new character
+    points: float
+    dx: int
+    ranks: str
+    unit: str  # what the points are
+    most_saved: int
+    terms: str  # what they buy, in words
 
     def records(self) -> Sequence[Record]:
-        return [
-            {**self.lab.design.point_buy.facts(e.build), "score": e.score, "worst": e.worst}
-            for e in self.rated
-        ]
-
-    def _gist(self) -> str:
-        return f"The builds for {self.budget.points:g} points, the best first."
-
-    def _figures(self) -> Record:
-        step, rated = self.threshold, zip(self.records(), self.rated, strict=True)
-        return {
-            "builds": [{**record, "scores": each.scores} for record, each in rated],
-            "foes": [foe.facts for foe in self.foes],
-            "mix": [
-                {"fighter": b.fighter.text, "chance": chance} for b, chance in self.mix.items()
-            ],
-            "circle": [{"fighter": b.fighter.text, "score": score} for b, score in self.circle],
-            "next": step
-            and {
-                **self.lab.design.point_buy.facts(step.build),
-                "score": step.score,
-                "gain": step.gain,
-            },
-            **{key: getattr(self.budget, key) for key in ("points", "dx", "ranks")},
-            **self.lab.game.facts,
-        }
+        """One for each build."""
+        left_out = ("scores", "skill_points")
+        return [{key: v for key, v in each.items() if key not in left_out} for each in self.builds]
 
 
-@question(*SOLVING, *FOLDERS)
 def build(
-    setup: Setup,
     *against: Several,
-    points: float,
-    dx: int | None = None,
-    st: int | None = None,
-    ht: int | None = None,
+    points: float | str,
+    for_: Who | None = None,
+    dx: int | str | None = None,
+    st: int | str | None = None,
+    ht: int | str | None = None,
     ranks: str | None = None,
     vs: Several = (),
+    **options: Unpack[LabOptions],
 ) -> BuildPlan:
-    """Where do my character `points` go? With no foe, the builds meet each other.
+    """Where do my character `points` go, against these foes? With none, the builds meet each other.
 
+    With `for_`, they are that fighter's next points, and with no foe he meets himself as he is.
     In MegaTraveller the points are skill levels, and `st`, `dx` and `ht` are Str, Dex and End.
 
     >>> import sizeup
     >>> sizeup.build("louie", points=8, ranks="off").builds[0]["fighter"]
     'hard 13'
+    >>> sizeup.build("masque", points=8, for_="hard 13", ranks="off").builds[0]["fighter"]
+    'hard 14'
     """
-    lab, foes = Lab.of(setup), setup.gather(*against, vs, sides=True).fighters
-    budget = lab.design.point_buy.budget(points, dx, st, ht, ranks)
-    field = lab.design.point_buy.builds(budget, partial(_shares, lab, foes))
-    fighters = [build.fighter for build in field]
-    pairs = [*product(fighters, foes), *combinations(fighters, 2)]
-    memory = afford(Work(lab, Pair(*pair), 2) for pair in pairs)
-    among = _among(lab, fighters, memory)
+    setup = Setup.of(options, LabOptions)
+    lab = Lab.of(setup)
+    own = None if for_ is None else setup.fighter(for_)
+    if own and (st is not None or ht is not None):
+        raise SizeupError(
+            OptionName("ht" if st is None else "st"),
+            " is for a new character. With ",
+            OptionName("for_"),
+            ", write it in his fighter text.",
+        )
+    foes = list(setup.gather(*against, vs, sides=True).fighters)
+    if own and not foes:
+        foes = [own]
+    budget = lab.design.budget(points, own, dx=dx, st=st, ht=ht, ranks=ranks)
+    builds = lab.design.builds(budget, partial(_shares, lab, foes))
+    fighters = [each.fighter for each in builds]
+    afford(
+        Work(lab, Pair(*pair), 2) for pair in [*product(fighters, foes), *combinations(fighters, 2)]
+    )
+
+    among = _among(lab, fighters)
     chances = solve_matrix(among, engine=lab.engine).row_mix
     if foes:
         scores = _against(lab, "Trying builds", fighters, foes)
@@ -126,24 +142,61 @@ def build(
     else:
         scores, merits = among, [chances, among.min(axis=1), among.mean(axis=1)]
     # Of builds that do equally well, the cheapest comes first.
-    keys = [[build.points for build in field], *(-merit.round(9) for merit in reversed(merits))]
-    order = np.lexsort(keys).tolist()
-    rated = tuple(Rated(field[n], tuple(scores[n, slice(None) if foes else order])) for n in order)
-    mix = {field[n]: float(chances[n]) for n in order if chances[n]}
-    rivals = {foe: 1 / len(foes) for foe in foes} or {b.fighter: c for b, c in mix.items()}
-    ring = _circle(among, [n for n in order if chances[n]])
+    order = sorted(
+        range(len(builds)),
+        key=lambda n: (*(-round(merit[n], 9) for merit in merits), builds[n].points),
+    )
+    if not foes:
+        scores = scores[:, order]
+    rated: list[Rated] = [
+        {
+            **_bought(lab, builds[n], float(scores[n].mean())),
+            "worst": float(scores[n].min()),
+            "scores": scores[n].tolist(),
+        }
+        for n in order
+    ]
+    mixed = [n for n in order if chances[n]]
+    rivals = [(foe, 1 / len(foes)) for foe in foes] or [(fighters[n], chances[n]) for n in mixed]
+    ring = _circle(among, mixed)
+    now: Now | None = None
+    if own:
+        score = float(_against(lab, "Trying builds", [own], foes).mean())
+        now = {**_bought(lab, Build(own, 0.0, 0), score), "name": own.title}
     return BuildPlan(
-        lab,
-        budget,
-        tuple(foes),
-        rated,
-        mix,
-        tuple(Edge(field[a], float(among[a, b])) for a, b in pairwise(ring + ring[:1])),
-        _threshold(lab, budget, rated[0].build, rivals),
+        builds=rated,
+        foes=[foe.facts for foe in foes],
+        mix=[Pick(fighter=fighters[n].text, chance=float(chances[n])) for n in mixed],
+        circle=[
+            Edge(fighter=fighters[a].text, score=float(among[a, b]))
+            for a, b in pairwise(ring + ring[:1])
+        ],
+        next=_worth_saving_for(lab, budget, builds[order[0]], rivals),
+        now=now,
+        points=budget.points,
+        dx=budget.dx,
+        ranks=budget.ranks,
+        unit=lab.design.unit,
+        most_saved=lab.design.most_saved,
+        terms=budget.terms,
+        notes=setup.notes,
+        **lab.facts,
     )
 
 
-def _shares(lab: Lab, foes: Sequence[Combatant], fighter: Combatant) -> dict[Move, float]:
+def _bought(lab: Lab, build: Build, score: float) -> Bought:
+    found = {
+        "fighter": build.fighter.text,
+        **lab.design.traits(build.fighter),
+        "points": build.points,
+        "skill_points": build.skill_points,
+        lab.design.other_points: build.other_points,
+        "score": score,
+    }
+    return cast(Bought, found)
+
+
+def _shares(lab: Lab, foes: Sequence[Combatant], fighter: Combatant) -> Mapping[Move, float]:
     """Each move's share of his best play, on average over the foes, or against his twin."""
     matches = [Pair(fighter, foe) for foe in foes or [fighter]]
     memory = afford(Work(lab, match, 3) for match in matches)
@@ -155,19 +208,21 @@ def _shares(lab: Lab, foes: Sequence[Combatant], fighter: Combatant) -> dict[Mov
 
 
 def _played(lab: Lab, match: Match) -> list[dict[Move, float]]:
-    return shares_by_kind(perfect_odds(lab.solve(lab.referee(match).contest())), Side.YOU)
+    return shares_by_kind(perfect_odds(lab.solved(match)), Side.YOU)
 
 
 def _against(
     lab: Lab, label: str, fighters: Sequence[Combatant], foes: Sequence[Combatant]
 ) -> Floats:
+    """[fighter, foe]: the fighter's score."""
     matches = [Pair(*pair) for pair in product(fighters, foes)]
     return np.reshape(lab.scores(label, matches), (-1, len(foes)))
 
 
-def _among(lab: Lab, fighters: Sequence[Combatant], memory: float) -> Floats:
+def _among(lab: Lab, fighters: Sequence[Combatant]) -> Floats:
     """[build, build]: the first one's score. Both take each place, so that twins are even."""
     matches = [Pair(*pair) for pair in combinations(fighters, 2)]
+    memory = afford(Work(lab, match, lab.even_solves) for match in matches)
     scores = np.array(run_all("Matching builds", lab.even_score, matches, memory=memory))
     among, (rows, columns) = np.full((len(fighters),) * 2, 0.5), np.triu_indices(len(fighters), 1)
     among[rows, columns], among[columns, rows] = scores, 1 - scores
@@ -175,7 +230,7 @@ def _among(lab: Lab, fighters: Sequence[Combatant], memory: float) -> Floats:
 
 
 def _circle(among: Floats, mixed: Sequence[int]) -> tuple[int, ...]:
-    """Builds that must be mixed beat each other in a circle; this is its clearest triangle."""
+    """The clearest three of the mixed builds that beat each other in a circle, if any do."""
 
     def margin(ring: tuple[int, ...]) -> float:
         return float(among[ring, np.roll(ring, -1)].min()) - 0.5
@@ -184,18 +239,26 @@ def _circle(among: Floats, mixed: Sequence[int]) -> tuple[int, ...]:
     return ring if ring and margin(ring) > TIE else ()
 
 
-def _threshold(
-    lab: Lab, budget: Budget, best: Build, rivals: Mapping[Combatant, float]
+def _worth_saving_for(
+    lab: Lab, budget: Budget, best: Build, rivals: Sequence[tuple[Combatant, float]]
 ) -> NextBuild | None:
-    """The cheapest way to grow, keeping his art and all that he has bought, that gains enough."""
-    weights, foes, own = np.array(list(rivals.values())), list(rivals), best.fighter
-    now = float(_against(lab, "Looking ahead", [own], foes)[0] @ weights)
+    """The cheapest growth of the best build that gains enough against some weighted rivals."""
+    foes, weights = [foe for foe, _ in rivals], np.array([weight for _, weight in rivals])
+    now = float(_against(lab, "Looking ahead", [best.fighter], foes)[0] @ weights)
     if now > 1 - WORTH_SAVING:
         return None
-    by_cost = sorted(lab.design.point_buy.grown(budget, best), key=lambda build: build.points)
-    for _, group in groupby(by_cost, key=lambda build: build.points):
-        wave = list(group)
-        scores = _against(lab, "Looking ahead", [build.fighter for build in wave], foes) @ weights
+    unspent = budget.points - best.points
+    upgrades = lab.design.upgrades(budget, best.fighter, unspent + lab.design.most_saved)
+    later = sorted((each for each in upgrades if each.points > unspent), key=lambda b: b.points)
+    for cost, group in groupby(later, key=lambda each: each.points):
+        same = list(group)
+        scores = _against(lab, "Looking ahead", [each.fighter for each in same], foes) @ weights
         if (score := float(scores.max())) >= now + WORTH_SAVING:
-            return NextBuild(wave[int(scores.argmax())], score, score - now)
+            fighter, skill, other = same[int(scores.argmax())]
+            whole = Build(fighter, best.skill_points + skill, best.other_points + other)
+            return {
+                **_bought(lab, whole, score),
+                "gain": score - now,
+                "more_points": cost - unspent,
+            }
     return None

@@ -1,166 +1,138 @@
-"""A fighter's style against one foe or many: what earns its name, and what it lacks."""
+"""`dominated`: which maneuvers of a style earn their names, and which the style lacks."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from statistics import fmean
+from typing import NamedTuple, TypedDict, Unpack
 
-from payoffs.contest.contest import Contest, Move, Side
-from payoffs.files.campaign import POSITION_OPTIONS
+from payoffs.contest.contest import Contest, Move, Position, Side
 from payoffs.game import Who
 from payoffs.system.lineup import Lineup
-from payoffs.system.referee import Combatant, Referee
-from payoffs.system.repertoire import Named
-from payoffs.system.state import State
-from payoffs.text.errors import SizeupError
-from payoffs.text.shell import command_line
-from payoffs.text.spelling import fold, listing, percent, share
-from solver.design.room import Leeway, room
-from solver.design.verdicts.survey import Survey
-from solver.design.verdicts.verdict import (
+from payoffs.system.referee import Referee
+from payoffs.system.state import Named, State
+from payoffs.text.errors import OptionName, SizeupError
+from payoffs.text.spelling import listing, percent, share
+from solver.design.lab import REPAIRED, Facts, Lab, LabAnswer, LabOptions
+from solver.design.measures import LEAST_LOSS, keeping_to
+from solver.design.rule_search import Room, RoomCheck, check_room
+from solver.design.survey import Survey
+from solver.design.verdicts import (
     CORE,
     KINDEST_FIRST,
     THRESHOLD,
+    TRAPS,
     Here,
+    Kind,
     Verdict,
     judge,
     judge_here,
     shares,
 )
-from solver.engine.backward_induction import Solved, solve_contest
+from solver.engine.backward_induction import Solved
+from solver.engine.order import can_stall
 from solver.fights.advice import Mix
-from solver.fights.matchup import Matchup
 from solver.pool import run_all
-from solver.questions.old_answer import Answer, Record, mix_data
-from solver.questions.setup import FOLDERS, OBJECTIVE, POSITION, SOLVING, Setup, Several, question
-from solver.rosters.scores import Pair, Scorer
+from solver.questions.answer import Record
+from solver.questions.options import ObjectiveOptions, PositionOptions
+from solver.questions.setup import Setup, Several
+from solver.rosters.scores import Pair
 
-TRAPS = ("redundant", "dominated")
 _ROOM_SECONDS = 2
 _SEEN = 0.01  # the least share of turns at which an unnamed move is tried out
-_SUGGESTED = 4
+_SUGGESTED = 4  # moves that the style lacks
 _SOLVES, _SWEEPS = 12, 1  # for each foe, about. Past a size, the other sweeps take only a sample
+_LOCKED = Verdict("locked")
+_COLUMNS = (
+    *("maneuver", "name", "here", "by", "playable_here", "verdict", "use", "dominated_in"),
+    *("ban_cost", "foe", "instead", "when", "when_options", "worth", "same_as", "needs"),
+)
 
 
-class Gap(NamedTuple):
-    """A move that the style has no name for."""
+class DominatedOptions(LabOptions, PositionOptions, ObjectiveOptions, total=False):
+    """The keywords of `dominated`."""
 
-    move: Move
+
+class MixPart(TypedDict):
+    maneuver: str
+    chance: float
+
+
+class Against(TypedDict):
+    """A move against one foe."""
+
+    foe: str
+    verdict: Kind
+    use: float
+    dominated_in: float
+    ban_cost: float
+
+
+class Occasion(TypedDict):
+    """The position to save a move for."""
+
+    when: dict[str, int | str] | None  # every gauge's reading
+    when_text: str
+    when_phrases: dict[str, str]  # of the gauges that are not as at the start
+    when_options: dict[str, int | str] | None  # that reach it; None if options alone cannot
+    worth: float  # of having the move then
+
+
+class Judged(Against, Occasion):
+    """A move, against the foe who gives it the kindest verdict. `use` is the mean over them all."""
+
+    maneuver: str
+    name: str | None
+    here: str  # how it is dominated in this position, against the first foe
+    by: list[MixPart]
+    playable_here: bool
+    instead: list[MixPart]
+    same_as: list[str]
+    needs: str | None  # what would unlock it
+    forced: bool  # he never has anything to play in its place
+    against: list[Against]
+
+
+class Lack(TypedDict):
+    """A move that the style has no name for, against the foe who calls for it most."""
+
+    maneuver: str
     use: float
     gain: float  # from adding it alone to the named moves
     foe: str
 
 
-class Occasion(NamedTuple):
-    """The position to save a move for."""
+class Review(LabAnswer):
+    """Which maneuvers to use, which to save for a moment, and which to forget."""
 
-    readings: Mapping[str, int | str]  # of the gauges that are not as at the start
-    phrases: Mapping[str, str]  # the same, as each gauge words it
-    options: Mapping[str, int | str] | None  # that reach it; None if options alone cannot
+    maneuvers: list[Judged]
+    lacks: list[Lack]
+    tunable: bool  # some named maneuver is a trap, in a duel that `tune` takes
+    has_room: bool | None  # for each named maneuver to have a use; None if it was not checked
+    room: Room | None  # if there is too little
+    try_preset: str | None  # if choices hardly matter, the preset to try
+    sampled: int  # if dominance is an estimate, the fewest positions that it rests on
+    objective: str
+    at_start: bool
+    you: Facts
+    foe: Facts  # the first
+    foes: list[Facts]
 
-
-@dataclass(frozen=True)
-class Judged:
-    move: Move
-    name: str
-    here: Here | None  # against the first foe; None if it cannot be played here
-    verdicts: dict[str, Verdict]  # by foe
-    occasions: Mapping[str, Occasion]  # by foe, where it is situational
-    forced: bool  # he never has anything to play in its place
-
-    @property
-    def foe(self) -> str:
-        """The foe against whom it does best. His verdict is the one that counts."""
-
-        def harshness(foe: str) -> tuple[int, float]:
-            return KINDEST_FIRST.index(self.verdicts[foe].kind), -self.verdicts[foe].use
-
-        return min(self.verdicts, key=harshness)
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.verdicts[self.foe]
-
-    @property
-    def flags(self) -> str:
-        """The options that reach the position to save it for, ready to paste."""
-        options = self.occasions[self.foe].options if self.foe in self.occasions else None
-        pairs = ((f"--{fold(key)}", value) for key, value in (options or {}).items())
-        return command_line(*(word for pair in pairs for word in pair))
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Review(Answer):
-    matchups: Sequence[Matchup]  # one for each foe
-    judged: Sequence[Judged]
-    gaps: Sequence[Gap]
-    lack_of_room: Leeway | None = None
-    _columns = "maneuver name verdict use ban_cost"
-
-    @property
-    def one_on_one(self) -> bool:
-        return not any(isinstance(f, Lineup) for m in self.matchups for f in m.referee.fighters)
-
-    @property
-    def traps(self) -> list[Judged]:
-        """Among the named moves."""
-        return [each for each in self.judged if each.name and each.verdict.kind in TRAPS]
-
-    @property
-    def sampled(self) -> int:
-        """If dominance is an estimate, the fewest positions that it rests on against any foe."""
-        counts = (verdict.sampled for each in self.judged for verdict in each.verdicts.values())
-        return min(filter(None, counts), default=0)
+    def _heading(self) -> list[str]:
+        estimate = ["Which are dominated is an estimate."] if self.sampled else []
+        return [*super()._heading(), *estimate]
 
     def records(self) -> Sequence[Record]:
-        label = {"dominance_estimated_from": self.sampled} if self.sampled else {}
-        return [
-            _record(j)
-            | {
-                "by": mix_words(j.here.by if j.here else {}),
-                "instead": mix_words(j.verdict.instead),
-            }
-            | {
-                "when": j.verdict.when_text,
-                "when_options": j.flags,
-                "same_as": " ".join(map(str, j.verdict.twins)),
-            }
-            | label
-            for j in self.judged
-        ]
-
-    def _gist(self) -> str:
-        kinds = Counter(each.verdict.kind for each in self.judged)
-        counts = (f"{kinds[kind]} {kind}" for kind in KINDEST_FIRST if kinds[kind])
-        estimate = " Which are dominated is an estimate." * bool(self.sampled)
-        return f"{self.matchups[0].names[Side.YOU]}: {listing(counts, 'and')}.{estimate}"
-
-    def _figures(self) -> Record:
-        maneuvers = [
-            _record(j)
-            | {"against": [{"foe": f, **_verdict_data(v)} for f, v in j.verdicts.items()]}
-            for j in self.judged
-        ]
-        lacks = [
-            {"maneuver": str(g.move), "use": g.use, "gain": g.gain, "foe": g.foe} for g in self.gaps
-        ]
-        lack = self.lack_of_room and self.lack_of_room.facts
-        found = {"maneuvers": maneuvers, "lacks": lacks, "room": lack, "sampled": self.sampled}
-        return found | self.matchups[0].facts
+        """One for each maneuver."""
+        estimate = {"dominance_estimated_from": self.sampled} if self.sampled else {}
+        return [_record(each) | estimate for each in self.maneuvers]
 
 
-class _Finding(NamedTuple):
-    verdicts: dict[Move, Verdict]
-    here: dict[Move, Here]
-    gaps: list[Gap]
-    occasions: dict[Move, Occasion]
-    forced: set[Move]
-
-
-@question(*OBJECTIVE, *SOLVING, *POSITION, *FOLDERS)
 def dominated(
-    setup: Setup, you: Who, *foes: Several, all: bool = False, threshold: float = THRESHOLD
+    you: Who,
+    *foes: Several,
+    all: bool = False,
+    threshold: float | str = THRESHOLD,
+    **options: Unpack[DominatedOptions],
 ) -> Review:
     """Which maneuvers of `you` are traps? Each gets the kindest verdict that any foe gives.
 
@@ -171,88 +143,141 @@ def dominated(
     >>> [each["name"] for each in review.maneuvers if each["verdict"] == "core"]
     ['Flailing Windmill', 'Sucker Punch']
     """
-    if not (least := share(threshold, "--threshold")):
-        raise SizeupError("--threshold must be above 0, or every maneuver would reach it.")
+    setup = Setup.of(options, DominatedOptions)
+    if not (least := share(threshold, OptionName("threshold"))):
+        raise SizeupError(
+            OptionName("threshold"), " must be above 0, or every maneuver would reach it."
+        )
     fighter, gathered = setup.side(you), setup.gather(*foes, sides=True).fighters
     if not gathered:
         raise SizeupError("dominated needs at least one foe.")
-    found = review(setup, fighter, gathered, all, least)
-    if setup.one_turn or not found.traps or not found.one_on_one:
-        return found
-    pairs = [Pair(fighter, foe) for foe in gathered]
-    return replace(found, lack_of_room=room(Scorer.of(setup), pairs, _ROOM_SECONDS))
-
-
-def review(
-    setup: Setup,
-    fighter: Combatant,
-    gathered: Sequence[Combatant],
-    all: bool = False,
-    least: float = THRESHOLD,
-) -> Review:
-    count = len(gathered)
-    matchups = [setup.matchup(fighter, foe, _SOLVES * count, _SWEEPS * count) for foe in gathered]
-    if not setup.one_turn and any(each.referee.has_brawl for each in matchups):
+    lab, count = Lab.of(setup), len(gathered)
+    if not setup.one_turn and any(lab.game.referee(fighter, foe).has_brawl for foe in gathered):
         raise SizeupError(
             "a brawl's moves have targets, so a style cannot be judged in one. Name the foes one by"
             " one or in waves ('thug then boss'); 'sizeup advise' says what to play in the brawl."
         )
-    answers = run_all("Judging against each foe", partial(_against, all, least), matchups)
-    first, titles = matchups[0], [foe.title for foe in gathered]
-    entries = list(first.referee.moves[Side.YOU].named())
-    if all or not entries:
+    fights = [setup.matchup(fighter, foe, _SOLVES * count, _SWEEPS * count) for foe in gathered]
+    first = fights[0].referee
+    duels = not setup.one_turn and not any(isinstance(f, Lineup) for f in (fighter, *gathered))
+    repairable = duels and lab.game.preset == "written" and REPAIRED in lab.presets
+    found = judge_style(
+        lab,
+        [(fight.referee, fight.state) for fight in fights],
+        Judging(all, least, setup.one_turn, habit=repairable),
+    )
+
+    named = [each["verdict"] for each in found.maneuvers if each["name"]]
+    tunable = duels and any(verdict in TRAPS for verdict in named)
+    check = RoomCheck(True if duels and named else None)
+    if tunable:
+        check = check_room(lab, [Pair(fighter, foe) for foe in gathered], _ROOM_SECONDS)
+    preset = check.room["preset"] if check.room else None
+    if preset is None and found.habit_loss is not None and found.habit_loss < LEAST_LOSS:
+        preset = REPAIRED
+    return Review(
+        maneuvers=found.maneuvers,
+        lacks=found.lacks,
+        tunable=tunable,
+        has_room=check.has_room,
+        room=check.room,
+        try_preset=preset,
+        sampled=found.sampled,
+        objective="damage" if setup.one_turn else "win",
+        at_start=fights[0].state == first.state(),
+        you=first.fighters[Side.YOU].facts,
+        foe=first.fighters[Side.FOE].facts,
+        foes=[fight.referee.fighters[Side.FOE].facts for fight in fights],
+        notes=setup.notes,
+        **lab.facts,
+    )
+
+
+class Judging(NamedTuple):
+    """How a style is to be judged."""
+
+    every_move: bool = False  # and not just the named
+    threshold: float = THRESHOLD
+    one_turn: bool = False  # for this turn's damage alone
+    habit: bool = False  # also find what he loses by always playing his most used move
+
+
+class JudgedStyle(NamedTuple):
+    maneuvers: list[Judged]
+    lacks: list[Lack]
+    sampled: int
+    habit_loss: float | None  # the mean over the foes, if it was found
+
+
+class _Findings(NamedTuple):
+    """All that is found against one foe."""
+
+    foe: str
+    verdicts: dict[Move, Verdict]
+    here: dict[Move, Here]
+    occasions: dict[Move, Occasion]
+    lacks: list[Lack]
+    habit_loss: float | None
+
+
+def judge_style(
+    lab: Lab, positions: Sequence[tuple[Referee, State]], judging: Judging
+) -> JudgedStyle:
+    """Judge YOU's moves against each foe, and put the verdicts together."""
+    found = run_all("Judging against each foe", partial(_against, lab, judging), positions)
+    entries = list(positions[0][0].moves[Side.YOU].named())
+    if judging.every_move or not entries:
         named = {entry.move for entry in entries if not entry.locked}
-        played = dict.fromkeys(move for answer in answers for move in answer.verdicts)
+        played = dict.fromkeys(move for each in found for move in each.verdicts)
         entries += [Named(move, "") for move in played if move not in named]
-    judged = []
-    for move, name, lack in entries:
-        locked = Verdict("locked", needs=lack or "never gets the chance")
-        found = [locked if lack else answer.verdicts.get(move, locked) for answer in answers]
-        if lack or not first.one_turn or move in answers[0].verdicts:
-            here = None if lack else answers[0].here.get(move)
-            by_foe = zip(titles, answers, strict=True)
-            occasions = {foe: a.occasions[move] for foe, a in by_foe if move in a.occasions}
-            verdicts = dict(zip(titles, found, strict=True))
-            forced = move in answers[0].forced
-            judged.append(Judged(move, name, here, verdicts, occasions, forced))
-    best: dict[Move, Gap] = {}
-    for gap in sorted((gap for answer in answers for gap in answer.gaps), key=lambda g: -g.use):
-        best.setdefault(gap.move, gap)
-    return Review(matchups, judged, list(best.values())[:_SUGGESTED])
+    if judging.one_turn:  # a move for some other turn is left out
+        entries = [entry for entry in entries if entry.locked or entry.move in found[0].verdicts]
+    lacks: dict[str, Lack] = {}
+    for lack in sorted((lack for each in found for lack in each.lacks), key=lambda x: -x["use"]):
+        lacks.setdefault(lack["maneuver"], lack)
+    samples = (verdict.sampled for each in found for verdict in each.verdicts.values())
+    losses = [each.habit_loss for each in found if each.habit_loss is not None]
+    return JudgedStyle(
+        [_judged(entry, found) for entry in entries],
+        list(lacks.values())[:_SUGGESTED],
+        min(filter(None, samples), default=0),
+        fmean(losses) if losses else None,
+    )
 
 
-def _against(every_move: bool, threshold: float, matchup: Matchup) -> _Finding:
-    referee, engine = matchup.referee, matchup.engine
+def _against(lab: Lab, judging: Judging, position: tuple[Referee, State]) -> _Findings:
+    referee, state = position
 
-    def tables(referee: Referee, state: State | None = None) -> Contest:
-        return referee.exchange(matchup.state) if matchup.one_turn else referee.contest(state)
+    def solve(referee: Referee, start: State | None = None) -> Solved:
+        return lab.solve(referee.exchange(state) if judging.one_turn else referee.contest(start))
 
-    whole = solve_contest(tables(referee), engine)
-    from_start = matchup.one_turn or matchup.state == referee.state()
-    now = whole if from_start else solve_contest(tables(referee, matchup.state), engine)
-    named = {entry.move for entry in referee.moves[Side.YOU].named() if not entry.locked}
-    styled = bool(referee.moves[Side.YOU].named())
-    wanted = named if styled and not every_move else set(whole.contest.moves[Side.YOU])
-    gaps = []
+    whole = solve(referee)
+    now = whole if judging.one_turn or state == referee.state() else solve(referee, state)
+    style, foe = referee.moves[Side.YOU].named(), referee.fighters[Side.FOE].title
+    named = {entry.move for entry in style if not entry.locked}
+    wanted = named if style and not judging.every_move else set(whole.contest.moves[Side.YOU])
+    lacks = []
     if named:
         free = referee.unrestricted(Side.YOU)
-        opened = whole if free is referee else solve_contest(tables(free), engine)
-        gaps = _gaps(opened, named, threshold, referee.fighters[Side.FOE].title)
-    verdicts = judge(whole, wanted, threshold)
+        lacks = _lacks(lab, whole if free is referee else solve(free), named, judging, foe)
+    verdicts = judge(whole, wanted, judging.threshold)
     occasions = {
-        move: _occasion(referee, whole.contest, verdict.when)
+        move: _occasion(referee, whole.contest, *verdict.moment)
         for move, verdict in verdicts.items()
-        if verdict.kind == "situational"
+        if verdict.moment
     }
+    loss = None
+    if judging.habit and not can_stall(whole.contest):
+        usual = whole.contest.moves[Side.YOU][int(shares(Survey(whole)).argmax())]
+        loss = whole.score - keeping_to(whole, Side.YOU, [usual]).score
     here = judge_here(now, now.contest.start, wanted)
-    return _Finding(verdicts, here, gaps, occasions, _forced(whole.contest, verdicts))
+    return _Findings(foe, verdicts, here, occasions, lacks, loss)
 
 
-def _occasion(referee: Referee, contest: Contest, when: Mapping[str, int | str]) -> Occasion:
-    position, start = contest.position(**when), contest.shown(contest.start)
-    moved = {key: reading for key, reading in when.items() if reading != start[key]}
-    numbers = contest.readings(position)
-    phrases = {key: contest.gauges[key].phrase(numbers[key]) for key in moved}
+def _occasion(referee: Referee, contest: Contest, position: Position, worth: float) -> Occasion:
+    """A position as gauges, in words, and as the fewest options that reach it."""
+    when, start = dict(contest.shown(position)), contest.shown(contest.start)
+    moved, numbers = [key for key in when if when[key] != start[key]], contest.readings(position)
 
     def reaches(options: Mapping[str, int | str]) -> bool:
         try:
@@ -260,67 +285,100 @@ def _occasion(referee: Referee, contest: Contest, when: Mapping[str, int | str])
         except SizeupError:
             return False
 
-    if not reaches(options := {key: when[key] for key in when if key in POSITION_OPTIONS}):
-        return Occasion(moved, phrases, None)
-    # One gauge can imply another, as a bank does the look.
-    for key in [*(key for key in options if key not in moved), *reversed(moved)]:
-        if reaches(fewer := {other: options[other] for other in options if other != key}):
-            options = fewer
-    return Occasion(moved, phrases, options)
+    options = {key: when[key] for key in when if key in PositionOptions.__annotations__}
+    reachable = reaches(options)
+    if reachable:
+        # One gauge can imply another, as a bank does the look.
+        for key in [*(key for key in options if key not in moved), *reversed(moved)]:
+            if reaches(fewer := {other: options[other] for other in options if other != key}):
+                options = fewer
+    return Occasion(
+        when=when,
+        when_text=contest.describe(position),
+        when_phrases={key: contest.gauges[key].phrase(numbers[key]) for key in moved},
+        when_options=options if reachable else None,
+        worth=worth,
+    )
 
 
-def _forced(contest: Contest, verdicts: Mapping[Move, Verdict]) -> set[Move]:
-    choices = {tuple(contest.options(Side.YOU, phase)) for phase in range(contest.phases)}
-    return {
-        move
-        for move, verdict in verdicts.items()
-        if all({*each} <= {move, *verdict.twins} for each in choices if move in each)
-    }
-
-
-def _gaps(opened: Solved, named: set[Move], threshold: float, foe: str) -> list[Gap]:
-    """Each unnamed move that sees use, tried alone beside the named ones."""
-    moves = opened.contest.moves[Side.YOU]
-    uses = dict(zip(moves, shares(Survey(opened)).tolist(), strict=True))
+def _lacks(lab: Lab, free: Solved, named: set[Move], judging: Judging, foe: str) -> list[Lack]:
+    """Each unnamed move that is core in `free` play, or gains the threshold beside the named."""
+    moves = free.contest.moves[Side.YOU]
+    uses = dict(zip(moves, shares(Survey(free)).tolist(), strict=True))
     tried = [move for move in moves if move not in named and uses[move] >= _SEEN]
+    if not tried:
+        return []
 
     def score(allowed: set[Move]) -> float:
-        narrow = opened.contest.without(Side.YOU, set(moves) - allowed)
-        return solve_contest(narrow, opened.engine).score
+        return lab.solve(free.contest.without(Side.YOU, set(moves) - allowed)).score
 
-    base = score(named) if tried else 0.0
-    gaps = [Gap(move, uses[move], max(0.0, score(named | {move}) - base), foe) for move in tried]
-    return [gap for gap in gaps if gap.gain >= threshold or gap.use >= CORE]
-
-
-def mix_words(mix: Mix) -> str:
-    if len(mix) <= 1:
-        return "".join(map(str, mix))
-    return "a mix of " + listing((f"{move} {percent(c, 0)}" for move, c in mix.items()), "and")
+    base = score(named)
+    gains = {move: max(0.0, score(named | {move}) - base) for move in tried}
+    return [
+        Lack(maneuver=str(move), use=uses[move], gain=gain, foe=foe)
+        for move, gain in gains.items()
+        if gain >= judging.threshold or uses[move] >= CORE
+    ]
 
 
-def _verdict_data(verdict: Verdict) -> dict[str, object]:
-    return {"verdict": verdict.kind} | {
-        key: getattr(verdict, key) for key in ("use", "dominated_in", "ban_cost")
+def _judged(entry: Named, found: Sequence[_Findings]) -> Judged:
+    """One move against all the foes."""
+    move, name, locked = entry
+    verdicts = [_LOCKED if locked else each.verdicts.get(move, _LOCKED) for each in found]
+    against = [
+        Against(
+            foe=each.foe,
+            verdict=verdict.kind,
+            use=verdict.use,
+            dominated_in=verdict.dominated_in,
+            ban_cost=verdict.ban_cost,
+        )
+        for each, verdict in zip(found, verdicts, strict=True)
+    ]
+    kindest = min(
+        range(len(found)), key=lambda n: (KINDEST_FIRST.index(verdicts[n].kind), -verdicts[n].use)
+    )
+    verdict, here = verdicts[kindest], None if locked else found[0].here.get(move)
+    occasion = Occasion(when=None, when_text="", when_phrases={}, when_options=None, worth=0.0)
+    if verdict.moment:
+        occasion = found[kindest].occasions[move]
+    return {
+        "maneuver": str(move),
+        "name": name or None,
+        "here": here.kind if here else "none",
+        "by": _listed(here.by if here else {}),
+        "playable_here": here is not None,
+        **against[kindest],
+        "use": fmean(each.use for each in verdicts),
+        "instead": _listed(verdict.instead),
+        **occasion,
+        "same_as": [str(twin) for twin in verdict.twins],
+        "needs": (locked or "never gets the chance") if verdict is _LOCKED else None,
+        "forced": verdict.forced,
+        "against": against,
     }
+
+
+def _listed(mix: Mix) -> list[MixPart]:
+    return [MixPart(maneuver=str(move), chance=chance) for move, chance in mix.items()]
 
 
 def _record(judged: Judged) -> dict[str, object]:
-    verdict, here = judged.verdict, judged.here
-    return {
-        "maneuver": str(judged.move),
-        "name": judged.name or None,
-        "here": here.kind if here else "none",
-        "by": mix_data(here.by if here else {}),
-        "playable_here": here is not None,
-        **_verdict_data(verdict),
-        "foe": judged.foe,
-        "instead": mix_data(verdict.instead),
-        "when": dict(verdict.when) if verdict.kind == "situational" else None,
-        "when_options": judged.occasions[judged.foe].options
-        if verdict.kind == "situational"
-        else None,
-        "worth": verdict.worth,
-        "same_as": [str(twin) for twin in verdict.twins],
-        "needs": verdict.needs or None,
+    """A move as one row of plain cells."""
+    options = judged["when_options"] or {}
+    cells = {
+        "by": mix_words(judged["by"]),
+        "instead": mix_words(judged["instead"]),
+        "when": judged["when_text"],
+        "when_options": " ".join(f"{key}={value}" for key, value in options.items()),
+        "same_as": " ".join(judged["same_as"]),
     }
+    return {key: cells.get(key, judged.get(key)) for key in _COLUMNS}
+
+
+def mix_words(mix: Sequence[MixPart]) -> str:
+    """`4/0`, or `a mix of 4/0 60% and 2/2 40%`."""
+    if len(mix) <= 1:
+        return "".join(part["maneuver"] for part in mix)
+    parts = (f"{part['maneuver']} {percent(part['chance'], 0)}" for part in mix)
+    return f"a mix of {listing(parts, 'and')}"

@@ -1,56 +1,117 @@
-"""All that one `price` asks: effects, the rank, or both."""
+"""`price`: what an effect or a move is worth at each cost, and a rank in points of skill."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import islice, pairwise
 from math import inf
+from statistics import fmean, median_low
+from typing import Literal, NamedTuple, TypeAlias, TypedDict, Unpack
 
-from payoffs.game import Game
-from payoffs.text.errors import SizeupError
-from payoffs.text.spelling import fold, listing
-from solver.design.effects import EffectPrice, price_effects
-from solver.design.lab import Lab
-from solver.design.ranks import RankPrice, Trade, price_rank
-from solver.design.spread import Spread, spread_of
-from solver.questions.old_answer import Answer, Record
-from solver.questions.setup import FOLDERS, SOLVING, Setup, Several, question
+from payoffs.contest.contest import Contest, Move, Side
+from payoffs.system.design import ALL, RANK, Offer, RankTerms, Ware
+from payoffs.text.errors import Message, OptionName, SizeupError
+from payoffs.text.spelling import fold
+from solver.design.lab import POINT, Lab, LabOptions, Match, Matches, MatchesAnswer, choose_matches
+from solver.design.measures import shares_by_kind
+from solver.fights.advice import beyond_tie
+from solver.fights.solution import perfect_odds
+from solver.pool import run_all
+from solver.progress import progress
+from solver.questions.answer import Record
+from solver.questions.setup import Setup, Several
+from solver.rosters.scores import Pair, Work, afford
 
-ALL, RANK = "all", "rank"
+AUTOMATIC = 2 / 3
+"""The share of turns from which an effect is an automatic pick."""
+
+_LEEWAY = 1.5  # a rank's price is fair within this factor
+_SOLVES = 4  # for one match at one cost
+
+Fairness: TypeAlias = Literal["cheap", "fair", "dear"]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Prices(Answer):
-    game: Game
-    effect_prices: Sequence[EffectPrice]
-    rank_price: RankPrice | None
-    spread: Spread
+class AtCost(TypedDict):
+    """An effect at one cost, over the fighters who know it."""
+
+    cost: int
+    gain: float  # in score, on average, when he alone has it
+    best_gain: float  # for the fighter who gains most
+    use: float  # its share of turns when both have it
+    verdict: Literal["automatic", "choice", "useless"]
+    maneuvers: dict[str, str]  # by name, what each named maneuver that carries it becomes
+
+
+class EffectPrice(TypedDict):
+    """An effect, or a move, at every cost."""
+
+    name: str
+    cost: int | None  # now; None for one that was made up
+    verdict: Fairness | None  # on that cost; None without one, or if no cost is fair
+    not_automatic_from: int
+    useless_from: int
+    fair_costs: list[int]
+    costs: list[AtCost]  # from 0 to the first that nobody can pay, or would
+    opened: bool  # priced as open to all, since none of the fighters can play a maneuver with it
+
+
+class Trade(TypedDict):
+    """A fighter with one more tactical level meets himself with more skill.
+
+    An amount is None where no skill on sale is a match for the rank.
+    """
+
+    fighter: str
+    tactical: int  # before the rank
+    score: float  # against his twin
+    scores: list[float]  # against 0, 1, 2, ... more skill
+    skill: float | None  # that brings him within a POINT of even
+    worth_3e: float | None  # the cost of that skill
+    worth_4e: float | None
+    costs: dict[str, list[float] | None]  # by edition, of each amount of skill; None if not sold
+    verdict: Fairness
+
+
+class RankPrice(TypedDict):
+    """What a rank is worth to the middle fighter. A worth is None where skill cannot match it."""
+
+    cost: int
+    worth: float | None
+    verdict: Fairness
+    worth_3e: float | None
+    worth_4e: float | None
+    edition: int  # whose costs give `worth`
+    own_costs: bool  # the campaign's table stands for that edition's
+    dx: int
+    trades: list[Trade]
+    left_out: list[str]  # their skill is below the lowest that is sold
+
+
+class Prices(MatchesAnswer):
+    """What effects and ranks should cost."""
+
+    effects: list[EffectPrice]
+    rank: RankPrice | None
     coin: str  # what the effects' costs are paid in
 
     def records(self) -> Sequence[Record]:
-        rank = self.rank_price
-        trades = [{"what": RANK, **_trade_data(rank, t)} for t in rank.trades] if rank else []
-        return [
-            {"what": price.ware.name, **worth._asdict()}
-            for price in self.effect_prices
-            for worth in price.worths
-        ] + trades
-
-    def _gist(self) -> str:
-        parts = [f"{p.ware.name}: {listing(p.fair_costs)}" for p in self.effect_prices]
-        parts += [f"{RANK}: {self.rank_price.worth:.1f}"] if self.rank_price else []
-        return f"Fair costs. {'; '.join(parts)}."
-
-    def _figures(self) -> Record:
-        return {
-            "effects": [_effect_data(price) for price in self.effect_prices],
-            "rank": self.rank_price and _rank_data(self.rank_price),
-            **self.spread.facts,
-            **self.game.facts,
-        }
+        """One for each effect at each cost, and for each fighter's rank."""
+        figures = ("cost", "gain", "best_gain", "use", "verdict")
+        records: list[Record] = [
+            {"what": effect["name"]} | {key: each.get(key) for key in figures}
+            for effect in self.effects
+            for each in effect["costs"]
+        ]
+        for trade in self.rank["trades"] if self.rank else []:
+            keys = ("fighter", "score", "skill", "worth_3e", "worth_4e")
+            records.append({"what": RANK} | {key: trade.get(key) for key in keys})
+        return records
 
 
-@question(*SOLVING, *FOLDERS)
 def price(
-    setup: Setup, what: str = ALL, *fighters: Several, standard: bool = False, dx: int | None = None
+    what: str = ALL,
+    *fighters: Several,
+    standard: bool = False,
+    dx: int | str | None = None,
+    **options: Unpack[LabOptions],
 ) -> Prices:
     """What should an effect cost in tactical points, or a `"rank"` in character points?
 
@@ -60,58 +121,232 @@ def price(
     >>> sizeup.price("rank", "hard 12 st 4 ht 4").rank["verdict"]
     'cheap'
     """
-    lab = Lab.of(setup)
-    prices, said = lab.design.prices, fold(what)
-    # A campaign's effect keeps its name, even if that is `all` or `rank`.
-    if general := said in (ALL, RANK) and said not in prices.wares():
-        wares = list(prices.wares().values()) if said == ALL else []
-    else:
-        wares = [prices.ware(what, (*[RANK] * prices.sells_ranks, ALL))]
-    if general and said == RANK and not prices.sells_ranks:
-        raise SizeupError(f"the {lab.game.contest} contest has no ranks. Price a move, or all.")
-    ranked = general and prices.sells_ranks
-    if dx is not None and not ranked:
-        raise SizeupError("--dx applies only to the price of a rank: effects cost no skill.")
-    spread = spread_of(lab, setup.gather(*fighters).fighters, standard)
-    rank = price_rank(lab, spread, lab.design.dx(dx)) if ranked else None
-    found = price_effects(lab, wares, spread.matches, setup.note if general else None)
-    for ware in wares:
-        for idle in prices.idle(ware, spread.fighters):
-            setup.note(idle)
-    return Prices(lab.game, found, rank, spread, prices.coin)
+    setup = Setup.of(options, LabOptions)
+    lab, what = Lab.of(setup), str(what)
+    lab.design.wares(what, ())  # a typo is refused before close matches are sought
+    matches = choose_matches(lab, setup.gather(*fighters).fighters, standard)
+    wares = lab.design.wares(what, matches.fighters)
+    general = fold(what) in (ALL, RANK) and all(fold(ware.name) != fold(what) for ware in wares)
+    rank = None
+    if general and lab.design.rank_terms:
+        rank = _price_rank(lab, matches, lab.design.rank_terms, lab.design.dx(dx))
+    elif dx is not None:
+        raise SizeupError(
+            OptionName("dx"), " applies only to the price of a rank: effects cost no skill."
+        )
+    effects = []
+    with progress("Pricing", len(wares)) as advance:
+        for ware in wares:
+            effect = _price_ware(lab, ware, matches)
+            effect = effect or _price_ware(lab, ware._replace(opened=True), matches)
+            if effect:
+                effects.append(effect)
+            elif general:
+                setup.note(Message("Left out: ", ware.out_of_reach))
+            else:
+                raise SizeupError(ware.out_of_reach)
+            setup.note(*ware.notes)
+            advance(1)
+    return Prices(
+        effects=effects,
+        rank=rank,
+        coin=lab.design.coin,
+        notes=setup.notes,
+        **matches.facts,
+        **lab.facts,
+    )
+
+
+# Effects and moves.
+
+
+class _Trial(NamedTuple):
+    """One match, with a ware at one cost."""
+
+    lab: Lab
+    match: Match
+    ware: Ware
+
+    def carriers(self, contest: Contest) -> list[set[Move]]:
+        """Each side's moves that use the ware."""
+        design = self.lab.design
+        return [{move for move in own if design.carries(move, self.ware)} for own in contest.moves]
+
+
+class _Tried(NamedTuple):
+    """What a ware did for one fighter."""
+
+    gain: float
+    use: float
+
+
+def _price_ware(lab: Lab, ware: Ware, matches: Matches) -> EffectPrice | None:
+    """None if no fighter could use it, even for free."""
+    offers = lab.design.offers(ware, matches.fighters)
+
+    def trials(offer: Offer) -> list[_Trial]:
+        own = lab.edited(offer.edits).under(offer.rules)
+        pairs = (Pair(offer.fighters[you], offer.fighters[foe]) for you, foe in matches.pairs)
+        return [_Trial(own, pair, ware) for pair in pairs]
+
+    knows: list[bool] = []  # for both sides of each match in turn
+    for trial in trials(offers[0]):
+        referee = trial.lab.referee(trial.match)
+        knows += map(bool, trial.carriers(referee.exchange(referee.state())))
+    if not any(knows):
+        return None
+
+    def at_cost(cost: int, own: Sequence[_Trial], results: Sequence[list[_Tried]]) -> AtCost:
+        sides = (tried for both in results for tried in both)
+        known = [tried for tried, has in zip(sides, knows, strict=True) if has]
+        best_gain, use = max(each.gain for each in known), fmean(each.use for each in known)
+        found = AtCost(
+            cost=cost,
+            gain=fmean(each.gain for each in known),
+            best_gain=best_gain,
+            use=use,
+            verdict="choice",
+            maneuvers=_named_carriers(own),
+        )
+        if best_gain < POINT:
+            found["verdict"] = "useless"
+        # A free effect goes unused only on turns where it changes nothing.
+        elif use >= AUTOMATIC or (lab.design.free_is_automatic and not cost):
+            found["verdict"] = "automatic"
+        return found
+
+    # Costs that run out are all tried at once. Others are tried until one is too dear.
+    waves = [offers] if lab.design.free_is_automatic else [[offer] for offer in offers]
+    costs: list[AtCost] = []
+    for wave in waves:
+        by_cost = {offer.cost: trials(offer) for offer in wave}
+        jobs = [trial for own in by_cost.values() for trial in own]
+        memory = afford(Work(job.lab, job.match, _SOLVES) for job in jobs)
+        results = iter(run_all(f"Pricing {ware.name}", _try, jobs, memory=memory))
+        costs += [at_cost(c, own, list(islice(results, len(own)))) for c, own in by_cost.items()]
+        if costs[-1]["verdict"] == "useless":
+            break
+
+    first = max((each["cost"] + 1 for each in costs if each["verdict"] == "automatic"), default=0)
+    last = max((each["cost"] + 1 for each in costs if each["verdict"] != "useless"), default=0)
+    judged = ware.cost is not None and first < last
+    return EffectPrice(
+        name=ware.name,
+        cost=ware.cost,
+        verdict=_fairness(ware.cost or 0, first, last - 1) if judged else None,
+        not_automatic_from=first,
+        useless_from=last,
+        fair_costs=list(range(first, last)),
+        costs=costs,
+        opened=ware.opened,
+    )
+
+
+def _try(trial: _Trial) -> list[_Tried]:
+    """For each side, what he gains by having the ware alone, and how often he uses it."""
+    lab, both = trial.lab, trial.lab.referee(trial.match).contest()
+    moves = trial.carriers(both)
+    if not any(moves):
+        return [_Tried(0.0, 0.0) for _ in Side]
+    alone = [both.without(side.other, moves[side.other]) for side in Side]
+    mirrored = trial.match.you == trial.match.foe and lab.design.fair
+    neither = 0.5 if mirrored else lab.solve(alone[0].without(Side.YOU, moves[0])).score
+    odds = perfect_odds(lab.solve(both))
+
+    def tried(side: Side) -> _Tried:
+        change = lab.solve(alone[side]).score - neither
+        kinds = shares_by_kind(odds, side)
+        used = sum((kind.get(move, 0.0) for kind in kinds for move in moves[side]), 0.0)
+        return _Tried(beyond_tie(change if side is Side.YOU else -change), min(1.0, used))
+
+    return [tried(Side.YOU)] * 2 if mirrored else list(map(tried, Side))
+
+
+def _named_carriers(trials: Sequence[_Trial]) -> dict[str, str]:
+    """The named maneuvers that carry the ware, but not a move that is the ware itself."""
+    return {
+        each.name: str(each.move)
+        for lab, match, ware in trials
+        for side in Side
+        for each in lab.referee(match).moves[side].named()
+        if lab.design.carries(each.move, ware) and str(each.move) != ware.name
+    }
+
+
+def _fairness(cost: float, least: float, most: float) -> Fairness:
+    if cost < least:
+        return "cheap"
+    return "dear" if cost > most else "fair"
+
+
+# Ranks.
+
+
+def _price_rank(lab: Lab, matches: Matches, terms: RankTerms, dx: int) -> RankPrice:
+    """Skill that is not sold has no price. One who was named is refused, and others left out."""
+    every = {fighter: lab.design.rank_ladder(fighter, dx) for fighter in matches.fighters}
+    ladders = {fighter: own for fighter, own in every.items() if own.most_dx >= dx}
+    left_out = [fighter for fighter in every if fighter not in ladders]
+    if left_out and (matches.source == "named" or not ladders):
+        worst = min(left_out, key=lambda fighter: every[fighter].most_dx)
+        raise SizeupError(
+            f"at DX {dx} no skill as low as {worst.title}'s is sold, so he has no price to set"
+            " against a rank. Give his DX with ",
+            OptionName("dx"),
+            f" ({every[worst].most_dx} or less).",
+        )
+    jobs = [Pair(own.ranked, twin) for own in ladders.values() for twin in own.twins]
+    memory = afford(Work(lab, job, lab.even_solves) for job in jobs)
+    results = iter(run_all("Pricing a rank", lab.even_score, jobs, memory=memory))
+
+    def fairness(worth: float) -> Fairness:
+        return _fairness(terms.cost, worth / _LEEWAY, worth * _LEEWAY)
+
+    trades, worths = [], []
+    for fighter, ladder in ladders.items():
+        scores = list(islice(results, len(ladder.twins)))
+        worth = {n: _to_even(costs, scores) for n, costs in ladder.costs.items() if costs}
+        worths.append(worth)
+        trades.append(
+            Trade(
+                fighter=fighter.title,
+                tactical=ladder.level,
+                score=scores[0],
+                scores=scores,
+                skill=_finite(_to_even(range(len(scores)), scores)),
+                worth_3e=_finite(worth.get(3)),
+                worth_4e=_finite(worth.get(4)),
+                costs={str(edition): costs for edition, costs in ladder.costs.items()},
+                verdict=fairness(worth[terms.edition]),
+            )
+        )
+    # The middle fighter's: a mean would be infinite if skill fails any one of them.
+    editions = {edition for own in worths for edition in own}
+    middle = {n: median_low(own[n] for own in worths if n in own) for n in editions}
+    return RankPrice(
+        cost=terms.cost,
+        worth=_finite(middle[terms.edition]),
+        verdict=fairness(middle[terms.edition]),
+        worth_3e=_finite(middle.get(3)),
+        worth_4e=_finite(middle.get(4)),
+        edition=terms.edition,
+        own_costs=terms.own_costs,
+        dx=dx,
+        trades=trades,
+        left_out=[fighter.title for fighter in left_out],
+    )
+
+
+def _to_even(amounts: Sequence[float], scores: Sequence[float]) -> float:
+    """The amount, interpolated, at which the score is within a POINT of even; else infinity."""
+    even = 0.5 + POINT
+    if scores[0] <= even:
+        return 0.0
+    for (low, above), (high, below) in pairwise(zip(amounts, scores, strict=True)):
+        if below <= even:
+            return low + (high - low) * (above - even) / (above - below)
+    return inf
 
 
 def _finite(number: float | None) -> float | None:
     return None if number == inf else number
-
-
-def _effect_data(price: EffectPrice) -> dict[str, object]:
-    return {
-        "name": price.ware.name,
-        "cost": price.ware.cost,
-        "not_automatic_from": price.not_automatic_from,
-        "useless_from": price.useless_from,
-        "fair_costs": list(price.fair_costs),
-        "costs": [worth._asdict() for worth in price.worths],
-    }
-
-
-def _trade_data(rank: RankPrice, trade: Trade) -> dict[str, object]:
-    return {
-        "fighter": trade.fighter.title,
-        "score": trade.scores[0],
-        "skill": _finite(trade.skill),
-        **{f"worth_{n}e": _finite(trade.worth(r, rank.dx)) for n, r in rank.editions.items()},
-    }
-
-
-def _rank_data(rank: RankPrice) -> dict[str, object]:
-    worth = rank.worth
-    return {
-        "cost": rank.rules.rank_cost,
-        "worth": _finite(worth),
-        "verdict": rank.verdict(worth),
-        **{f"worth_{n}e": _finite(rank.worth_under(rules)) for n, rules in rank.editions.items()},
-        "dx": rank.dx,
-        "trades": [{**_trade_data(rank, trade), "scores": trade.scores} for trade in rank.trades],
-    }

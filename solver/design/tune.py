@@ -1,177 +1,250 @@
-"""All that one `tune` asks: the changes, the style before and after, and the campaign to keep."""
+"""`tune`: changes to a style, the style before and after, and the campaign that holds it."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict, Unpack
 
 from payoffs.contest.contest import Side
 from payoffs.files.campaign import Campaign
-from payoffs.files.campaign_text import edited, rule_edits
-from payoffs.game import Game, Who
-from payoffs.system.design import Edit, Revision
-from payoffs.system.referee import Combatant, Referee
+from payoffs.game import Who
+from payoffs.system.design import Column, Edit, Revision
+from payoffs.system.referee import Referee
 from payoffs.text.disk import AnyPath, named, write_whole
-from payoffs.text.errors import SizeupError, within
-from payoffs.text.spelling import counted, decimal, fold, in_full, look_up, whole
-from solver.design.dominated import Review, review
-from solver.design.lab import Lab
-from solver.design.room import Leeway, room
-from solver.design.tuner import Draft, Tuner
-from solver.questions.old_answer import Answer, Record
-from solver.questions.setup import FOLDERS, SOLVING, Setup, Several, question, several
+from payoffs.text.errors import OptionName, SizeupError, within
+from payoffs.text.spelling import decimal, fold, in_full, look_up, whole
+from solver.design.dominated import Judged, Judging, judge_style
+from solver.design.lab import Facts, Lab, LabAnswer, LabOptions, Match
+from solver.design.rule_search import Room, RoomCheck, check_room
+from solver.design.style_search import Draft, StyleSearch
+from solver.design.verdicts import TRAPS
+from solver.progress import progress
+from solver.questions.answer import Record
+from solver.questions.setup import Setup, Several, several
 from solver.rosters.scores import Pair, Work, afford
 
 SHIFT = 5
+"""By default, how many points of 100 his score may move."""
 REGULARS = 5
+"""By default, how many moves should be in regular play, in a style of twice as many."""
+
 _SOLVES = 60  # for each foe, about
-_ROOM_SECONDS = 60
+_EXTRA_SECONDS = 60  # for the check of room, and again for a cure under other rules
 
 
-class StyleReport(NamedTuple):
-    review: Review
-    scores: Sequence[float]  # against each foe
+class StyleScore(TypedDict):
+    """A style as `dominated` judges it, and how it fares."""
 
-    @property
-    def score(self) -> float:
-        return fmean(self.scores)
-
-    @property
-    def facts(self) -> dict[str, object]:
-        judged = self.review.to_dict()
-        verdicts = {key: judged[key] for key in ("maneuvers", "sampled")}
-        return {"score": self.score, "scores": self.scores, **verdicts}
+    score: float  # the mean of `scores`
+    scores: list[float]  # against each foe
+    regulars: int  # how many named moves are in regular play
+    maneuvers: list[Judged]
+    sampled: int
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Tuning(Answer):
-    lab: Lab
-    pairs: Sequence[Pair[Combatant]]
-    standings: tuple[StyleReport, StyleReport]  # before and after
-    made: Sequence[Revision]
-    campaign: str  # the whole file
-    left: Sequence[str]  # the traps that remain
-    kept: Sequence[str]
-    shift: float  # the most that the score might move
+class Change(TypedDict):
+    """One change to one named move."""
+
+    kind: str
+    name: str
+    before: str | None
+    after: str | None
+    columns: list[Column]  # for a change to a table, figure by figure
+
+
+class Tuning(LabAnswer):
+    """The changes that give each move of a style a use."""
+
+    before: StyleScore
+    after: StyleScore
+    changes: list[Change]
+    traps_left: list[str]
+    kept: list[str]  # the names that were not to be changed
+    outside_art: list[str]  # traps that are left alone, since he has not learned them
+    shift: float  # the most points of 100 that his score might move
     held_back: bool  # that limit ruled out a change
-    lack_of_room: Leeway | None
+    has_room: bool | None  # for each move to have a use; None if it was not checked
+    room: Room | None  # if there is too little
+    cure: "Tuning | None"  # then, the tuning under the rules that make more
+    subject: str  # what was changed: a "style", or the "table"
+    campaign: str  # the whole file
+    you: Facts
+    foes: list[Facts]
 
     def records(self) -> Sequence[Record]:
-        return [
-            {"kind": c.kind, "name": c.name, "before": c.before or None, "after": c.after or None}
-            for c in self.made
-        ]
-
-    def _gist(self) -> str:
-        made, left = counted(len(self.made), "change"), counted(len(self.left), "trap")
-        return f"{self.pairs[0].you.title}: {made}, leaving {left}."
-
-    def _figures(self) -> Record:
-        before, after = self.standings
-        return {
-            "before": before.facts,
-            "after": after.facts,
-            "changes": self.records(),
-            "traps_left": self.left,
-            "room": self.lack_of_room and self.lack_of_room.facts,
-            "campaign": self.campaign,
-            "you": self.pairs[0].you.facts,
-            "foes": [pair.foe.facts for pair in self.pairs],
-            **self.lab.game.facts,
-        }
+        """One for each change."""
+        return [{key: v for key, v in each.items() if key != "columns"} for each in self.changes]
 
 
-@question(*SOLVING, *FOLDERS)
+class _Wishes(NamedTuple):
+    keep: list[str]
+    shift: float  # in points of 100
+    regulars: int | None
+
+
 def tune(
-    setup: Setup,
     you: Who,
     *foes: Several,
     keep: str | Iterable[str] = (),
-    shift: float = SHIFT,
-    regulars: int | None = None,
+    shift: float | str = SHIFT,
+    regulars: int | str | None = None,
     write: AnyPath | None = None,
+    **options: Unpack[LabOptions],
 ) -> Tuning:
     """How do I make every maneuver of his style worth having?
 
     `keep` names maneuvers to leave alone, and `shift` is how many points of 100 his score may move.
     It tries to have `regulars` of them played on 3% of turns: by default five, in a style of ten or
-    more. `write` names a new file for the campaign.
+    more. `write` names a new file for the campaign. Where the rules leave no room for the style,
+    nothing is dropped, and `cure` is the tuning under rules that do.
 
     >>> import sizeup
     >>> tuned = sizeup.tune("louie st 4 ht 4", "masque st 4 ht 4")
-    >>> sorted({each["verdict"] for each in tuned.after["maneuvers"]})
-    ['core', 'locked', 'situational']
+    >>> tuned.has_room, tuned.room["preset"], tuned.cure.traps_left
+    (False, 'repaired', [])
     """
-    lab, fighter = Lab.of(setup), setup.fighter(you)
-    most = _points(shift) / 100
-    if not (pairs := [Pair(fighter, foe) for foe in setup.gather(*foes).fighters]):
+    setup = Setup.of(options, LabOptions)
+    lab, fighter, points = Lab.of(setup), setup.fighter(you), _read_shift(shift)
+    if not (matches := [Pair(fighter, foe) for foe in setup.gather(*foes).fighters]):
         raise SizeupError("tune needs at least one foe.")
-    afford(Work(lab, pair, _SOLVES) for pair in pairs)
-    referee = lab.referee(pairs[0])
-    if not (names := lab.design.editor.names(referee)):
+    afford(Work(lab, match, _SOLVES) for match in matches)
+    referee = lab.referee(matches[0])
+    if not lab.design.style(referee).moves:
         raise SizeupError(
             f"{fighter.title} has no named maneuver that he can play, so there is nothing to tune."
             " Give him a style, as in 'zamboni 13'; 'sizeup list styles' has them."
         )
-    if regulars is None:
-        regulars = REGULARS if len(names) >= 2 * REGULARS else 1
-    elif not lab.design.editor.additions(referee):
-        raise SizeupError(
-            "--regulars needs a style that can gain maneuvers; here none can be added."
-        )
-    with within("--keep"):
-        kept = [_name(referee, text) for text in several(keep)]
-    lab = Lab(_self_contained(lab.game), lab.engine, lab.no_limit)
+    if regulars is not None:
+        regulars = whole(regulars, OptionName("regulars"), 0, 30)
+        if not lab.design.revisions([referee], None):
+            raise SizeupError(
+                OptionName("regulars"),
+                " needs a style that can gain maneuvers; here none can be added.",
+            )
+    with within(OptionName("keep")):
+        kept = [_read_name(referee, text) for text in several(keep)]
     if write is not None:
         _check_new(lab.game.campaign, os.fspath(write))
-    tuner = Tuner(lab, pairs, kept, most, whole(regulars, "--regulars", 0, 30))
-    first, last = tuner.first, tuner.tuned()
-    before = _standing(first)
-    after = _standing(last) if last.changes else before
-    dropped = {fold(c.name): c.before for c in last.changes.values() if c.kind == "drop"}
-    seconds = float("inf") if lab.no_limit else _ROOM_SECONDS
-    lack = room(lab, pairs, seconds) if dropped or set(last.traps) - set(kept) else None
-    text = last.lab.edited(_temperament_edits(lab.game.campaign, dropped)).game.campaign.text
+    tuning = _tune(lab, matches, _Wishes(kept, points, regulars), setup.notes)
     if write is not None:
-        write_whole(write, text, replace=False)
-    order = [*first.names, *last.changes]
-    made = sorted(last.changes.values(), key=lambda change: order.index(change.name))
+        write_whole(write, tuning.campaign, replace=False)
+    return tuning
+
+
+def _tune(
+    lab: Lab,
+    matches: Sequence[Match],
+    wishes: _Wishes,
+    notes: tuple[str, ...] = (),
+    other_rules: bool = True,
+) -> Tuning:
+    """Run the search. With `other_rules`, a lack of room brings a second, under rules with more."""
+    regulars = wishes.regulars
+    if regulars is None:
+        large = len(lab.design.style(lab.referee(matches[0])).moves) >= 2 * REGULARS
+        regulars = REGULARS if large else 1
+    search = StyleSearch(_self_contained(lab), matches, wishes.keep, wishes.shift / 100, regulars)
+    with progress("Tuning", 4) as advance:
+        draft = search.revised(search.first)
+        advance(1)
+        draft = search.completed(draft)
+        advance(1)
+        check = RoomCheck(None if draft.traps else True)
+        if search.changeable(draft):
+            check = check_room(lab, matches, _EXTRA_SECONDS)
+            # Where the rules are at fault, the style should not pay for it.
+            if check.room is None:
+                draft = search.trimmed(draft)
+        advance(1)
+        draft = search.pruned(draft)
+        advance(1)
+
+    cure = None
+    if other_rules and check.room and check.room["changes"]:
+        roomy = lab.changed(check.room["changes"])
+        if lab.no_limit or sum(Work(roomy, m, _SOLVES).seconds for m in matches) <= _EXTRA_SECONDS:
+            cure = _tune(roomy, matches, wishes, other_rules=False)
+
+    before = _style_score(search.first)
+    after = _style_score(draft) if draft.changes else before
+    order = [*search.first.names, *draft.changes]
+    made = sorted(draft.changes.values(), key=lambda each: order.index(each.name))
+    traps = [each["name"] for each in after["maneuvers"] if each["verdict"] in TRAPS]
     return Tuning(
-        lab, pairs, (before, after), made, text, last.traps, kept, most, tuner.held_back, lack
+        before=before,
+        after=after,
+        changes=list(map(_change, made)),
+        traps_left=draft.traps,
+        kept=wishes.keep,
+        outside_art=[name for name in traps if name and name not in draft.names],
+        shift=wishes.shift,
+        held_back=search.held_back,
+        has_room=check.has_room,
+        room=check.room,
+        cure=cure,
+        subject=lab.design.subject,
+        campaign=draft.lab.edited(_temperament_edits(lab.game.campaign, made)).game.campaign.text,
+        you=matches[0].you.facts,
+        foes=[match.foe.facts for match in matches],
+        notes=notes,
+        **lab.facts,
     )
 
 
-def _points(shift: object) -> float:
+def _style_score(draft: Draft) -> StyleScore:
+    positions = [(referee, referee.state()) for referee in draft.referees]
+    judged = judge_style(draft.lab, positions, Judging())
+    return StyleScore(
+        score=fmean(draft.scores),
+        scores=list(draft.scores),
+        regulars=draft.regulars,
+        maneuvers=judged.maneuvers,
+        sampled=judged.sampled,
+    )
+
+
+def _change(revision: Revision) -> Change:
+    return Change(
+        kind=revision.kind,
+        name=revision.name,
+        before=revision.before or None,
+        after=revision.after or None,
+        columns=list(revision.columns),
+    )
+
+
+def _read_shift(shift: object) -> float:
     """`5` and `5%` are the same. `0.05` might mean either that or a twentieth of a point."""
     said = str(shift).strip()
-    points = decimal(said.removesuffix("%"), "--shift", 100)
+    points = decimal(said.removesuffix("%"), OptionName("shift"), 100)
     if 0 < points < 1 and not said.endswith("%"):
         raise SizeupError(
-            f"--shift is in points of 100. Write {100 * points:g} for {100 * points:g} points, or"
-            f" {points:g}% for less than one."
+            OptionName("shift"),
+            f" is in points of 100. Write {100 * points:g} for {100 * points:g} points, or"
+            f" {points:g}% for less than one.",
         )
     return points
 
 
-def _name(referee: Referee, text: object) -> str:
-    """A name, a word of it, or the move itself."""
+def _read_name(referee: Referee, text: object) -> str:
+    """A maneuver's name, given in full, by a word of it, or by the move itself."""
     entries = referee.moves[Side.YOU].named()
     names = {each.name: each.name for each in entries}
     by_move = {str(each.move): each.name for each in entries}
     return by_move.get(str(text)) or look_up(in_full(str(text), names), names, "maneuver")
 
 
-def _self_contained(game: Game) -> Game:
-    """The game, with its rules written into its campaign."""
-    whole = edited(game, rule_edits(game))
-    if whole.campaign.rules(game.contest).settled(game.contest) != game.rules.settled(game.contest):
+def _self_contained(lab: Lab) -> Lab:
+    """The lab, with its rules written into its campaign."""
+    contest, written = lab.game.contest, lab.edited(lab.game.rule_edits())
+    if written.game.campaign.rules(contest).settled(contest) != lab.game.rules.settled(contest):
         raise SizeupError("tune writes a campaign, so define the effects there, not in the rules.")
-    return whole
+    return written
 
 
-def _temperament_edits(campaign: Campaign, dropped: Mapping[str, str]) -> Iterator[Edit]:
+def _temperament_edits(campaign: Campaign, revisions: Sequence[Revision]) -> Iterator[Edit]:
     """A temperament that names a dropped maneuver keeps it, as a bare pair."""
+    dropped = {fold(each.name): each.before for each in revisions if each.kind == "drop"}
     for name, (maneuvers, _) in campaign.temperaments.items():
         if any(fold(each) in dropped for each in maneuvers):
             pairs = [dropped.get(fold(each), each) for each in maneuvers]
@@ -179,23 +252,11 @@ def _temperament_edits(campaign: Campaign, dropped: Mapping[str, str]) -> Iterat
 
 
 def _check_new(campaign: Campaign, path: str) -> None:
-    """Refuse before the search, not after it."""
-    if os.path.lexists(path):
+    """Refuse a file that cannot be written, before the search and not after it."""
+    whole_path = os.path.expanduser(path)
+    if os.path.lexists(whole_path):
         raise SizeupError(f"{named(path)} exists, and tune writes over nothing. Give another name.")
-    if not os.path.isdir(os.path.dirname(path) or "."):
+    if not os.path.isdir(os.path.dirname(whole_path) or "."):
         raise SizeupError(f"{named(path)}: there is no such folder.")
     with within(f"the campaign names sheets from its own folder, so write beside {campaign.file}"):
-        Campaign(campaign.text, path)
-
-
-def _standing(draft: Draft) -> StyleReport:
-    game, lab = draft.lab.game, draft.lab
-    setup = Setup(
-        campaign=game.campaign,
-        contest=game.contest,
-        role=game.role,
-        engine=lab.engine,
-        no_limit=lab.no_limit,
-    )
-    you, foes = draft.referees[0].fighters[0], [each.fighters[1] for each in draft.referees]
-    return StyleReport(review(setup, you, foes), draft.scores)
+        Campaign(campaign.text, whole_path)

@@ -1,27 +1,13 @@
 import csv
 import io
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from payoffs.gurps import design
-from payoffs.text.errors import SizeupError
-
-SMALL = '"easy 12 st 5 ht 5" "easy 13 st 5 ht 5"'
-REPAIRED = Path(__file__).parents[2] / "examples" / "repaired.toml"
-
-
-@pytest.fixture
-def quick(sizeup, monkeypatch):
-    """What an audit adds to the matches that it is given is small: arts, traps and bodies."""
-    student = design.student
-    monkeypatch.setattr(design, "student", lambda *args: replace(student(*args), st=2, ht=2))
-    monkeypatch.setattr(design, "_BUDGETS", (2,))
-    monkeypatch.setattr(design, "_REACH", 1)
-    monkeypatch.setattr(design.TacticalDesign, "showcase", [("louie st 3 ht 3", "easy 9 st 3")])
-    return sizeup
+# The arts' duels are quick at a low DX, and no styles need be shown where a fighter has one.
+SMALL = '"normjitsu 12 st 5 ht 5" "easy 13 st 5 ht 5"'
+LOW_DX = "--dx 2"
 
 
 def test_the_verdict_leads_and_it_fits_a_screen(sizeup):
@@ -29,13 +15,15 @@ def test_the_verdict_leads_and_it_fits_a_screen(sizeup):
     assert lines[0].startswith("Choices hardly matter")
     assert len(lines) <= 24
     assert max(map(len, lines)) <= 80
+    assert "For a better game, try --preset repaired." in lines
     assert "Standard fighters: easy 12 v easy 13" in "\n".join(lines)
 
 
-def test_a_close_up_fits_a_screen_too(quick):
+def test_a_close_up_fits_a_screen_too(sizeup):
     line = "audit 'louie st 6 ht 6' 'goldstein st 6 ht 6' --rule bank=next-turn"
-    assert len(quick.text(line).splitlines()) <= 24
-    assert "Hard art's score" in quick.text(f"audit {SMALL} --all")
+    line += f" {LOW_DX}"
+    assert len(sizeup.text(line).splitlines()) <= 24
+    assert "Hard art's score" in sizeup.text(f"audit {SMALL} --all")
 
 
 def test_the_standard_matches_are_close_and_the_hard_art_wins(sizeup):
@@ -49,129 +37,91 @@ def test_the_standard_matches_are_close_and_the_hard_art_wins(sizeup):
     assert duel["score"] == pytest.approx(sizeup.json('advise "easy 15" "hard 13"')["score"])
 
 
-def test_the_shipped_repair_makes_choices_matter(quick):
-    found = quick.json(["audit", "average 14", "easy 16", "--campaign", REPAIRED])
+def test_the_shipped_repair_makes_choices_matter(sizeup):
+    found = sizeup.json(f"audit 'average 14' 'easy 16' --preset repaired {LOW_DX}")
+    assert found["try_preset"] != "repaired"
     assert not {"choices", "drags"} & set(found["faults"])
     assert found["sizing_up_worth"] > 0.1
 
 
 @pytest.mark.parametrize("contest", ["boxing", "pursuit", "tug", "race"])
-def test_every_tactical_contest_is_audited(quick, contest):
+def test_every_tactical_contest_is_audited(sizeup, contest):
     rules = f"--contest {contest} --rule turns=3"
-    (match,) = quick.json(f"audit {SMALL} {rules}")["matches"]
-    assert match["score"] == pytest.approx(quick.json(f"advise {SMALL} {rules}")["score"])
-    assert quick.text(f"audit {SMALL} {rules} --all").endswith(f"contest={contest}, turns=3\n")
+    (match,) = sizeup.json(f"audit {SMALL} {rules} {LOW_DX}")["matches"]
+    assert match["score"] == pytest.approx(sizeup.json(f"advise {SMALL} {rules}")["score"])
+    text = sizeup.text(f"audit {SMALL} {rules} {LOW_DX} --all")
+    assert text.endswith(f"contest={contest}, turns=3\n")
 
 
-def test_wounds_kept_apart_have_a_last_blow(quick):
-    close = quick.json('audit "easy 12 st 3 ht 2" --rule ht-only=1')["close_up"]
+def test_wounds_kept_apart_have_a_last_blow(sizeup):
+    close = sizeup.json('audit "easy 12 st 3 ht 2" --rule ht-only=1 --dx 2')["close_up"]
     assert close["you"]["last_blow"] == close["foe"]["last_blow"]
 
 
-def test_a_column_is_the_audit_of_its_rules(quick):
-    found = quick.json(f'audit {SMALL} --compare "Defence_Weight=2, draw=0,25"')
-    alone = quick.json(f"audit {SMALL} --rule defense-weight=2 --rule draw=0.25")
+def test_a_column_is_the_audit_of_its_rules(sizeup):
+    found = sizeup.json(f'audit {SMALL} --compare "Defence_Weight=2, draw=0,25"')
+    alone = sizeup.json(f"audit {SMALL} --rule defense-weight=2 --rule draw=0.25")
     (column,) = found["compare"]
     assert column.pop("changes") == {"defense-weight": "2", "draw": "0,25"}
     assert column == {key: alone[key] for key in column}
 
 
-def test_rules_that_could_stall_are_measured(quick):
-    found = quick.json(f"audit {SMALL} --rule min-damage=0 --dx 5")
-    score = quick.json(f"advise {SMALL} --rule min-damage=0")["score"]
+def test_a_preset_can_be_a_column(sizeup):
+    (column,) = sizeup.json(f"audit {SMALL} {LOW_DX} --compare preset=repaired")["compare"]
+    assert column["changes"] == {"bank": "next-turn", "defense-absorbs": "1"}
+    assert column["sound"]
+
+
+def test_rules_that_could_stall_are_measured(sizeup):
+    found = sizeup.json(f"audit {SMALL} --rule min-damage=0 --dx 5")
+    score = sizeup.json(f"advise {SMALL} --rule min-damage=0")["score"]
     assert found["matches"][0]["score"] == pytest.approx(score)
     assert len(found["arts"]) == 3
 
 
-def test_a_stand_off_is_a_finding(quick):
+def test_a_stand_off_is_a_finding(sizeup):
     line = "audit 'easy 8 st 2 ht 2 armor 5' --dx 3 --compare min-damage=0"
-    assert "it can stall for ever" in " ".join(quick.text(line).split())
-    rows = list(csv.DictReader(io.StringIO(quick.text(f"{line} --format csv"))))
+    assert "it can stall for ever" in " ".join(sizeup.text(line).split())
+    rows = list(csv.DictReader(io.StringIO(sizeup.text(f"{line} --format csv"))))
     assert ["stalls" in row["faults"] for row in rows] == [False, True]
 
 
-def test_no_other_error_passes_for_a_stall(sizeup, monkeypatch):
-    def refuse(*_):
-        raise SizeupError("something else.")
-
-    monkeypatch.setenv("SIZEUP_CORES", "1")
-    monkeypatch.setattr("solver.design.measures.perfect_odds", refuse)
-    assert "something else" in sizeup.error(f"audit {SMALL}")
-
-
-def test_each_side_has_his_own_worth_of_sizing_up(quick):
+def test_each_side_has_his_own_worth_of_sizing_up(sizeup):
     one, other, rule = '"hard 9 st 5 ht 5"', '"easy 15 st 6 ht 6"', "--rule bank=next-turn --dx 3"
-    (match,) = quick.json(f"audit {one} {other} {rule}")["matches"]
-    (swapped,) = quick.json(f"audit {other} {one} {rule}")["matches"]
+    (match,) = sizeup.json(f"audit {one} {other} {rule}")["matches"]
+    (swapped,) = sizeup.json(f"audit {other} {one} {rule}")["matches"]
     yours, his = (match[side]["sizing_up_worth"] for side in ("you", "foe"))
     assert abs(yours - his) > 0.001
     assert match["sizing_up_worth"] == pytest.approx((yours + his) / 2)
     assert swapped["foe"]["sizing_up_worth"] == pytest.approx(yours, abs=1e-8)
 
 
-def test_a_slow_rule_set_meets_only_the_quickest_matches(quick, monkeypatch):
-    monkeypatch.setattr("solver.design.repairs._GLANCE", 1e-9)
-    monkeypatch.setattr("solver.design.repairs._LOOK", 1e-9)
-    monkeypatch.setattr(design, "_QUARTERS", ())
-    monkeypatch.setattr(design, "_DIALS", ("defense-absorbs",))
-    monkeypatch.setattr(design, "_SWITCHES", {"bank": ("next-turn",)})
-    line = "audit " + " ".join(f'"easy {skill} st 4 ht 4"' for skill in (9, 10, 11))
-    line += " --suggest --dx 3"
-    for option, tried in (("", 1), ("--no-limit", 3)):
-        found = quick.json(f"{line} {option}")["suggest"]
-        assert {each["matches_tried"] for each in found["repairs"] + found["failures"]} == {tried}
-    assert "met only the quickest matches" in quick.text(line)
-
-
-def test_suggest_ranks_the_smallest_sound_changes(quick, monkeypatch):
-    monkeypatch.setattr(design, "_DIALS", ("attack-accuracy", "defense-absorbs"))
-    monkeypatch.setattr(design, "_SWITCHES", {"bank": ("next-turn",)})
-    found = quick.json('audit "easy 11 st 4 ht 4" "easy 10 st 4 ht 4" --suggest --dx 3')["suggest"]
+def test_suggest_ranks_the_smallest_sound_changes_and_names_the_preset(sizeup):
+    found = sizeup.json('audit "easy 11 st 4 ht 4" "easy 10 st 4 ht 4" --suggest --dx 3')["suggest"]
     sizes = [len(repair["changes"]) for repair in found["repairs"]]
     assert sizes == sorted(sizes)
-    assert 2 in sizes
+    (preset,) = (repair for repair in found["repairs"] if repair["preset"])
+    assert preset["changes"] == {"bank": "next-turn", "defense-absorbs": "1"}
     for repair in found["repairs"]:
         assert repair["one_maneuver_loss"] >= 0.05
         assert repair["real_choice"] >= 0.25
         assert repair["turns"] <= 15
 
 
-def test_suggest_balances_the_arts_by_rules_that_hold_afresh(sizeup, monkeypatch):
-    monkeypatch.setattr(design, "_QUARTERS", (2, 3))
-    monkeypatch.setattr(design, "_DIALS", ())
-    monkeypatch.setattr(design, "_SWITCHES", {"bank": ("next-turn",)})
-    monkeypatch.setattr(design, "_BUDGETS", (8,))
-    monkeypatch.setattr(design.TacticalDesign, "showcase", ())
-    line = "audit 'easy 12 st 6 ht 6' 'easy 13 st 6 ht 6'"
-    found = sizeup.json(f"{line} --suggest")["balance"]
-    rules = " ".join(f"--rule {key}={value}" for key, value in found["changes"].items())
-    afresh = sizeup.json(f"{line} {rules}")
-    assert found["arts"] == pytest.approx(afresh["arts"])
-    assert found["found"]
-    assert not {"choices", "arts"} & set(afresh["faults"])
-
-
-def test_suggest_names_what_it_had_no_time_for(quick, monkeypatch):
-    monkeypatch.setattr("solver.design.repairs._MOST_SECONDS", 0)
-    text = quick.text(f"audit {SMALL} --suggest")
-    assert text.startswith("No change that was tried")
-    assert "Too slow to try without --no-limit" in text
-
-
-def test_sound_rules_are_not_searched(quick):
+def test_sound_rules_are_not_searched(sizeup):
     line = f"audit {SMALL} --rule bank=next-turn --rule defense-absorbs=1 --dx 2 --suggest"
-    assert "need no repair" in quick.text(line)
+    assert "need no repair" in sizeup.text(line)
 
 
-def test_whose_fighters_are_used(quick):
+def test_whose_fighters_are_used(sizeup):
     fighters = "".join(f'f{skill} = "average {skill} st 4 ht 4"\n' for skill in range(9, 15))
     Path("sizeup.toml").write_text(f"[fighters]\n{fighters}")
-    found = quick.json("audit")
+    found = sizeup.json("audit")
     assert (found["source"], len(found["matches"])) == ("campaign", 10)
     assert ("f9", "f14") not in [(m["you"]["name"], m["foe"]["name"]) for m in found["matches"]]
-    assert "the 10 closest of 15 pairings" in quick.text("audit")
-    assert quick.json("audit --standard")["source"] == "standard"
-    assert [fighter["name"] for fighter in quick.json("audit f9")["fighters"]] == ["f9"]
+    assert "the 10 closest of 15 pairings" in sizeup.text("audit")
+    assert sizeup.json("audit --standard")["source"] == "standard"
+    assert [fighter["name"] for fighter in sizeup.json("audit f9")["fighters"]] == ["f9"]
 
 
 @pytest.mark.parametrize(
@@ -181,6 +131,8 @@ def test_whose_fighters_are_used(quick):
         ("--compare bnk=off", "Did you mean 'bank'?"),
         ("--compare goal=3", "does not apply to the fight"),
         ("--compare bank=any-time,sizing-up=off", "contradicts"),
+        ("--compare preset=repared", "Did you mean 'repaired'?"),
+        ("--compare preset=written", "would change none"),
         ("masque --standard", "not both"),
         ("--role pursuer", "only to a pursuit"),
         ("--compare bank=any-time,ht-only=3", "too large"),
@@ -191,9 +143,9 @@ def test_mistakes(sizeup, line, said):
 
 
 @pytest.fixture
-def page(quick):
+def page(sizeup):
     Path("sizeup.toml").write_text('[fighters]\n"<script>x()</script>" = "louie st 5 ht 5"\n')
-    quick.text("audit --compare attack-accuracy=0 --compare min-damage=0 --format html -o a.html")
+    sizeup.text(f"audit --compare attack-accuracy=0 --compare min-damage=0 {LOW_DX} -o a.html")
     return Path("a.html").resolve()
 
 

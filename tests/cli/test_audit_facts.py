@@ -11,10 +11,8 @@ import sizeup as library
 @pytest.fixture(scope="module")
 def found():
     changes = [{"bank": "next-turn"}, {"attack-accuracy": 0}, {"defense-absorbs": 1}]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("payoffs.gurps.design._BUDGETS", ())  # no duels between the arts
-        patch.setattr("payoffs.gurps.design._REACH", 0)
-        audit = library.audit("masque", "louie", compare=changes, campaign=library.Campaign())
+    # At so low a DX the arts' duels are quick.
+    audit = library.audit("masque", "louie", compare=changes, dx=1, campaign=library.Campaign())
     return audit.to_dict()
 
 
@@ -28,8 +26,9 @@ def test_the_masque_needs_only_one_maneuver(found):
     assert (match["you"]["maneuver"], round(match["you"]["score"], 4)) == ("6/0", 0.9655)
 
 
-def test_the_cliff_is_at_25_damage(sizeup):
-    steps = sizeup.json("audit masque louie")["close_up"]["toughness"]
+def test_the_cliff_is_at_25_damage(found):
+    steps = found["close_up"]["toughness"]
+    assert [step["drops_at"] for step in found["close_up"]["cliff"]] == [24, 25]
     scores = {step["drops_at"]: step["score"] for step in steps}
     assert scores[25] == pytest.approx(0.5019766, abs=1e-6)
     assert min(scores[damage] for damage in range(19, 25)) > 0.96

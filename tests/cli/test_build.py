@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,10 @@ CIRCLE = (
     "build --points 19 --dx 10 --ranks only"
     " --rule defense-absorbs=1 --rule rank-cost=6 --rule edition=4"
 )
+
+
+def _larger(skill, bought):
+    return max(skill // 2, bought)
 
 
 def best_score(rules, arts, dx, points, ranks, foe):
@@ -43,6 +48,74 @@ def test_the_threshold_is_the_first_that_pays(sizeup):
     assert step["gain"] >= 0.05
     sooner = best_score(Rules(), [best["difficulty"]], 10, step["points"] - 0.5, "off", "masque")
     assert sooner < best["score"] + 0.05
+
+
+@pytest.mark.parametrize(
+    ("own", "ranks", "skill_costs", "rank_of"),
+    [
+        # At DX 10, hard 10 has cost 4 points, 11 costs 8 and 12 costs 16.
+        ("hard 10", "off", {10: 0, 11: 4, 12: 12}, lambda skill, bought: skill // 2),
+        ("hard 10", "add", {10: 0, 11: 4, 12: 12}, lambda skill, bought: skill // 2 + bought),
+        ("hard 10", "only", {10: 0, 11: 4, 12: 12}, lambda skill, bought: 5 + bought),
+        (
+            "hard 6",
+            "replace",
+            {6: 0, 7: 0.5, 8: 1, 9: 2, 10: 4, 11: 8},
+            lambda s, n: max(s // 2, n),
+        ),
+        ("easy 14 tactical 4", "replace", {14: 0, 15: 8}, lambda skill, bought: 4 + bought),
+    ],
+)
+def test_no_way_to_spend_his_next_points_does_better(sizeup, own, ranks, skill_costs, rank_of):
+    body, foe, rules = "st 4 ht 4", "hard 14 st 4 ht 4", {"attack-accuracy": 0}
+    line = f"build --points 12 --dx 10 --ranks {ranks} '{foe}' --rule attack-accuracy=0"
+    found = sizeup.json(f"{line} --for '{own} {body} weapon 1'")
+    game = Game.of(rules=rules)
+
+    def score(text):
+        return Lab(game).score(Pair(game.fighter(text), game.fighter(foe)))
+
+    scores = [
+        score(f"skill {skill} tactical {rank_of(skill, int((12 - cost) // 3))} {body} weapon 1")
+        for skill, cost in skill_costs.items()
+    ]
+    best = found["builds"][0]
+    assert best["score"] == pytest.approx(max(scores))
+    assert best["score"] == pytest.approx(score(best["fighter"]))
+    assert found["now"]["score"] == pytest.approx(score(f"{own} {body} weapon 1"))
+    for each in found["builds"]:
+        assert each["skill_points"] == skill_costs[each["skill"]]
+        assert each["points"] <= 12
+
+
+def test_a_sheet_gives_his_dx_and_is_not_taken_for_the_enemy(sizeup):
+    stats = {"st": 4, "dx": 14, "ht": 4}
+    sheet = {
+        "version": 5,
+        "profile": {"name": "Ana"},
+        "attributes": [{"attr_id": key, "calc": {"value": n}} for key, n in stats.items()],
+        "skills": [{"name": "Karate", "difficulty": "dx/h", "points": 2, "calc": {"level": 13}}],
+    }
+    Path("ana.gcs").write_text(json.dumps(sheet))
+    found = sizeup.json("build --for ana.gcs --points 2 --ranks off")
+    best = found["builds"][0]
+    assert (found["dx"], found["now"]["score"]) == (14, pytest.approx(0.5))
+    assert (best["skill"], best["points"]) == (14, 2)
+    assert sizeup.json("build --for ana.gcs --points 2 --dx 10")["builds"][0]["skill"] == 13
+    text = " ".join(sizeup.text("build --for ana.gcs --points 2 --ranks off").split())
+    assert text.startswith("Against Ana as he is, Ana should raise skill from 13 to 14, for 2")
+
+    first, hint, *_ = sizeup.text("build ana.gcs --points 2").splitlines()
+    assert first.startswith("Against Ana, buy")
+    assert "--for ana.gcs" in hint
+
+
+def test_too_few_points_are_to_be_saved(sizeup):
+    line = "build --for 'hard 13' --points 3 --ranks off"
+    found = sizeup.json(line)
+    assert [each["points"] for each in found["builds"]] == [0]
+    assert (found["next"]["skill"], found["next"]["more_points"]) == (14, 5)
+    assert "nothing that helps" in " ".join(sizeup.text(line).split())
 
 
 def test_a_winner_has_nothing_to_save_for(sizeup):
@@ -89,6 +162,7 @@ def test_half_a_point(sizeup, points):
         ("--points 0", "the cheapest costs 0.5"),
         ("--points many", "--points must be"),
         ("--points 8 --ranks of", "Did you mean 'off'?"),
+        ("--points 8 --for louie --st 12", "--st is for a new character. With --for"),
         ("--points 8 luie", "louie"),
         ("--points 80 --rule bank=any-time", "too large"),
     ],

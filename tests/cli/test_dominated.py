@@ -1,8 +1,11 @@
+import pickle
 import re
 from pathlib import Path
 
 import numpy as np
 import pytest
+
+import sizeup as library
 
 SMALL = "'zamboni 10 st 4 ht 4' 'normjitsu 16 st 4 ht 4'"
 
@@ -51,3 +54,45 @@ def test_waves_are_judged_and_a_brawl_is_refused(sizeup):
 def test_traps_point_to_tune(sizeup):
     assert "'sizeup tune'" in sizeup.text(f"dominated {SMALL}")
     assert "tune" not in sizeup.text("dominated 'hard 8 st 3 ht 3' 'hard 8 st 3 ht 3'")
+
+
+def test_use_is_the_mean_over_the_foes(sizeup):
+    foes = ["masque st 5 ht 5", "anvil st 5 ht 5", "goldstein st 4 ht 4"]
+    found = sizeup.json(["dominated", "louie st 5 ht 5", *foes, "--all"])["maneuvers"]
+    assert sum(each["use"] for each in found) == pytest.approx(1)
+    assert max(np.ptp([own["use"] for own in each["against"]]) for each in found) > 0.1
+    for n, foe in enumerate(foes):
+        alone = sizeup.json(["dominated", "louie st 5 ht 5", foe, "--all"])["maneuvers"]
+        assert [each["use"] for each in alone] == [each["against"][n]["use"] for each in found]
+
+
+def test_room_and_its_absence_are_told_from_no_check(sizeup):
+    lines = [SMALL, f"{SMALL} --preset repaired", f"{SMALL} --objective damage"]
+    found = [sizeup.json(f"dominated {line}") for line in lines]
+    assert [each["has_room"] for each in found] == [False, True, None]
+    assert [each["room"] is None for each in found] == [False, True, True]
+
+
+@pytest.mark.parametrize("match", [SMALL, "'hard 8 st 4 ht 4' 'hard 9 st 4 ht 4'"])
+def test_where_choices_hardly_matter_it_names_the_preset(sizeup, match):
+    assert "--preset repaired" in " ".join(sizeup.text(f"dominated {match}").split())
+    assert "--preset" not in sizeup.text(f"dominated {match} --preset repaired")
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda you, foe: library.dominated(you, foe),
+        lambda you, foe: library.tune(you, foe),
+        lambda you, foe: library.audit(you, foe, dx=2),
+        lambda you, foe: library.price("ht-only", you, foe),
+        lambda you, foe: library.build(foe, points=3, for_=you),
+    ],
+)
+def test_each_answer_of_the_lab_is_plain_data(sizeup, ask):
+    answer = ask("louie st 2 ht 2", "easy 9 st 2 ht 2")
+    packed = pickle.dumps(answer)
+    assert len(packed) < 20_000
+    assert b"payoffs." not in packed
+    assert b"numpy" not in packed
+    assert pickle.loads(packed).to_dict() == answer.to_dict()

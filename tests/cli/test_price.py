@@ -3,11 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from payoffs import Campaign, Game
-from solver.design.effects import AUTOMATIC, _Trial, _try
-from solver.design.lab import POINT, Lab
-from solver.design.spread import spread_of
-
 PAIR = '"hard 10 st 6 ht 5" "hard 11 st 6 ht 5"'
 CAMPAIGN = """
 [effects.crush]
@@ -52,7 +47,50 @@ def test_a_tied_effect_is_priced_for_those_who_know_it(sizeup):
     assert price["cost"] == 1
     assert price["costs"][1]["gain"] == pytest.approx(with_it - 0.5, abs=1e-8)
     assert price["costs"][1]["gain"] > 0.1
+    assert price["costs"][1]["maneuvers"] == {"Hug": "3/0+crush"}
     assert "priced as open to all" in " ".join(sizeup.text(f"price crush {PAIR}").split())
+
+
+NEEDLE = """
+[effects.stun]
+cost = 4
+stagger = 2
+open = {open}
+[styles.Wasp]
+difficulty = "hard"
+maneuvers = {{ Needle = "1/0+stun", Sting = "5/0" }}
+"""
+
+
+def test_the_points_that_a_lower_cost_frees_go_into_the_maneuver(sizeup):
+    line = "price stun 'wasp 10 st 6 ht 6'"
+    # Tied to one pair, it is out of reach while he is staggered, and so is less often automatic.
+    for is_open, fair in (("true", [2]), ("false", [1, 2])):
+        Path("sizeup.toml").write_text(NEEDLE.format(open=is_open))
+        (price,) = sizeup.json(line)["effects"]
+        assert (price["fair_costs"], price["verdict"], price["opened"]) == (fair, "dear", False)
+    pairs = [each["maneuvers"]["Needle"] for each in price["costs"]]
+    assert pairs == [f"{attack}/0+stun" for attack in (5, 4, 3, 2, 1, 0, 0)]
+    assert "At cost 2, make Needle 3/0+stun" in sizeup.text(line)
+
+    # The campaign that it describes has the gain that it found.
+    cheaper = NEEDLE.format(open="false").replace("cost = 4", "cost = 2").replace("1/0+", "3/0+")
+    Path("sizeup.toml").write_text(cheaper)
+    score = sizeup.json("advise 'wasp 10 st 6 ht 6' 'hard 10 st 6 ht 6'")["score"]
+    assert price["costs"][2]["gain"] == pytest.approx(score - 0.5, abs=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("keys", "pair", "free"),
+    [("soak = 3", "0/0", "0/2"), ("daze = 3", "0/0", "2/0"), ("daze = 3", "1/1", "2/2")],
+)
+def test_freed_points_follow_the_split_or_else_the_effect(sizeup, keys, pair, free):
+    Path("sizeup.toml").write_text(
+        f'[effects.trick]\ncost = 2\n{keys}\n[styles.Fox]\ndifficulty = "hard"\n'
+        f'maneuvers = {{ Trick = "{pair}+trick", Bite = "4/0" }}'
+    )
+    (price,) = sizeup.json("price trick 'fox 8 st 2 ht 2' --rule repertoire=named")["effects"]
+    assert price["costs"][0]["maneuvers"] == {"Trick": f"{free}+trick"}
 
 
 def test_with_no_argument_everything_on_sale_is_priced(sizeup):
@@ -79,15 +117,16 @@ def test_a_rank_is_worth_the_skill_that_evens_it(sizeup):
     assert rank["worth"] == pytest.approx(1 + 2 * part)  # skill 11 costs 1 more, and 12 another 2
 
 
-def test_standard_fighters_whose_skill_is_not_sold_are_left_out(sizeup, monkeypatch):
-    standard = [("easy 12", "easy 13"), ("hard 10", "hard 11")]
-    monkeypatch.setattr("payoffs.gurps.design.TacticalDesign.standard", standard)
+def test_fighters_whose_skill_is_not_sold_are_left_out_unless_named(sizeup):
+    names = ("easy 12", "easy 13", "hard 10", "hard 11")
+    lines = (f'"{name[0]}{name[-2:]}" = "{name} st 4 ht 4"' for name in names)
+    Path("sizeup.toml").write_text("\n".join(["[fighters]", *lines]))
     rank = sizeup.json("price rank --dx 14")["rank"]
     trades = {trade["fighter"]: trade for trade in rank["trades"]}
-    assert not {"hard 10", "easy 12"} & set(trades)
-    assert trades["hard 11"]["worth_3e"] > 0
-    assert trades["hard 11"]["worth_4e"] is None  # that edition starts at 12
-    assert "sold at DX 14: easy 12 and hard 10." in sizeup.text("price rank --dx 14")
+    assert not {"h10", "e12"} & set(trades)
+    assert trades["h11"]["costs"]["3"][:3] == [0, 0.5, 1.5]
+    assert trades["h11"]["worth_4e"] is None  # that edition starts at 12
+    assert "sold at DX 14: e12 and h10." in sizeup.text("price rank --dx 14")
     assert "4th edition" not in sizeup.text('price rank "hard 11" --dx 14')
 
 
@@ -143,7 +182,7 @@ def test_the_curves_are_drawn(sizeup, what, label):
         ("ht-only --contest tug", "does nothing in a tug"),
         ("extra-damage=lots", "must be a whole number"),
         ("ht-only --dx 13", "--dx applies only"),
-        ('rank "hard 10" --dx 16', "hard arts start at skill 13"),
+        ('rank "hard 10" --dx 16', "Give his DX with --dx (13 or less)"),
         ("rank --dx 30", "--dx"),
         ('rank "hard 40"', "highest tactical level"),
         ("ht-only masque louie --rule repertoire=named", "none of these fighters can use"),
@@ -157,8 +196,7 @@ def test_mistakes(sizeup, line, said):
 
 
 @pytest.mark.parametrize("name", ["stun", "trip", "gouge", "disarm", "counter", "brace"])
-def test_each_effect_of_the_example_is_a_real_choice_at_its_cost(name):
-    lab = Lab(Game.of(Campaign.load(Path(__file__).parents[2] / "examples/effects.toml")))
-    tried = _try(_Trial(lab, spread_of(lab).matches[0], lab.design.prices.wares()[name]))
-    assert max(each.gain for each in tried) >= POINT
-    assert max(each.use for each in tried) < AUTOMATIC
+def test_each_effect_of_the_example_is_a_real_choice_at_its_cost(sizeup, name):
+    campaign = Path(__file__).parents[2] / "examples/effects.toml"
+    (price,) = sizeup.json(["price", name, "--campaign", campaign])["effects"]
+    assert price["verdict"] == "fair"

@@ -4,12 +4,8 @@ from pathlib import Path
 import pytest
 
 import sizeup as library
-from payoffs import Campaign, Game, Maneuver, SizeupError
-from solver.design.usefulness import usefulness
-from solver.design.verdicts.verdict import judge
-from solver.engine.backward_induction import solve_contest
+from payoffs import Campaign, Maneuver, SizeupError
 
-REPAIRED = Path(__file__).parents[2] / "examples/repaired.toml"
 CAMPAIGN = """\
 # Our dojo.
 [rules]
@@ -30,6 +26,7 @@ ana = "crane 9 st 4 ht 4"
 bo = "hard 9 st 4 ht 4"
 """
 SMALL = "'normjitsu 16 st 4 ht 4' 'zamboni 10 st 4 ht 4'"
+OX = "'ox 9 st 3 ht 3' 'hard 9 st 3 ht 3'"
 
 
 def traps(maneuvers):
@@ -42,8 +39,11 @@ def dojo(sizeup):
     return sizeup
 
 
-@pytest.mark.parametrize("rule", ["", "--rule repertoire=named", "--rule bank=next-turn"])
-def test_the_written_campaign_alone_has_no_trap(dojo, rule):
+@pytest.mark.parametrize(
+    "rule",
+    ["--preset repaired", "--rule bank=next-turn --rule repertoire=named", "--rule bank=next-turn"],
+)
+def test_the_written_campaign_alone_gives_the_verdicts_shown(dojo, rule):
     found = dojo.json(f"tune ana bo {rule} --write new.toml")
     assert Path("new.toml").read_text() == found["campaign"]
     assert Path("sizeup.toml").read_text() == CAMPAIGN
@@ -51,7 +51,9 @@ def test_the_written_campaign_alone_has_no_trap(dojo, rule):
     afresh = dojo.json("dominated ana bo --campaign new.toml")["maneuvers"]
     assert afresh == found["after"]["maneuvers"]
     assert traps(found["before"]["maneuvers"])
-    assert not traps(afresh)
+    assert traps(afresh) == found["traps_left"]
+    # Kept to his four moves, he has no use for an attack, and half a style is too much to drop.
+    assert found["traps_left"] == (["Beak", "Peck"] if "named" in rule else [])
     score = dojo.json("advise ana bo --campaign new.toml")["score"]
     assert score == pytest.approx(found["after"]["score"])
     assert score == pytest.approx(found["before"]["score"], abs=0.05)
@@ -72,9 +74,9 @@ def test_only_traps_change_and_each_keeps_its_character(dojo):
 
 
 def test_a_kept_maneuver_stays_and_is_owned_up_to(dojo):
-    found = dojo.json("tune ana bo --keep peck")
+    found = dojo.json("tune ana bo --keep peck --preset repaired")
     assert found["traps_left"] == traps(found["after"]["maneuvers"]) == ["Peck"]
-    assert "still of no use: Peck" in dojo.text("tune ana bo --keep 1/0")
+    assert "still of no use: Peck" in dojo.text("tune ana bo --keep 1/0 --preset repaired")
 
 
 def test_the_score_stays_within_the_shift(dojo):
@@ -87,13 +89,11 @@ def test_the_score_stays_within_the_shift(dojo):
     assert loose["after"]["score"] > loose["before"]["score"] + 1e-6
 
 
-def test_an_effect_is_attached_before_a_maneuver_is_dropped(sizeup):
+def test_an_effect_is_attached_where_no_split_will_do(sizeup):
     style = '[styles.Ox]\ndifficulty = "easy"\nmaneuvers = { Gore = "3/0", Nudge = "1/0" }\n'
     line = "tune 'ox 12 st 4 ht 4' 'easy 12 st 4 ht 4' --rule sizing-up=off --shift 100"
     Path("sizeup.toml").write_text(style)
-    assert [c["kind"] for c in sizeup.json(f"{line} --rule defense-weight=0")["changes"]] == [
-        "drop"
-    ]
+    assert sizeup.json(f"{line} --rule defense-weight=0")["traps_left"] == ["Nudge"]
     Path("sizeup.toml").write_text(f"{style}[effects.jab]\ncost = 1\naccuracy = 5\nopen = false\n")
     (change,) = sizeup.json(f"{line} --rule defense-weight=0")["changes"]
     assert (change["kind"], change["after"]) == ("effect", "1/0+jab")
@@ -101,25 +101,46 @@ def test_an_effect_is_attached_before_a_maneuver_is_dropped(sizeup):
 
 @pytest.mark.parametrize("shy", ['["nudge", "0/*"]', '{ maneuvers = "Nudge, 0/*", note = "n" }'])
 def test_a_temperament_outlives_a_dropped_maneuver(sizeup, shy):
-    style = '[styles.Ox]\ndifficulty = "easy"\nmaneuvers = { Gore = "3/0", Nudge = "1/0" }\n'
+    style = '[styles.Ox]\ndifficulty = "hard"\nmaneuvers = { Gore = "4/0", Nudge = "0/1" }\n'
     Path("sizeup.toml").write_text(f"{style}[temperaments]\nshy = {shy}\n")
-    line = "tune 'ox 12 st 2 ht 2' 'easy 12 st 2 ht 2' --rule sizing-up=off --rule defense-weight=0"
-    assert Campaign(sizeup.json(line)["campaign"]).temperaments["shy"].maneuvers == ("1/0", "0/*")
+    found = sizeup.json(f"tune {OX} --rule repertoire=named --shift 0")
+    assert [change["kind"] for change in found["changes"]] == ["drop"]
+    assert Campaign(found["campaign"]).temperaments["shy"].maneuvers == ("0/1", "0/*")
 
 
-def test_without_room_it_names_a_rule_that_makes_some(sizeup):
+def test_a_style_is_not_gutted_even_where_there_is_room(sizeup):
+    moves = 'Gore = "4/0", Nudge = "0/1", Duck = "0/2"'
+    Path("sizeup.toml").write_text(f'[styles.Ox]\ndifficulty = "hard"\nmaneuvers = {{ {moves} }}')
+    found = sizeup.json(f"tune {OX} --rule repertoire=named --preset repaired --shift 0")
+    assert found["has_room"]
+    assert (found["changes"], found["traps_left"]) == ([], ["Nudge", "Duck"])
+
+
+def test_without_room_it_drops_nothing_and_offers_the_cure_under_a_preset(sizeup):
     found = sizeup.json(f"tune {SMALL}")
-    dropped = [change for change in found["changes"] if change["kind"] == "drop"]
-    assert len(dropped) == found["room"]["maneuvers"] - found["room"]["places"] > 0
-    flags = " ".join(f"--rule {key}={value}" for key, value in found["room"]["changes"].items())
-    for command in ("tune", "dominated"):
-        assert f"With {flags} there is room" in " ".join(sizeup.text(f"{command} {SMALL}").split())
-    roomy = sizeup.json(f"tune {SMALL} {flags}")["changes"]
-    assert sum(change["kind"] == "drop" for change in roomy) < len(dropped)
+    assert found["has_room"] is False
+    assert "drop" not in {change["kind"] for change in found["changes"]}
+    assert len(found["traps_left"]) == found["room"]["maneuvers"] - found["room"]["places"] > 0
+    roomy = sizeup.json(f"tune {SMALL} --preset {found['room']['preset']}")
+    assert (roomy["traps_left"], roomy["has_room"]) == ([], True)
+    for key in ("changes", "before", "after", "rules"):
+        assert found["cure"][key] == roomy[key]
+
+    text = sizeup.text(f"tune {SMALL}")
+    assert text.startswith("These rules leave room for only")
+    assert "The cure, with --preset repaired:" in text
+    assert len(text.splitlines()) <= 24
+
+
+def test_a_file_is_written_under_the_rules_in_force_and_says_so(sizeup):
+    assert "Under the rules in force:" in sizeup.text(f"tune {SMALL} --write new.toml")
+    found = sizeup.json(f"dominated {SMALL} --campaign new.toml")
+    assert found["rules"] == {}
+    assert len(found["maneuvers"]) == len(sizeup.json(f"dominated {SMALL}")["maneuvers"])
 
 
 def test_a_large_style_gets_five_regulars(sizeup):
-    line = ["tune", "zamboni 10 st 5 ht 5", "easy 13 st 5 ht 5", "--campaign", REPAIRED]
+    line = "tune 'zamboni 10 st 5 ht 5' 'easy 13 st 5 ht 5' --preset repaired"
     after = sizeup.json(line)["after"]["maneuvers"]
     assert not traps(after)
     assert sum(each["use"] >= 0.03 for each in after) >= 5
@@ -141,7 +162,7 @@ def test_output_to_a_toml_file_is_the_campaign(dojo):
         ("ana bo --write sizeup.toml", "writes over nothing"),
         ("ana bo -o sizeup.toml", "Give another name"),
         ("ana bo --write no/such.toml", "no such folder"),
-        ("ana bo --write a.txt -o a.txt", "the same file"),
+        ("ana bo --write a.txt -o a.txt", "both name a.txt"),
         ("'skill 2' 'skill 2' --contest traveller --regulars 3", "none can be added"),
     ],
 )
@@ -154,14 +175,3 @@ def test_effects_that_no_campaign_holds_are_refused():
     rules = library.Rules(effects=(library.Effect("crush", 1, 2),))
     with pytest.raises(SizeupError, match="define the effects there"):
         library.tune("louie", "masque", rules=rules, campaign=Campaign())
-
-
-@pytest.mark.parametrize(
-    "rules",
-    [{}, {"attack-accuracy": 0}, {"bank": "next-turn", "defense-absorbs": 1}, {"ht-only": 1}],
-)
-def test_the_quick_verdicts_are_those_of_dominated(rules):
-    solved = solve_contest(Game.of(rules=rules).tables("easy 13 st 3 ht 4", "easy 12 st 4 ht 3"))
-    verdicts = judge(solved, solved.contest.moves[0])
-    slow = {move: verdict.kind in ("core", "situational") for move, verdict in verdicts.items()}
-    assert {move: use.useful for move, use in usefulness(solved).items()} == slow

@@ -16,19 +16,19 @@ from solver.fights.solution import perfect_odds
 from solver.rosters.scores import Pair
 
 
-def bench_of(rules, contest="fight", role=None, engine="fast"):
+def lab_of(rules, contest="fight", role=None, engine="fast"):
     return Lab(Game.of(contest=contest, role=role), engine).under(rules)
 
 
 MATCH = Pair(Fighter.parse("average 11 st 5 ht 4"), Fighter.parse("easy 13 st 4 ht 4"))
-BENCHES = [
-    bench_of(Rules(attack_accuracy=0)),
-    bench_of(Rules(bank="next-turn", defense_absorbs=1, draw=0.25)),
-    bench_of(Rules(turns=4, goal=3), "pursuit", "pursuer"),
-    bench_of(Rules(turns=3, defense_weight=2), "boxing"),
-    bench_of(Rules(bank="any-time", defense_weight=2, ht_only=1, sizing_up="least-used")),
-    bench_of(Rules(turns=4, bank="next-turn", attack_accuracy=0), "tug"),
-    bench_of(Rules(turns=4, goal=6, defense_absorbs=1, under_three="miss"), "race"),
+LABS = [
+    lab_of(Rules(attack_accuracy=0)),
+    lab_of(Rules(bank="next-turn", defense_absorbs=1, draw=0.25)),
+    lab_of(Rules(turns=4, goal=3), "pursuit", "pursuer"),
+    lab_of(Rules(turns=3, defense_weight=2), "boxing"),
+    lab_of(Rules(bank="any-time", defense_weight=2, ht_only=1, sizing_up="least-used")),
+    lab_of(Rules(turns=4, bank="next-turn", attack_accuracy=0), "tug"),
+    lab_of(Rules(turns=4, goal=6, defense_absorbs=1, under_three="miss"), "race"),
 ]
 
 
@@ -39,7 +39,7 @@ def always(contest, side, move):
     return FixedStrategy(side, plan, mixes, replies, contest)
 
 
-@pytest.mark.parametrize("lab", BENCHES)
+@pytest.mark.parametrize("lab", LABS)
 def test_no_single_maneuver_beats_the_one_found(lab):
     contest, found = lab.referee(MATCH).contest(), measure(lab, MATCH)
     for side in Side:
@@ -47,44 +47,44 @@ def test_no_single_maneuver_beats_the_one_found(lab):
             move: abs(side - best_response(contest, always(contest, side, move)).score)
             for move in contest.options(side, contest.start.phase)
         }
-        assert found.single[side].score == pytest.approx(max(scores.values()), abs=1e-8)
-        assert scores[found.single[side].maneuver] == pytest.approx(max(scores.values()), abs=1e-8)
-    lost = 1 - found.single[0].score - found.single[1].score
+        assert found.habits[side].score == pytest.approx(max(scores.values()), abs=1e-8)
+        assert scores[found.habits[side].moves[0]] == pytest.approx(max(scores.values()), abs=1e-8)
+    lost = 1 - found.habits[0].score - found.habits[1].score
     assert found.measures.one_maneuver_loss == pytest.approx(lost / 2, abs=1e-8)
 
 
 def test_changing_places_changes_no_measure():
-    lab = bench_of(Rules(bank="next-turn", attack_accuracy=0))
+    lab = lab_of(Rules(bank="next-turn", attack_accuracy=0))
     one, other = measure(lab, MATCH), measure(lab, Pair(MATCH.foe, MATCH.you))
     assert one.score + other.score == pytest.approx(1)
     assert tuple(one.measures) == pytest.approx(tuple(other.measures), abs=1e-6)
 
 
 def test_real_choices_are_counted_turn_by_turn():
-    lab, twins = BENCHES[0], Pair(MATCH.you, MATCH.you)
+    lab, twins = LABS[0], Pair(MATCH.you, MATCH.you)
     solved, found = lab.solve(lab.referee(twins).contest()), measure(lab, twins)
     odds, real = perfect_odds(solved), 0
     for board, phase, visits in zip(*odds.positions, odds.visits, strict=True):
         advice = advice_at(solved, solved.contest.start._replace(board=board, phase=phase))
         assert advice.sees is None
-        usual = next(o for o in advice.options if o.maneuver == found.single[0].maneuver)
+        usual = next(o for o in advice.options if o.maneuver in found.habits[0].moves)
         real += visits * (advice.score - usual.if_expected >= POINT)
     assert real > 0
     assert found.measures.real_choice == pytest.approx(real / odds.turns)
 
 
 def test_sizing_up_is_worth_nothing_when_it_is_off():
-    assert measure(bench_of(Rules(sizing_up="off")), MATCH).measures.sizing_up_worth == 0
+    assert measure(lab_of(Rules(sizing_up="off")), MATCH).measures.sizing_up_worth == 0
 
 
 def test_a_draw_on_time_is_no_double_knock_out():
-    found = measure(bench_of(Rules(turns=1)), MATCH).measures
+    found = measure(lab_of(Rules(turns=1)), MATCH).measures
     assert (found.draws, found.double_knock_outs, found.turns) == (1, 0, 1)
 
 
 def test_the_engines_agree():
     small = Pair(Fighter.parse("easy 11 st 3 ht 3"), Fighter.parse("easy 10 st 3 ht 3"))
     fast, plain = (
-        measure(bench_of(Rules(attack_accuracy=0), engine=e), small) for e in ("fast", "highs")
+        measure(lab_of(Rules(attack_accuracy=0), engine=e), small) for e in ("fast", "highs")
     )
     assert tuple(fast.measures) == pytest.approx(tuple(plain.measures), abs=1e-6)

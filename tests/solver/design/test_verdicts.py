@@ -1,17 +1,17 @@
 """Verdicts against their definitions, worked out the slow way."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.optimize import linprog
 
 import sizeup
+from cli.commands.dominated import report
 from cli.output.report import as_text
-from cli.reports.verdicts import review_report
 from payoffs import Game, Maneuver, Side
 from payoffs.contest.contest import Position
-from solver.design.verdicts import survey
-from solver.design.verdicts import verdict as judging
-from solver.design.verdicts.verdict import judge
+from solver.design.verdicts import judge, usefulness
 from solver.engine.backward_induction import solve_contest
 from solver.engine.reach import likelihood, reachable
 from solver.matrix.zero_sum import solve_matrix
@@ -68,8 +68,8 @@ def test_every_verdict_meets_its_definition(case):
         needed = "situational" if max(costs.values()) >= 0.001 else "redundant"
         assert verdict.kind == ("core" if verdict.use >= 0.1 else needed)
         if verdict.kind == "situational":
-            named = solved.contest.position(**verdict.when)
-            assert costs[named] == pytest.approx(verdict.worth)
+            named, worth = verdict.moment
+            assert costs[named] == pytest.approx(worth)
             assert visits[named] == max(visits[at] for at, cost in costs.items() if cost >= 0.001)
 
 
@@ -81,27 +81,35 @@ def test_a_ban_costs_what_a_second_solve_says(case):
         assert verdict.ban_cost == pytest.approx(solved.score - banned.score, abs=1e-8)
 
 
-def test_of_a_huge_contest_only_dominance_is_an_estimate_and_it_says_so(monkeypatch):
-    you, foe, rules = "hard 9 st 6 ht 6", "hard 8 st 6 ht 6", {"bank": "next-turn"}
-    exact = sizeup.dominated(you, foe, rules=rules)
-    monkeypatch.setattr(survey, "_MOST_CELLS", 0)
-    for module in (survey, judging):
-        monkeypatch.setattr(module, "SAMPLED_CELLS", 1e5)
-    rough = sizeup.dominated(you, foe, rules=rules)
-    assert exact.to_dict()["sampled"] == 0 < rough.to_dict()["sampled"] < 1000
-    for review, labelled in ((exact, False), (rough, True)):
-        assert ("estimate" in as_text(review_report(review, False))) == labelled
+def test_of_a_huge_contest_only_dominance_is_an_estimate():
+    solved, exact = judged("hard 9 st 6 ht 6", "hard 8 st 6 ht 6", {"bank": "next-turn"})
+    rough = judge(solved, list(exact), cell_budget=1e5)
+    misses = []
+    for move, verdict in exact.items():
+        assert verdict.sampled == 0 < rough[move].sampled < 1000
+        for key in ("use", "ban_cost", "twins"):
+            assert getattr(verdict, key) == getattr(rough[move], key)
+        assert {verdict.kind, rough[move].kind} in ({verdict.kind}, {"redundant", "dominated"})
+        misses.append(verdict.dominated_in - rough[move].dominated_in)
+    assert 0 < np.abs(misses).mean() < 0.05
+
+
+def test_an_estimate_is_labelled():
+    exact = sizeup.dominated("hard 6 st 2 ht 2", "hard 6 st 2 ht 2")
+    for review, labelled in ((exact, False), (replace(exact, sampled=700), True)):
+        assert ("estimate" in as_text(report(review, False))) == labelled
         assert ("estimate" in repr(review)) == labelled
         assert ("dominance_estimated_from" in review.records()[0]) == labelled
-    for one, other in zip(exact.maneuvers, rough.maneuvers, strict=True):
-        assert [one[k] for k in ("verdict", "use", "ban_cost", "same_as")] == [
-            other[k] for k in ("verdict", "use", "ban_cost", "same_as")
-        ]
-    misses = [
-        a["dominated_in"] - b["dominated_in"]
-        for a, b in zip(exact.maneuvers, rough.maneuvers, strict=True)
-    ]
-    assert 0 < np.abs(misses).mean() < 0.05
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [{}, {"attack-accuracy": 0}, {"bank": "next-turn", "defense-absorbs": 1}, {"ht-only": 1}],
+)
+def test_the_quick_verdicts_are_those_of_dominated(rules):
+    solved, verdicts = judged("easy 13 st 3 ht 4", "easy 12 st 4 ht 3", rules)
+    slow = {move: verdict.kind in ("core", "situational") for move, verdict in verdicts.items()}
+    assert {move: use.useful for move, use in usefulness(solved).items()} == slow
 
 
 def test_those_cases_meet_every_kind_of_verdict():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from payoffs.contest.contest import Position, Side
-from solver.design.verdicts.verdict import judge
+from solver.design.verdicts import judge
 from solver.engine import response
 from solver.engine.backward_induction import Solved, solve_contest
 from solver.engine.odds import play_out

@@ -1,1 +1,0 @@
-"""Which moves to use, which to keep for special moments, and which to forget."""
