@@ -31,15 +31,19 @@ _OWNERS = ("your ", "foe's ")
 
 
 class Side(IntEnum):
+    """YOU, whose score is counted, or the FOE."""
+
     YOU = 0
     FOE = 1
 
     @property
     def other(self) -> Side:
-        return Side(1 - self)
+        return Side.YOU if self else Side.FOE
 
 
 class Position(NamedTuple):
+    """A board and a phase, by their numbers."""
+
     board: int
     phase: int
 
@@ -105,6 +109,7 @@ class Outcomes:
     phase: Ints
 
     def entries(self, cell: int) -> range:
+        """The places of a cell's outcomes."""
         return range(self.starts[cell], self.starts[cell + 1])
 
 
@@ -138,14 +143,16 @@ class Gauge:
 
     @property
     def noun(self) -> str:
+        """Its label, less `your` or `foe's`."""
         return self.label if self.owner is None else self.label.removeprefix(_OWNERS[self.owner])
 
     def shown(self, reading: int) -> int | str:
+        """A reading as people are shown it: its word, or its amount."""
         return self.words[reading] if self.words else reading
 
     def phrase(self, reading: int) -> str:
         """`your damage 12`, or `who sees: foe`."""
-        return f"{self.label}{':' * bool(self.words)} {self.shown(reading)}"
+        return f"{self.label}: {self.words[reading]}" if self.words else f"{self.label} {reading}"
 
 
 class Layout(Protocol):
@@ -184,10 +191,8 @@ class Contest:
     ) -> Contest:
         """A game that is scored in points: each event ends it, and is worth its margin."""
         after = np.arange(1, len(margins) + 1, dtype=np.int32)[None]
-        endings = tuple(
-            Ending(float(margin), "win" if margin > 0 else "loss" if margin < 0 else "draw")
-            for margin in margins
-        )
+        results: tuple[Literal["win", "draw", "loss"], ...] = ("loss", "draw", "win")
+        endings = tuple(Ending(float(n), results[int(np.sign(n)) + 1]) for n in margins)
         return Contest(moves, turns, outcomes, after, endings, Position(0, 0), {}, {})
 
     def __repr__(self) -> str:
@@ -203,6 +208,7 @@ class Contest:
 
     @property
     def size(self) -> Size:
+        """How large it is."""
         cells = sum(turn.cells.size for turn in self.turns)
         whole = Size(
             self.boards, self.phases, self.after.shape[1], cells, len(self.outcomes.chance)
@@ -236,6 +242,7 @@ class Contest:
 
     @cached_property
     def gauges(self) -> Mapping[str, Gauge]:
+        """The gauges of the board and of the phase, by their keys."""
         return {**self.board_gauges, **self.phase_gauges}
 
     def options(self, side: Side, phase: int) -> list[Move]:
@@ -287,13 +294,13 @@ class Contest:
         boards, phases = self._fits(readings)
         if self.finder or len(boards) == len(phases) == 1:
             return Position(boards[0], phases[0])
-        what, gauges = (
-            ("boards", self.board_gauges) if boards[1:] else ("phases", self.phase_gauges)
-        )
+        what, count, gauges = "board", len(boards), self.board_gauges
+        if count == 1:
+            what, count, gauges = "phase", len(phases), self.phase_gauges
         shown = [f"{key} {self.gauges[key].shown(readings[key])}" for key in gauges or said]
         raise SizeupError(
-            f"{listing(shown, 'and')} fits {len(boards if boards[1:] else phases):,} {what}."
-            f" Add a gauge to {what[:-1]}_gauges that tells them apart."
+            f"{listing(shown, 'and')} fits {count:,} {what}s."
+            f" Add a gauge to {what}_gauges that tells them apart."
         )
 
     def locate(self, readings: Mapping[str, int]) -> Position:
@@ -321,7 +328,8 @@ class Contest:
 
     def without(self, side: Side, moves: Collection[Move]) -> Contest:
         """The same contest with some moves forbidden, except where nothing else can be played."""
-        moves = [moves] if isinstance(moves, str) else moves
+        _check_side(side)
+        moves = moves if isinstance(moves, Collection) and not isinstance(moves, str) else [moves]
         own = {str(move): move for move in self.moves[side]}
         banned = {
             own[text] if text in own else look_up(text, own, "move") for text in map(str, moves)
@@ -343,7 +351,13 @@ class Contest:
         return replace(self, turns=tuple(narrow(*numbered) for numbered in enumerate(self.turns)))
 
 
+def _check_side(side: object) -> None:
+    if not (isinstance(side, int | np.integer) and side in (Side.YOU, Side.FOE)):
+        raise SizeupError(f"a side is Side.YOU or Side.FOE, not {side!r}.")
+
+
 def _find(gauges: Mapping[str, Gauge], wanted: Mapping[str, int], count: int) -> list[int]:
+    """Which of `count` boards, or phases, have the readings wanted. Refuses if none has."""
     fits, met = np.ones(count, dtype=bool), []
     for key, gauge in gauges.items():
         reading = wanted[key]

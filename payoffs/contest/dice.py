@@ -56,6 +56,7 @@ Dice: TypeAlias = Callable[[Roll], int]
 
 
 def thrown(rng: random.Random) -> Dice:
+    """Dice that chance answers."""
     return lambda roll: sum(int(rng.random() * 6) + 1 for _ in range(roll.dice))
 
 
@@ -76,7 +77,7 @@ class Given:
 
     def __call__(self, roll: Roll) -> int:
         if len(self.read) == len(self._totals):
-            whose = f"{roll.who}'s" if roll.who else "the foe's" if roll.side else "your"
+            whose = f"{roll.who}'s" if roll.who else ("your", "the foe's")[roll.side]
             raise SizeupError(f"too few rolls: next comes {whose} {roll.dice}d6 {roll.purpose}.")
         given = self._totals[len(self.read)]
         span = self._ranges and re.fullmatch(r"(\d+) ?- ?(\d+)", tidy(str(given)))
@@ -88,6 +89,7 @@ class Given:
         return low
 
     def finish(self) -> None:
+        """Refuse any rolls that were left over."""
         if len(self.read) < len(self._totals):
             raise SizeupError(
                 f"too many rolls: this turn takes {len(self.read)}, not {len(self._totals)}."
@@ -95,4 +97,5 @@ class Given:
 
 
 def read_seed(seed: object) -> int | None:
+    """A seed as the user gave it, checked."""
     return None if seed is None else whole(seed, OptionName("seed"), -MOST_SEED, MOST_SEED)

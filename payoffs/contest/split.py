@@ -12,6 +12,8 @@ _FORMS = "1 st 3 ht, 4 ht or 4"
 
 
 class Split(NamedTuple):
+    """Some damage, and where a player says that it goes."""
+
     st: int = 0
     ht: int = 0
     free: int = 0  # an amount with no stat named, which goes the usual way
@@ -36,6 +38,7 @@ class Split(NamedTuple):
 
 
 def read_split(text: str) -> Split:
+    """Read `1 st 3 ht`, `st 1, ht 3`, `all on ht` or `4`."""
     found = re.findall(r"[a-z]+|[^\s,:=&+a-z]+", tidy(text).casefold())
     words = [word for word in found if word not in _FILLERS]
     if words in (["st"], ["ht"]):

@@ -1,20 +1,24 @@
 """One action in words, for the referee: what must be rolled, and what came of it."""
 
 from collections.abc import Mapping
-from typing import cast
 
-from payoffs.contest.contest import Move, Side
-from payoffs.system.state import Played, State
+from payoffs.contest.contest import Side
+from payoffs.system.state import Facts, Pair, Played, State
 from payoffs.text.spelling import counted, listing, percent
-from payoffs.traveller import scene_commentary
-from payoffs.traveller.phases import Phase
-from payoffs.traveller.resolution import Duel
-from payoffs.traveller.scenes import TRY, Scene
-from payoffs.traveller.scoreboard import DAMAGE
+from payoffs.traveller.phases import DAMAGE, Phase
+from payoffs.traveller.resolution import Duel, Rolled
+from payoffs.traveller.scenes import DRAW, FLEE, SHOOT, TRY, Scene
 from payoffs.traveller.techniques import STAND_UP, WAIT, Technique
 
+_RESULTS = {  # of a try that fails, and of one that works
+    FLEE: ("is still caught", "gets away"),
+    DRAW: ("fumbles it", "has the pistol out"),
+    SHOOT: ("fires into the air", "hits"),
+}
 
-def calls(duel: Duel, state: State, moves: tuple[Move, Move]) -> list[str]:
+
+def calls(duel: Duel, state: State, moves: Pair) -> list[str]:
+    """What the actor must roll."""
     phase = Phase.of(state)
     if (side := phase.actor) is None or moves[side] == WAIT:
         return []
@@ -25,20 +29,19 @@ def calls(duel: Duel, state: State, moves: tuple[Move, Move]) -> list[str]:
     dm = aim if move.attacks else duel.footing_dm(side, move)
     rolls, chance = duel.task(side, "", dm).succeeds, percent(duel.chance(dm), 0, exact=True)
     needs = f"needs {rolls[0]} or more on 2d6 ({chance})" if rolls else "cannot succeed"
-    return [f"{duel.fighters[side].title} {_tries(move)}: {_dm(dm)}, {needs}."]
+    why = duel.aim_why(side, phase) if move.attacks else ""
+    return [f"{duel.fighters[side].title} {_tries(move)}: {_dm(dm, why)}, {needs}."]
 
 
-def tell(duel: Duel, state: State, moves: tuple[Move, Move], played: Played) -> list[str]:
+def tell(duel: Duel, state: State, moves: Pair, played: Played) -> list[str]:
+    """The arithmetic of an action, or of the coin."""
     phase, names = Phase.of(state), [fighter.title for fighter in duel.fighters]
     if (side := phase.actor) is None:
         leader = Phase.of(played.state).actor or Side.YOU
         roll = played.facts[0]["roll"]
         return [f"The coin (1d6) shows {roll}: {names[leader]} leads round {state['round']}."]
-    own, other, move = (
-        played.facts[side],
-        played.facts[side.other],
-        duel.technique(str(moves[side])),
-    )
+    own, other = played.facts[side], played.facts[side.other]
+    move = duel.technique(str(moves[side]))
     if move.attacks:
         lines = _blow(duel, phase, side, moves, played)
     elif move.name == WAIT:
@@ -51,15 +54,15 @@ def tell(duel: Duel, state: State, moves: tuple[Move, Move], played: Played) -> 
         lines = [f"{names[side]} {tries}: {_task(own)} and {success if own['hit'] else 'fails'}."]
     for victim, facts in ((side, own), (side.other, other)):
         if facts["footing_roll"] is not None:
-            footing = {"modifier": duel.footing_dm(victim), "roll": facts["footing_roll"]}
+            footing = f"{_dm(duel.footing_dm(victim))}, rolls {facts['footing_roll']}"
             result = "falls" if facts["felled"] else "stays up"
-            lines.append(f"{names[victim]} fights for footing: {_task(footing)} and {result}.")
+            lines.append(f"{names[victim]} fights for footing: {footing} and {result}.")
         if facts["seized"]:
             lines.append(f"{names[victim]} is held.")
         if facts["disarmed"]:
             lines.append(f"{names[victim]} is disarmed.")
     if isinstance(duel, Scene) and side is duel.caught and not played.ending:
-        if duel.stuns(move, cast(int, own["dealt"])):
+        if duel.stuns(move, own["dealt"]):
             lines.append(f"{names[side.other]} is stunned.")
         elif phase.stunned and not played.state["stunned"]:
             lines.append(f"{names[side.other]} recovers from the stun.")
@@ -73,16 +76,16 @@ def tell(duel: Duel, state: State, moves: tuple[Move, Move], played: Played) -> 
     return lines
 
 
-def _blow(
-    duel: Duel, phase: Phase, side: Side, moves: tuple[Move, Move], played: Played
-) -> list[str]:
+def _blow(duel: Duel, phase: Phase, side: Side, moves: Pair, played: Played) -> list[str]:
+    """The roll to hit, the defence and the damage."""
     own, other = played.facts[side], played.facts[side.other]
     blow, defence = (duel.technique(str(moves[own])) for own in (side, side.other))
     attacker, defender = duel.fighters[side].title, duel.fighters[side.other].title
     location = blow.location(phase.is_prone(side.other))
     aimed = blow.name if location == "*" else f"{blow.name} ({location})"
     result = f"hits, margin {own['margin']}" if own["hit"] else "misses"
-    lines = [f"{attacker} tries {aimed}: {_task(own)} and {result}."]
+    task = _task(own, duel.aim_why(side, phase))
+    lines = [f"{attacker} tries {aimed}: {task} and {result}."]
     if own["hit"]:
         result = "succeeds" if other["defended"] else "fails"
         lines.append(f"{defender} tries {defence.name}: {_task(other)} and {result}.")
@@ -95,19 +98,33 @@ def _blow(
 
 
 def _try(duel: Duel, side: Side, move: Technique, played: Played) -> list[str]:
+    """A try to flee, draw or shoot, and any damage."""
     own, (name, other) = played.facts[side], (duel.fighters[s].title for s in (side, side.other))
-    result = scene_commentary.RESULTS[move.name][bool(own["hit"])]
-    task = (
-        f"{other} is stunned, so it takes no roll; he"
-        if own["roll"] is None
-        else f"{_task(own)} and"
-    )
+    result = _RESULTS[move.name][bool(own["hit"])]
+    task = f"{_task(own)} and"
+    if own["roll"] is None:
+        task = f"{other} is stunned, so it takes no roll; he"
     lines = [f"{name} {_tries(move)}: {task} {result}."]
     if own["hit"] and move.dv:
         working = _working(move, own["damage_roll"], {"armor": duel.armor_share(side, move)})
         total = played.state[DAMAGE[side.other]]
         lines.append(f"{working}: {other} takes {own['dealt']} ({total} in all).")
     return lines
+
+
+def damage_why(duel: Duel, side: Side, moves: Pair, rolled: Rolled) -> tuple[str, ...]:
+    """A sentence on armor or a defence, if either cut the damage of an action that worked."""
+    move = duel.technique(str(moves[side]))
+    if rolled.margin is None or not (move.dv or move.points):
+        return ()
+    shares = {"armor": duel.armor_share(side, move)}
+    if rolled.stopped:
+        defence = duel.technique(str(moves[side.other]))
+        shares[defence.name] = defence.share
+    if stops := [what for what, share in shares.items() if not share]:
+        return (f"The {stops[0]} stops it all.",)
+    cuts = [f"x {share:.3g} for the {what}" for what, share in shares.items() if share < 1]
+    return (f"Damage {', '.join(cuts)}.",) if cuts else ()
 
 
 def _tries(move: Technique) -> str:
@@ -117,17 +134,21 @@ def _tries(move: Technique) -> str:
 
 
 def _working(blow: Technique, rolled: object, shares: Mapping[str, float]) -> str:
+    """`Damage 2d6 rolls 7, x 0.5 for the armor`."""
     if stops := [what for what, share in shares.items() if not share]:
         return f"The {stops[0]} stops it all"
-    parts = [f"{blow.dv}d6 rolls {rolled}"] * bool(blow.dv)
-    parts += [counted(blow.points, "point")] * bool(blow.points)
+    parts = [f"{blow.dv}d6 rolls {rolled}"] if blow.dv else []
+    if blow.points:
+        parts.append(counted(blow.points, "point"))
     cuts = "".join(f", x {share:.3g} for the {what}" for what, share in shares.items() if share < 1)
     return f"Damage {' plus '.join(parts)}{cuts}"
 
 
-def _task(facts: Mapping[str, object]) -> str:
-    return f"{_dm(facts['modifier'])}, rolls {facts['roll']}"
+def _task(facts: Facts, why: str = "") -> str:
+    return f"{_dm(facts['modifier'], why)}, rolls {facts['roll']}"
 
 
-def _dm(dm: object) -> str:
-    return f"DM {dm:+}" if dm else "DM 0"
+def _dm(dm: int, why: str = "") -> str:
+    """`DM +3 (+2 at a prone foe)`."""
+    signed = f"DM {dm:+}" if dm else "DM 0"
+    return f"{signed} ({why})" if why else signed

@@ -6,14 +6,16 @@ from payoffs.contest.contest import Move, Side
 from payoffs.system.referee import Commentary
 from payoffs.system.state import Pair, Played, State
 from payoffs.text.spelling import counted, percent
-from payoffs.traveller import arithmetic, contrast, scene_commentary
-from payoffs.traveller.phases import Phase, who
+from payoffs.traveller import arithmetic, contrast
+from payoffs.traveller.phases import DAMAGE, Phase
 from payoffs.traveller.resolution import Duel
-from payoffs.traveller.scenes import Scene
-from payoffs.traveller.scoreboard import DAMAGE, LABELS, Scoreboard
+from payoffs.traveller.scenes import DRAW, FLEE, SHOOT, Scene
+from payoffs.traveller.tables import Scoreboard
 
 
 class TravellerCommentary(Commentary):
+    """The words for a duel, or a scene."""
+
     unit = "round"
 
     def __init__(self, duel: Duel) -> None:
@@ -21,12 +23,12 @@ class TravellerCommentary(Commentary):
 
     def describe(self, state: State) -> str:
         phase, parts = Phase.of(state), []
-        if not Scoreboard(self.duel).ending(**{k: state.get(k, 0) for k in (*LABELS, "fled")}):
+        if not Scoreboard(self.duel).ending(state):
             clock = f"Round {state['round']} of {self.duel.rules.rounds}"
             if (actor := phase.actor) is None:
                 parts.append(f"{clock}, before the coin.")
             else:
-                order = "leading" if phase.attacker == phase.leader else "going second"
+                order = "leading" if phase.is_leading else "going second"
                 action = f"action {phase.action} of {self.duel.rules.actions}"
                 parts.append(
                     f"{clock}: {self.duel.fighters[actor].title}, {order}, takes {action}."
@@ -40,7 +42,7 @@ class TravellerCommentary(Commentary):
     def tags(self, state: State, side: Side) -> list[str]:
         """A fighter's posture, weapon and imbalance, each in a word or two."""
         phase, is_caught = Phase.of(state), side is self.duel.caught
-        is_disarmed = bool(phase.disarmed & who(side))
+        is_disarmed = phase.is_disarmed(side)
         applies = {
             "prone": phase.is_prone(side),
             "held": phase.is_held(side),
@@ -52,9 +54,9 @@ class TravellerCommentary(Commentary):
         }
         return [tag for tag in applies if applies[tag]]
 
-    def cause(self, state: State, moves: tuple[Move, Move]) -> str:
+    def cause(self, state: State, moves: Pair) -> str:
         if isinstance(self.duel, Scene):
-            return scene_commentary.cause(self.duel, Phase.of(state))
+            return _scene_cause(self.duel, Phase.of(state))
         yours, his = (contrast.harmless(self.duel, side) for side in Side)
         if yours and his:
             return f"Nobody can be hurt, so it is a draw: {yours}, and {his}."
@@ -82,7 +84,7 @@ class TravellerCommentary(Commentary):
                     f"{name} is prone: each try at standing works {chance(side)} of the time."
                 )
         if isinstance(self.duel, Scene):
-            return lines + scene_commentary.remarks(self.duel, phase)
+            return lines + _scene_remarks(self.duel, phase)
         caught = f"Caught in melee, any other action works {chance(Side.YOU)} of the time for {you}"
         return [*lines, f"{caught}, and {chance(Side.FOE)} for {foe}."]
 
@@ -104,25 +106,56 @@ class TravellerCommentary(Commentary):
 
     def reasons(self, state: State, coin: Sequence[tuple[State, float]], whole: bool) -> list[str]:
         armor = [line for side in Side for line in contrast.armor(self.duel, side)]
-        return contrast.lead(state, coin) * whole + armor
+        return contrast.lead(state, coin) + armor if whole else armor
 
-    def calls(self, state: State, moves: tuple[Move, Move]) -> list[str]:
+    def calls(self, state: State, moves: Pair) -> list[str]:
         return arithmetic.calls(self.duel, state, moves)
 
-    def tell(self, state: State, moves: tuple[Move, Move], played: Played) -> list[str]:
+    def tell(self, state: State, moves: Pair, played: Played) -> list[str]:
         return arithmetic.tell(self.duel, state, moves, played)
 
     def milestones(self, state: State) -> Mapping[str, int]:
         phase, rounds = Phase.of(state), range(state["round"], self.duel.rules.rounds + 1)
-        if phase.action > 1 or phase.attacker != phase.leader:  # whole rounds end mid-round too
+        if phase.action > 1 or not phase.is_leading:  # whole rounds end mid-round too
             return {counted(away, "more round"): away for away in range(1, len(rounds) + 1)}
         return {f"round {number}": away for away, number in enumerate(rounds, 1)}
 
 
 def _best_average(duel: Duel, side: Side) -> float:
-    """Of his best blow at a steady foe, against the defence that lets least through."""
+    """The average damage of his best blow at a steady foe, against the best defence."""
     defences = duel.of_kind(side.other, "defence")
     return max(
         min(duel.average(Phase(), side, blow.name, defence.name) for defence in defences)
         for blow in duel.blows(side, at_prone=False)
     )
+
+
+def _scene_cause(scene: Scene, phase: Phase) -> str:
+    """What the caught fighter is after, and what stands in his way."""
+    yours = scene.caught is Side.YOU
+    he_is, his = ("You are", "your") if yours else ("Your foe is", "his")
+    if scene.rules.scene == "pistol" and phase.is_disarmed(scene.caught):
+        return f"{he_is} disarmed, so it comes down to blows."
+    name = SHOOT if phase.drawn else DRAW
+    if scene.rules.scene == "flee":
+        name = FLEE
+    aim, attacker = name.lower(), "your foe is" if yours else "you are"
+    if phase.stunned:
+        return f"While {attacker} stunned, {his} {aim} cannot fail."
+    chance = percent(scene.try_chance(phase, scene.techniques[name]), 0, exact=True)
+    actions = scene.rules.stun_actions
+    freed = "next try" if actions == 1 else f"next {counted(actions, 'action')}"
+    return (
+        f"{he_is} caught in melee: a {aim} works {chance} of the time, and no defence counts."
+        f" A blow of {scene.rules.stun_damage} damage stuns, and makes {his} {freed} certain."
+    )
+
+
+def _scene_remarks(scene: Scene, phase: Phase) -> list[str]:
+    """What a drawn pistol can do."""
+    if not phase.drawn or phase.is_disarmed(scene.caught):
+        return []
+    shot, name = scene.techniques[SHOOT], scene.fighters[scene.caught].title
+    share = scene.armor_share(scene.caught, shot)
+    armor = {1.0: "", 0.0: ", but the armor stops it all"}.get(share, f", x {share:.3g} for armor")
+    return [f"A shot does {shot.dv}d6{armor}. Disarm takes {name}'s pistol for good."]

@@ -13,6 +13,7 @@ _WHOSE = ("your", "your foe's")
 
 
 def obvious(duel: Duel, moves: Sequence[Move]) -> tuple[list[Move], str]:
+    """Those of some moves that a beginner would pick, and what to call one."""
     options = [duel.technique(str(move)) for move in moves]
     if tries := [option.name for option in options if option.kind == TRY]:
         return list(tries), "the straight try"
@@ -32,7 +33,8 @@ def action(duel: Duel, phase: Phase, moves: Pair, whole: bool) -> list[str]:
     average = f"{duel.average(phase, side, own, other):.2f} damage on average"
     if isinstance(duel, Scene) and move.kind == TRY:
         works = f"works {percent(duel.try_chance(phase, move), 0, exact=True)} of the time"
-        return [f"{'His ' * side}{own} {works}{f', for {average}' * bool(move.dv)}."]
+        whose = "His " if side is Side.FOE else ""
+        return [f"{whose}{own} {works}, for {average}." if move.dv else f"{whose}{own} {works}."]
     if not move.attacks:
         return []
     if side is Side.YOU:
@@ -48,30 +50,30 @@ def action(duel: Duel, phase: Phase, moves: Pair, whole: bool) -> list[str]:
         }
         if isinstance(duel, Scene) and side is duel.caught is victim.other:
             befalls["stuns"] = sum(c for r, c in odds.items() if duel.stuns(move, r.damage))
+        by = ""
+        if victim is Side.YOU:
+            by = "the blow " if side is Side.FOE else "his defence "
         for verb, chance in befalls.items():
             if chance and whole:
-                by = "" if victim else "the blow " if side else "his defence "
                 parts.append(f"{by}{verb} {him} {percent(chance, 0)} of the time")
-    if whole and side is Side.YOU and phase.attacker == phase.leader:
+    if whole and side is Side.YOU and phase.is_leading:
         parts.append(f"costs you {move.bal or 'no'} imbalance")
     if whole and side is Side.FOE:
         defence = duel.technique(other)
-        parts.append(
-            f"on a hit costs you {defence.bal or 'no'} imbalance"
-            + f" and him {defence.abal}" * bool(defence.abal)
-        )
+        his = f" and him {defence.abal}" if defence.abal else ""
+        parts.append(f"on a hit costs you {defence.bal or 'no'} imbalance{his}")
     return [f"{lead} {listing(parts, 'and')}."]
 
 
 def lead(state: State, coin: Sequence[tuple[State, float]]) -> list[str]:
-    """Before the coin, `coin` has each way that it can fall, with YOU's score."""
+    """What leading is worth. Before the coin, `coin` has each way that it falls, with its score."""
     phase = Phase.of(state)
     stays = "the leader's imbalance is still on him when the other strikes back"
     cleared = "whoever goes second has his cleared by the round's end"
     if not coin:
         if phase.actor is not Side.YOU:
             return []
-        if phase.attacker == phase.leader:
+        if phase.is_leading:
             return [
                 "Leading can hurt: any imbalance that you take now makes you that much easier to"
                 " hit when he strikes back."
@@ -80,7 +82,7 @@ def lead(state: State, coin: Sequence[tuple[State, float]]) -> list[str]:
     scores = {Phase.of(fallen).actor: score for fallen, score in coin}
     gain = scores[Side.YOU] - scores[Side.FOE]
     first, second = (percent(scores[side], 2) for side in Side)
-    both = f" ({first}, against {second} going second)" * (first != second)
+    both = f" ({first}, against {second} going second)" if first != second else ""
     if gain < -1e-9:
         return [f"Leading hurts you here{both}: {stays}, but {cleared}."]
     worth = f"helps you here{both}" if gain > 1e-9 else "makes no difference here"

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from payoffs.contest.contest import Side
 from payoffs.system.state import State
 
-NOBODY = 0
+NOBODY, BOTH = 0, 3
 WHO = ("nobody", "you", "foe", "both")
 DRAWN = ("no", "yes")
 SIDES = (None, Side.YOU, Side.FOE)
+DAMAGE = ("damage", "foe_damage")  # the keys of each side's wounds in a state
 
 
 def who(side: int) -> int:
@@ -43,7 +44,16 @@ class Phase(NamedTuple):
 
     @property
     def actor(self) -> Side | None:
+        """Whose action it is; None before the coin."""
         return SIDES[self.attacker]
+
+    @property
+    def is_leading(self) -> bool:
+        """Whether the actor is he who won the coin, so that the other has yet to act."""
+        return self.attacker == self.leader
+
+    def is_disarmed(self, side: int) -> bool:
+        return bool(self.disarmed & who(side))
 
     def is_prone(self, side: int) -> bool:
         return bool(self.prone & who(side))
@@ -58,6 +68,7 @@ class Phase(NamedTuple):
         return self.foe_imbalance if side else self.imbalance
 
     def led_by(self, side: Side) -> Phase:
+        """The phase once the coin has fallen for a side."""
         return self._replace(attacker=who(side), leader=who(side))
 
 
@@ -78,30 +89,38 @@ class Change(NamedTuple):
 
 def advance(phase: Phase, change: Change, actions: int) -> Phase:
     """The phase after an action. If nobody attacks in it, the round has ended."""
-    attacker, leader, action, prone, held, imbalance, foe_imbalance = phase[:7]
-    lasting = phase.disarmed | change.disarmed, change.stunned, phase.drawn | change.drawn
-    prone = (prone | change.felled) & ~change.risen
+    held = phase.held
     if change.freed or change.felled not in (NOBODY, held):  # whoever falls lets go
         held = NOBODY
-    held = change.seized or held
-    if action < actions:
-        action += 1
-    elif attacker == leader:
-        attacker, action = who(0) + who(1) - attacker, 1
-    else:
-        return Phase(NOBODY, NOBODY, 1, prone, held, 0, 0, *lasting)
-    imbalance, foe_imbalance = imbalance + change.imbalance, foe_imbalance + change.foe_imbalance
-    return Phase(attacker, leader, action, prone, held, imbalance, foe_imbalance, *lasting)
+    attacker, leader, action = phase.attacker, phase.leader, phase.action + 1
+    imbalance = phase.imbalance + change.imbalance
+    foe_imbalance = phase.foe_imbalance + change.foe_imbalance
+    if action > actions and phase.is_leading:
+        attacker, action = BOTH - attacker, 1
+    elif action > actions:
+        attacker, leader, action, imbalance, foe_imbalance = NOBODY, NOBODY, 1, 0, 0
+    return Phase(
+        attacker,
+        leader,
+        action,
+        prone=(phase.prone | change.felled) & ~change.risen,
+        held=change.seized or held,
+        imbalance=imbalance,
+        foe_imbalance=foe_imbalance,
+        disarmed=phase.disarmed | change.disarmed,
+        stunned=change.stunned,
+        drawn=phase.drawn | change.drawn,
+    )
 
 
 def forget(phase: Phase, actions: int, most: tuple[int, int]) -> Phase:
     """Drop the imbalance that no blow can meet this round, and any past the `most` that counts."""
-    attacker, leader, action, _, _, imbalance, foe_imbalance = phase[:7]
-    kept = [min(imbalance, most[0]), min(foe_imbalance, most[1])]
-    if attacker:
-        side = attacker - 1
-        if attacker != leader:
+    kept = [min(phase.imbalance, most[0]), min(phase.foe_imbalance, most[1])]
+    if (side := phase.actor) is not None:
+        if not phase.is_leading:
             kept[side] = 0
-        if action == actions and not phase.can_attack(side):
+        if phase.action == actions and not phase.can_attack(side):
             kept[1 - side] = 0
-    return Phase._make([*phase[:5], *kept, *phase[7:]])
+    if kept == [phase.imbalance, phase.foe_imbalance]:
+        return phase
+    return phase._replace(imbalance=kept[0], foe_imbalance=kept[1])

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from payoffs.system.state import PositionOption, State, refuse_option
-from payoffs.text.errors import SizeupError
+from payoffs.text.errors import Message, OptionName, SizeupError
 from payoffs.text.spelling import fold, look_up, whole, yes
-from payoffs.traveller.phases import NOBODY, WHO
+from payoffs.traveller.phases import DAMAGE, NOBODY, WHO
 from payoffs.traveller.resolution import Duel
 from payoffs.traveller.rules import CONTEST
 
@@ -25,18 +25,34 @@ OPTIONS = {
     "drawn": PositionOption("yes|no", "In a scene: whether the pistol is out."),
 }
 _MOST_IMBALANCE = 400
+_PEOPLE = {"attacker": WHO[:3], "leader": WHO[:3], "prone": WHO, "held": WHO[:3], "disarmed": WHO}
 _NEEDS = {
     "disarmed": "a scene with a weapon in it, or a campaign in which some move has disarm = true",
-    "stunned": "--scene flee or --scene pistol",
-    "drawn": "--scene pistol",
+    "stunned": Message(OptionName("scene", "flee"), " or ", OptionName("scene", "pistol")),
+    "drawn": OptionName("scene", "pistol"),
 }
 _INSTEAD = {
-    "turn": "it goes by rounds, so give --round",
-    "sees": "who sees is a rule, --rule blows=declared or blows=secret",
+    "turn": Message("it goes by rounds, so give ", OptionName("round")),
+    "sees": Message(
+        "who sees is a rule, ", OptionName("rules", {"blows": "declared"}), " or blows=secret"
+    ),
 }
 
 
 def read_state(asked: Mapping[str, object], duel: Duel) -> State:
+    """The start, but for the options asked. Refuses any that does not apply."""
+    used = ["round", *DAMAGE, *duel.gauges]
+    _check_options(asked, used)
+    said = dict(asked)
+    for key, fighter, out_at in zip(DAMAGE, duel.fighters, duel.out_at, strict=True):
+        if fighter.damage >= out_at and key not in said:
+            raise SizeupError(f"{fighter.title} is out already: it takes {out_at} damage.")
+        said.setdefault(key, fighter.damage)
+    if (stunned := fold(str(said.get("stunned")))) in ("you", "foe"):
+        if stunned == duel.rules.caught:
+            raise SizeupError("only the attacker of the fighter who is caught can be stunned.")
+        said["stunned"] = duel.rules.stun_actions
+
     amounts = {
         "round": (1, duel.rules.rounds),
         "damage": (0, duel.out_at[0] - 1),
@@ -46,51 +62,43 @@ def read_state(asked: Mapping[str, object], duel: Duel) -> State:
         "foe_imbalance": (0, _MOST_IMBALANCE),
         "stunned": (0, duel.rules.stun_actions),
     }
-    start = {"damage": duel.fighters[0].damage, "foe_damage": duel.fighters[1].damage}
-    for (key, damage), fighter, out_at in zip(
-        start.items(), duel.fighters, duel.out_at, strict=True
-    ):
-        if damage >= out_at and key not in asked:
-            raise SizeupError(f"{fighter.title} is out already: it takes {out_at} damage.")
-    used, asked = ["round", *start, *duel.gauges], dict(asked)
-    if str(asked.get("stunned")).lower() in ("you", "foe") and duel.caught is not None:
-        if fold(str(asked["stunned"])) == duel.rules.caught:
-            raise SizeupError("only the attacker of the fighter who is caught can be stunned.")
-        asked["stunned"] = duel.rules.stun_actions
-    people = {
-        "attacker": WHO[:3],
-        "leader": WHO[:3],
-        "prone": WHO,
-        "held": WHO[:3],
-        "disarmed": WHO,
-    }
-    for key in asked:
-        if key in _INSTEAD:
-            raise SizeupError(f"--{key} does not apply to the {CONTEST} contest: {_INSTEAD[key]}.")
-        if key in _NEEDS and key not in used:
-            raise SizeupError(f"--{key} needs {_NEEDS[key]}.")
-        if key not in used:
-            refuse_option(
-                key, CONTEST, (key for key in [*amounts, *people, "drawn"] if key in used)
-            )
     state = {
-        key: whole(asked.get(key, start.get(key, least)), f"--{fold(key)}", least, most)
+        key: whole(said.get(key, least), OptionName(key), least, most)
         for key, (least, most) in amounts.items()
     }
-    state["drawn"] = int(yes(asked.get("drawn", False), "--drawn"))
-    state |= {key: _person(asked.get(key, NOBODY), key, words) for key, words in people.items()}
+    state["drawn"] = int(yes(said.get("drawn", False), OptionName("drawn")))
+    state |= {key: _person(said.get(key, NOBODY), key) for key in _PEOPLE}
     state["attacker"] = state["attacker"] or state["leader"]
     state["leader"] = state["leader"] or state["attacker"]
     if state["action"] > 1 and not state["attacker"]:
-        raise SizeupError("--action needs --attacker you or --attacker foe, to say whose it is.")
+        you, foe = OptionName("attacker", "you"), OptionName("attacker", "foe")
+        raise SizeupError(
+            OptionName("action"), " needs ", you, " or ", foe, ", to say whose it is."
+        )
     if state["held"] and not duel.holds:
-        raise SizeupError("--held needs a campaign in which some move has hold = true.")
+        needs = " needs a campaign in which some move has hold = true."
+        raise SizeupError(OptionName("held"), needs)
     return {key: state[key] for key in used}
 
 
-def _person(value: object, key: str, words: tuple[str, ...]) -> int:
-    """A word, or the reading itself, so that a state can be asked for again."""
+def _check_options(asked: Mapping[str, object], used: list[str]) -> None:
+    """Refuse the first option that this duel has no use for."""
+    for key in asked:
+        if key in _INSTEAD:
+            refusal = f" does not apply to the {CONTEST} contest: "
+            raise SizeupError(OptionName(key), refusal, _INSTEAD[key], ".")
+        if key in _NEEDS and key not in used:
+            raise SizeupError(OptionName(key), " needs ", _NEEDS[key], ".")
+        if key not in used:
+            refuse_option(key, CONTEST, used)
+
+
+def _person(value: object, key: str) -> int:
+    """A reading of WHO, from its word or from itself, so that a state can be asked for again."""
+    words = _PEOPLE[key]
     if isinstance(value, int) and 0 <= value < len(words):
         return value
+    if fold(str(value)) == "none":
+        return NOBODY
     readings = {word: reading for reading, word in enumerate(words)}
-    return NOBODY if fold(str(value)) == "none" else look_up(str(value), readings, f"--{key} value")
+    return look_up(str(value), readings, Message(OptionName(key), " value"))

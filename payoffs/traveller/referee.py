@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from payoffs.contest.contest import Contest, Ending, Move, Position, Side, Size
+from payoffs.contest.contest import Contest, Ending, Side, Size
 from payoffs.contest.dice import Dice, Roll
 from payoffs.contest.split import read_split
 from payoffs.system.referee import Referee
@@ -12,6 +12,7 @@ from payoffs.system.state import (
     Choosing,
     Clock,
     Facts,
+    Pair,
     Played,
     Pool,
     State,
@@ -20,15 +21,15 @@ from payoffs.system.state import (
 )
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import listing
+from payoffs.traveller.arithmetic import damage_why
 from payoffs.traveller.commentary import TravellerCommentary
 from payoffs.traveller.fighter import Traveller
-from payoffs.traveller.phases import Phase, advance, who
+from payoffs.traveller.phases import DAMAGE, Phase, advance, who
 from payoffs.traveller.positions import read_state
 from payoffs.traveller.repertoire import Techniques
 from payoffs.traveller.resolution import Rolled
 from payoffs.traveller.rules import TravellerRules
 from payoffs.traveller.scenes import TRY, duel_of
-from payoffs.traveller.scoreboard import DAMAGE
 from payoffs.traveller.tables import Tables
 from payoffs.traveller.techniques import COIN, WAIT, Technique
 
@@ -50,6 +51,8 @@ _NOTHING: Facts = {
 
 
 class TravellerReferee(Referee):
+    """Two fighters under the MegaTraveller rules. Its turn is one action, or the coin."""
+
     fighters: tuple[Traveller, Traveller]
     commentary: TravellerCommentary
     kept_score = ("damage", "foe_damage", "round")
@@ -77,7 +80,7 @@ class TravellerReferee(Referee):
             tags = self.commentary.tags(state, side)
             if side is self.duel.caught and self.rules.scene == "flee" and "fled" not in state:
                 tags.insert(0, "fleeing")
-            if side is Phase.of(state).actor:
+            if side is Phase.of(state).actor and not self._tables.scoreboard.ending(state):
                 tags.append(f"action {state['action']} of {self.rules.actions}")
             found.append(
                 Status(
@@ -126,9 +129,6 @@ class TravellerReferee(Referee):
         phase = Phase.of(self.leading(at))
         return self._tables.exchange(phase, phase.actor or Side.YOU)
 
-    def locate(self, contest: Contest, state: State) -> Position:
-        return self._tables.locate(contest, state)
-
     def leading(self, state: State) -> State:
         return _settled(state, Side.YOU)
 
@@ -142,51 +142,55 @@ class TravellerReferee(Referee):
             raise SizeupError(f"your foe is {plight}, so there is no blow to counter.")
         return state
 
-    def staged(self, state: State, moves: tuple[Move, Move]) -> State:
+    def staged(self, state: State, moves: Pair) -> State:
         for side in Side:
             move = str(moves[side])
             if move not in (WAIT, COIN) and (kind := self.duel.technique(move).kind) != "defence":
+                state = _settled(state, side)
                 # No defence works against a try, so the other may as well write Wait.
-                return {**_settled(state, side), **({"tries": 1} if kind == TRY else {})}
+                return {**state, "tries": 1} if kind == TRY else state
         return state if COIN in moves else _settled(state, Side.YOU)
 
     def play(
-        self, state: State, moves: tuple[Move, Move], dice: Dice, takes: tuple[str, str] = ("", "")
+        self, state: State, moves: Pair, dice: Dice, takes: tuple[str, str] = ("", "")
     ) -> Played:
         if any(takes):
             raise SizeupError(_ONE_POOL)
         phase = Phase.of(state)
         if (side := phase.actor) is None:
-            you, foe = (f"{fighter.title} leads" for fighter in self.fighters)
-            leads = range(self.rules.lead_on, 7)
-            roll = dice(Roll(Side.YOU, 1, "for the lead", succeeds=leads, verdicts=(you, foe)))
-            after = _settled(state, self.duel.leader(roll))
-            tossed: tuple[Facts, Facts] = {**_NOTHING, "roll": roll}, _NOTHING
-            return Played(after, None, tossed, self._tables.choice(Phase.of(after)).sees, after, {})
-        rolled = self.duel.roll(phase, side, str(moves[side]), str(moves[1 - side]), dice)
+            return self._toss(state, dice)
+        rolled = self.duel.roll(phase, side, str(moves[side]), str(moves[side.other]), dice)
         change, damage = rolled.result
         later = advance(phase, change, self.rules.actions)
-        board = {
-            "round": state["round"] + (later.actor is None),
-            "damage": state["damage"] + (damage if side else 0),
-            "foe_damage": state["foe_damage"] + (0 if side else damage),
-        }
-        ending = self._tables.scoreboard.ending(**board, fled=change.fled)
-        if ending and (change.fled or ending.how == "knock-out"):
-            board["round"] = state["round"]  # it is over in the round of the blow
+        after = {key: state[key] for key in ("round", *DAMAGE)}
+        after |= {key: getattr(later, key) for key in self.duel.gauges}
+        after[DAMAGE[side.other]] += damage
+        if change.fled:
+            after["fled"] = 1
+        # A knock-out or an escape is over in the round of its action.
+        if later.actor is None and not self._tables.scoreboard.ending(after):
+            after["round"] += 1
+        ending = self._tables.scoreboard.ending(after)
         facts = _facts(rolled, Side.YOU, side), _facts(rolled, Side.FOE, side)
         sees = None if ending else self._tables.choice(later).sees
-        after = board | {key: getattr(later, key) for key in self.duel.gauges}
-        after |= {"fled": 1} if change.fled else {}
-        return Played(
-            after, ending, facts, sees, after, {(side, 1): (0, 0), (side.other, 1): (damage, 0)}
-        )
+        taken = {(side, 1): (0, 0), (side.other, 1): (damage, 0)}
+        why = damage_why(self.duel, side, moves, rolled)
+        return Played(after, ending, facts, sees, after, taken, why)
+
+    def _toss(self, state: State, dice: Dice) -> Played:
+        """The coin, for who leads the round."""
+        you, foe = (f"{fighter.title} leads" for fighter in self.fighters)
+        leads = range(self.rules.lead_on, 7)
+        roll = dice(Roll(Side.YOU, 1, "for the lead", succeeds=leads, verdicts=(you, foe)))
+        after = _settled(state, self.duel.leader(roll))
+        facts: tuple[Facts, Facts] = {**_NOTHING, "roll": roll}, _NOTHING
+        return Played(after, None, facts, self._tables.choice(Phase.of(after)).sees, after, {})
 
     def hurt(
         self, state: State, side: Side, amount: str, member: int = 0
     ) -> tuple[State, Ending | None]:
         after = {**state, DAMAGE[side]: state[DAMAGE[side]] + _points(amount)}
-        return after, self._tables.scoreboard.ending(*(after[key] for key in ("round", *DAMAGE)))
+        return after, self._tables.scoreboard.ending(after)
 
     def heal(self, state: State, side: Side, amount: str, member: int = 0) -> State:
         if not (damage := state[DAMAGE[side]]):
@@ -195,6 +199,7 @@ class TravellerReferee(Referee):
 
 
 def _points(amount: str) -> int:
+    """The points in an amount of damage or healing, which may not be split."""
     if not (said := read_split(amount)).free:
         raise SizeupError(_ONE_POOL if any(said) else "say how much, as in '3'.")
     return said.free
@@ -206,6 +211,7 @@ def _settled(state: State, leader: Side) -> State:
 
 
 def _facts(rolled: Rolled, side: Side, actor: Side) -> Facts:
+    """One side's part in the actor's action."""
     change, damage = rolled.result
     tested = actor if rolled.stopped else actor.other  # whose footing the action tried
     facts: Facts = {
@@ -214,7 +220,7 @@ def _facts(rolled: Rolled, side: Side, actor: Side) -> Facts:
         "felled": change.felled == who(side),
         "seized": change.seized == who(side),
         "disarmed": change.disarmed == who(side),
-        "imbalance": change[side],
+        "imbalance": change.foe_imbalance if side else change.imbalance,
     }
     if side is actor:
         facts |= {"modifier": rolled.modifier, "roll": rolled.roll, "margin": rolled.margin}

@@ -20,6 +20,8 @@ TEMPERAMENTS = {  # these are ours; the page has none
 
 
 class Techniques(Repertoire):
+    """One fighter's blows, defences and escapes. A move is a technique's name."""
+
     def __init__(self, tables: Tables, side: Side) -> None:
         self._tables, self.duel, self.side = tables, tables.duel, side
         self.fighter = self.duel.fighters[side]
@@ -32,9 +34,8 @@ class Techniques(Repertoire):
     def objection(self, move: Move, state: State) -> str:
         phase = Phase.of(state)
         options = self._options(phase)
-        if move in options or (
-            move == WAIT and state.get("tries") and self.side is not phase.actor
-        ):
+        awaits_a_try = move == WAIT and state.get("tries") and self.side is not phase.actor
+        if move in options or awaits_a_try:
             return ""
         known = self.duel.techniques.get(str(move))
         if known and (lack := self.duel.lacks(self.side, known)):
@@ -78,7 +79,10 @@ class Techniques(Repertoire):
 
 
 def _suits(temperament: str, move: Technique, options: Sequence[Technique], steady: bool) -> bool:
-    """`options` are all that he could play now. A `steady` foe is upright, free and balanced."""
+    """Whether a temperament likes a move among its `options`.
+
+    A `steady` foe is upright, free and balanced.
+    """
     if move.kind == TRY:  # whatever his temper, it is what he is here for
         return True
     options = [option for option in options if option.kind != TRY]

@@ -10,7 +10,7 @@ from payoffs.contest.contest import Side
 from payoffs.contest.dice import Dice, Roll, ways
 from payoffs.text.spelling import fold
 from payoffs.traveller.fighter import Traveller
-from payoffs.traveller.phases import Phase, who
+from payoffs.traveller.phases import Phase
 from payoffs.traveller.resolution import Duel, Odds, Outcome, Rolled
 from payoffs.traveller.rules import TravellerRules
 from payoffs.traveller.techniques import PISTOL, WAIT, Technique
@@ -22,6 +22,7 @@ FLEE, DRAW, SHOOT, DISARM = "Try to Flee", "Try to Draw", "Try to Shoot", "Disar
 def duel_of(
     fighters: tuple[Traveller, Traveller], rules: TravellerRules, moves: Mapping[str, Technique]
 ) -> Duel:
+    """The plain duel, or the scene that the rules ask for."""
     return (Duel if rules.scene == "off" else Scene)(fighters, rules, moves)
 
 
@@ -41,6 +42,8 @@ def scene_moves(rules: TravellerRules, known: Mapping[str, Technique]) -> dict[s
 
 
 class Scene(Duel):
+    """A duel in which one fighter may also try to flee, or to draw and shoot."""
+
     caught: Side
 
     def __init__(
@@ -55,9 +58,10 @@ class Scene(Duel):
 
     @property
     def gauges(self) -> list[str]:
-        return [*super().gauges, "stunned", *["drawn"] * self._holstered]
+        return [*super().gauges, "stunned", *(["drawn"] if self._holstered else [])]
 
     def _draws(self, side: Side) -> bool:
+        """Whether he is the one who has a pistol to draw."""
         return self._holstered and side is self.caught
 
     def lacks(self, side: Side, move: Technique) -> str:
@@ -68,8 +72,8 @@ class Scene(Duel):
         return super().lacks(side, move)
 
     def hindrance(self, side: Side, move: Technique, phase: Phase) -> str:
-        if move.name == DRAW and (phase.drawn or phase.disarmed & who(side)):
-            return "he is disarmed" if phase.disarmed & who(side) else "he has drawn already"
+        if move.name == DRAW and (phase.drawn or phase.is_disarmed(side)):
+            return "he is disarmed" if phase.is_disarmed(side) else "he has drawn already"
         if move.needs == PISTOL and self._draws(side) and not phase.drawn:
             return "he has not drawn his pistol"
         return super().hindrance(side, move, phase)
@@ -77,17 +81,19 @@ class Scene(Duel):
     def armed(self, side: Side, phase: Phase) -> bool:
         if not self._draws(side):
             return super().armed(side, phase)
-        return bool(phase.drawn or self.fighters[side].weapon) and not phase.disarmed & who(side)
+        return bool(phase.drawn or self.fighters[side].weapon) and not phase.is_disarmed(side)
 
     def try_chance(self, phase: Phase, move: Technique) -> float:
-        """A stunned attacker holds nobody in melee, so there is then no task to pass."""
+        """The chance that a try works. It is certain while the attacker is stunned."""
         return 1.0 if phase.stunned else self.chance(self.footing_dm(self.caught, move))
 
     def stuns(self, move: Technique, damage: int) -> bool:
-        """Not a shot: it could not miss a stunned man, so one stun would settle the scene."""
+        """Whether a move stuns, by doing so much damage."""
+        # Not a shot: it could not miss a stunned man, so one stun would settle the scene.
         return move.attacks and damage >= self.rules.stun_damage
 
     def _tried(self, move: Technique, works: bool, thrown: int = 0) -> Outcome:
+        """What comes of a try, given any roll for its damage."""
         change = self._spent(self.caught, move.bal)
         if not works:
             return Outcome(change)
@@ -95,6 +101,7 @@ class Scene(Duel):
         return Outcome(change, self.damage(move, thrown, self.armor_share(self.caught, move)))
 
     def _with_stun(self, phase: Phase, side: Side, move: Technique, result: Outcome) -> Outcome:
+        """An outcome with the stun that it starts, or what is left of one."""
         left = phase.stunned
         if side is self.caught:
             stuns = self.stuns(move, result.damage)
@@ -114,7 +121,11 @@ class Scene(Duel):
     def _roll_try(self, phase: Phase, move: Technique, dice: Dice) -> Rolled:
         side = self.caught
         dm = self.footing_dm(side, move)
-        roll = None if phase.stunned else dice(self.task(side, move.name[4:].lower(), dm))
+        roll = (
+            None
+            if phase.stunned
+            else dice(self.task(side, move.name.removeprefix("Try ").lower(), dm))
+        )
         margin = 0 if roll is None else self.margin(roll, dm)
         wounds = margin is not None and move.dv and self.armor_share(side, move)
         thrown = dice(Roll(side, move.dv, "for damage")) if wounds else None
