@@ -53,7 +53,8 @@ class Boards:
         for bout, run in self.runs.items():
             turn, *axes = np.indices(self.shapes[bout], np.int32, sparse=True)
             opening = self.scoreboard.opening(bout)
-            own = {**opening, "turn": turn + 1, **self.scoreboard.readings(bout, axes)}
+            own: dict[str, Amount] = {**opening, "turn": turn + 1}
+            own |= self.scoreboard.readings(bout, axes)
             for key in (key for key in opening if key in labels):
                 if key not in readings:
                     readings[key] = np.empty(self.count, np.int32)

@@ -131,7 +131,7 @@ class Gauntlet(Scoreboard):
         return [member.body.joined(*member.body.axes(state)) for member in bout.members]
 
     def readings(self, bout: Bout, axes: Sequence[Numbers]) -> dict[str, Numbers]:
-        readings = {}
+        readings: dict[str, Numbers] = {}
         for member, axis in zip(bout.members, axes, strict=True):
             st, ht = member.body.parted(axis)
             readings |= {member.body.damage_key: st + ht, member.body.ht_key: ht}

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from payoffs.gurps.effects import EFFECT_KEYS as EFFECT_KEYS
-from payoffs.gurps.effects import HT_ONLY as HT_ONLY
 from payoffs.gurps.effects import Effect as Effect
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import fold, quote, tidy

@@ -7,9 +7,10 @@ import numpy as np
 
 from payoffs.contest.contest import Contest, Ints, Side
 from payoffs.gurps.contest import TacticalLayout
-from payoffs.gurps.fighter import LIMITS, SKILL_PER_LEVEL, Fighter
+from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.gauntlet import Gauntlet
 from payoffs.gurps.referee import TacticalReferee
+from payoffs.gurps.rules import LIMITS, SKILL_PER_LEVEL
 from payoffs.gurps.scoreboard import DRAW, WIN
 from payoffs.gurps.tables import Events
 from payoffs.system.candidates import Sights

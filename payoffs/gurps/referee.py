@@ -40,23 +40,11 @@ from payoffs.text.spelling import fold, listing, look_up
 
 CONTESTS = (*WOUNDING, *SCORING)
 ROLES = {"evader": Side.YOU, "pursuer": Side.FOE}  # YOU's part, and who evades then
-
-
-def fight(
-    you: Fighter | str,
-    foe: Fighter | str,
-    rules: Rules | None = None,
-    *,
-    contest: str = "fight",
-    role: str | None = None,
-) -> Contest:
-    """The tables of a fight, or of `boxing`, `pursuit`, `tug` or `race`, ready to solve."""
-    you, foe = (Fighter.parse(who) if isinstance(who, str) else who for who in (you, foe))
-    return TacticalReferee(you, foe, rules or Rules(), contest, read_role(role, contest)).tables()
+_TALLIES: dict[str, type[Pursuit | Tug | Race]] = {"pursuit": Pursuit, "tug": Tug, "race": Race}
 
 
 def read_role(role: str | None, contest: str) -> str | None:
-    """None stands for the default, so that naming it makes no other game."""
+    """YOU's role, checked. None stands for the default, so that naming it makes no other game."""
     if role is None:
         return None
     if fold(contest) != "pursuit":
@@ -64,11 +52,13 @@ def read_role(role: str | None, contest: str) -> str | None:
     return "pursuer" if look_up(role, ROLES, "role") else None
 
 
-_TALLIES = {"pursuit": Pursuit, "tug": Tug, "race": Race}
-
-
 class TacticalReferee(Referee):
     """Two sides under the tactical rules. Each is a Fighter, or in a fight a Lineup of them."""
+
+    fighters: tuple[Combatant, Combatant]
+    moves: tuple[Repertoire, Repertoire]
+    kept_score: tuple[str, ...]
+    scoreboard: Scoreboard
 
     def __init__(
         self,
@@ -94,9 +84,9 @@ class TacticalReferee(Referee):
             member.body.apart = bool(apart and apart[member.side])
 
     def _line_up(self, rules_by_side: list[Rules]) -> None:
+        """Put the fighters on the scoreboard of this contest."""
         lineups = [lineup_of(side) for side in self.fighters]
         waves = line_up(lineups, rules_by_side, self._idle)
-        self.scoreboard: Scoreboard
         if self.kind in _TALLIES:
             self.scoreboard = _TALLIES[self.kind](self.rules, lineups, waves, self._evader)
         elif self.kind == "boxing":
@@ -107,6 +97,7 @@ class TacticalReferee(Referee):
         self._speak_for(self.scoreboard.first)
 
     def _speak_for(self, bout: Bout) -> None:
+        """Make `moves` those of a bout."""
         self.bout = bout
         if self.scoreboard.is_one_on_one:
             self.moves = bout.members[Side.YOU].moves, bout.members[Side.FOE].moves
@@ -198,8 +189,6 @@ class TacticalReferee(Referee):
     def progress(self, contest: Contest, odds: PlayOdds) -> Progress:
         if self.scoreboard.is_one_on_one or not isinstance(contest.layout, TacticalLayout):
             return super().progress(contest, odds)
-        if callable(odds):
-            odds = odds.__self__  # type: ignore[attr-defined]
         return exact_progress(contest.layout, odds)
 
     # Play

@@ -15,7 +15,7 @@ from payoffs.contest.contest import Bools, Contest, Ints, Move, Numbers, Outcome
 from payoffs.gurps.members import Bout, Member, Phase
 from payoffs.gurps.orders import MemberOrder, Orders, targets_of
 from payoffs.gurps.scoreboard import Scoreboard
-from payoffs.gurps.turn import Amount, Result, run_turn
+from payoffs.gurps.turn import Amount, Play, Result, run_turn
 from payoffs.system.state import SEERS
 
 Figures: TypeAlias = tuple[int, ...]
@@ -131,7 +131,8 @@ def _worth_playing(bout: Bout, member: Member, phase: Phase) -> Ints:
 
 def _grid(scoreboard: Scoreboard, bout: Bout, conditions: tuple[int, ...]) -> Grid:
     """Run one turn with all that each side could play under some conditions."""
-    moves, plays = [], []
+    moves: list[Sequence[Move]] = []
+    plays: list[Play] = []
     for side in Side:
         members, targets = bout.of(side), targets_of(bout, side)
         foes = [bout.members.index(foe) for foe in bout.of(side.other)]
@@ -249,7 +250,9 @@ def _pooled(blocks: Sequence[tuple[Amount, Amount, Amount]]) -> tuple[Outcomes, 
     chance, event, phase = columns
     possible = (chance > 0).reshape(-1, ways)
     if possible.all():
-        return Outcomes(np.arange(0, total + 1, ways, np.int32), chance, event, phase), possible
+        return Outcomes(
+            np.arange(0, total + 1, ways, dtype=np.int32), chance, event, phase
+        ), possible
     starts = np.concatenate([[0], np.cumsum(possible.sum(axis=1))]).astype(np.int32)
     kept = possible.ravel()
     return Outcomes(starts, chance[kept], event[kept], phase[kept]), possible

@@ -117,7 +117,7 @@ class Body:
 
     def parted(self, wounds: Amount) -> tuple[Amount, Amount]:
         """The two axes again, from what `joined` gives."""
-        return divmod(wounds, self.shape[1])
+        return wounds // self.shape[1], wounds % self.shape[1]
 
     def hurt(self, st: Amount, ht: Amount, points: Amount, to_ht: Amount) -> tuple[Amount, ...]:
         """The two axes after some points, `to_ht` of them on HT, and whether he collapses."""

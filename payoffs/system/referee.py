@@ -123,8 +123,6 @@ class Referee(Protocol):
 
     def progress(self, contest: Contest, odds: PlayOdds) -> Progress:
         """How far each side gets under some play, and each fighter's chance of falling."""
-        if callable(odds):
-            return None  # type: ignore[return-value]
         knock_outs = {"win": 0.0, "draw": 0.0, "loss": 0.0}
         for ending, chance in zip(contest.endings, odds.endings.tolist(), strict=True):
             if "knock-out" in ending.how:

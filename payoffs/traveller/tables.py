@@ -58,7 +58,8 @@ class Scoreboard:
 
     def ending(self, state: State) -> Ending | None:
         """How the duel has ended; None if it goes on."""
-        reached = self._reached(*(state[key] for key in _BOARD_GAUGES), state.get("fled", 0))
+        round, damage, foe_damage = (state[key] for key in _BOARD_GAUGES)
+        reached = self._reached(round, damage, foe_damage, state.get("fled", 0))
         return self.endings[reached.index(True)] if any(reached) else None
 
     def board(self, round: Any, damage: Any, foe_damage: Any) -> Any:

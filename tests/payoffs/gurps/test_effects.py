@@ -218,3 +218,46 @@ def test_damage_and_healing_from_outside():
     assert judge.hurt(state, Side.YOU, "1 st")[1].result == "loss"
     with pytest.raises(SizeupError, match="nothing to heal"):
         judge.heal(state, Side.FOE, "1")
+
+
+def told(judge, at, slips, rolls=(HIT, HIT)):
+    state = judge.state(at)
+    moves = tuple(judge.moves[side].read(slip) for side, slip in enumerate(slips.split()))
+    played = judge.play(state, moves, Given(rolls))
+    return " ".join(judge.commentary.tell(state, moves, played)), played.why
+
+
+@pytest.mark.parametrize(
+    ("at", "slips", "rolls", "said"),
+    [
+        ({"condition": "gouge"}, "2/2+throw 4/0", (9, 9), "-5 (-3 for throw, -4 under gouge)"),
+        ({"condition": "wrench"}, "4/0 4/0", (9, 9), "hits for 2 (-3 under wrench)"),
+        ({}, "3/0+chink 4/0", (9, 9), "hits for 6 (+2 for chink)"),
+        ({}, "4/0 3/0+brace", (9, 9), "hits for 3 (-2 against brace)"),
+        ({}, "3/0+nerve 4/0", (9, 18), "hits for 4 (on HT for nerve)"),
+        ({}, "3/0+nerve 4/0", (9, 18), "misses, into a riposte for 2"),
+        ({}, "3/0+stun 4/0", (9, 9), "suffers stun (tactical level -2) for 1 turn"),
+    ],
+)
+def test_the_commentary_says_what_changed_a_number(at, slips, rolls, said):
+    assert said in told(referee("easy 16 weapon 3", "easy 16 armor 2"), at, slips, rolls)[0]
+
+
+@pytest.mark.parametrize(
+    ("rule", "bank", "slip", "said"),
+    [
+        ("any-time", 0, "1/1", "easy 16 banks the 2 that he held back."),
+        ("any-time", 3, "1/1", "easy 16 holds back 2, but his bank is full at 4."),
+        ("any-time", 3, "5/0", "easy 16 spends 1 banked point."),
+        ("next-turn", 3, "5/0", "easy 16 spends 1 banked point, and the rest lapses."),
+        ("next-turn", 3, "4/0", "easy 16's unspent bank of 3 lapses."),
+    ],
+)
+def test_the_commentary_says_why_a_bank_changed(rule, bank, slip, said):
+    text, why = told(referee(bank=rule), {"bank": bank}, f"{slip} 4/0")
+    assert text.endswith(said)
+    assert why == (said,)
+
+
+def test_a_plain_turn_needs_no_reasons():
+    assert told(referee(bank="any-time"), {"bank": 2}, "4/0 2/2")[1] == ()

@@ -1,9 +1,13 @@
 """One turn with given dice: the text's worked examples, and our rulings."""
 
+import runpy
+from pathlib import Path
+
 import pytest
 
 from payoffs import Campaign, Fighter, Game, Side, SizeupError
 from payoffs.contest.dice import Given
+from solver import solve
 
 
 def play(you, foe, move, foe_move, rolls=(3, 3), contest=None, at=None, campaign="", **rules):
@@ -147,3 +151,28 @@ def test_the_tally_of_a_pursuit_stops_at_zero():
     assert (
         play("masque", "louie", "6/0", "4/0", (18, 3), "pursuit", {"tally": 1}).state["tally"] == 0
     )
+
+
+def test_the_plain_rule_in_a_few_lines_has_the_same_score(capsys):
+    runpy.run_path(Path(__file__).parents[3] / "examples/plain_rule.py")
+    score = solve(Game.of().tables("hard 13", "easy 16")).score
+    assert capsys.readouterr().out == f"{score:.7f}\n" == "0.9655996\n"
+
+
+@pytest.mark.parametrize(
+    ("contest", "at", "clock", "pools", "tags"),
+    [
+        ("fight", {"damage": 11, "sees": "foe"}, "Turn 4", [[1, 8], [10, 10]], "has the look"),
+        ("boxing", {"round": 2}, "Round 2 of 3, turn 6 of 15", [[10, 10], [10, 10]], ""),
+        ("pursuit", {"tally": 2, "turn": 3}, "Turn 3 of 10", [[2], []], "fleeing pursuing"),
+        ("tug", {"tally": -2}, "Turn 1 of 10", [[0], [2]], ""),
+        ("race", {"tally": 3, "foe_tally": 5}, "Turn 1 of 10", [[3], [5]], ""),
+    ],
+)
+def test_every_contest_tells_its_clock_and_statuses(contest, at, clock, pools, tags):
+    referee = Game.of(contest=contest).referee("masque", "louie")
+    state = referee.state(at)
+    statuses = referee.statuses(state)
+    assert referee.clock(state, turns_played=3)["text"] == clock
+    assert [[pool["left"] for pool in each["pools"]] for each in statuses] == pools
+    assert " ".join(tag for each in statuses for tag in each["tags"]) == tags

@@ -272,3 +272,15 @@ def test_each_temperament_keeps_to_some_blows_and_defences():
     assert liked["tactician"] == ["Sweep Kick", "Feint", "Catch", "Parry"]
     assert {"Haymaker", "Block"}.isdisjoint(liked["cautious"])
     assert liked["show-off"][-2:] == ["Feint", "Parry"]
+
+
+def test_statuses_and_the_reasons_for_a_dm():
+    judge = Game.of(contest="traveller", rules={"scene": "flee"}).referee("skill 2", "skill 2")
+    state = judge.state({"attacker": "foe", "imbalance": 3, "damage": 4, "round": 2})
+    you, foe = judge.statuses(state)
+    assert (you["tags"], foe["tags"]) == (["fleeing", "imbalance 3"], ["action 1 of 2"])
+    assert you["pools"] == [{"name": "hits", "left": 7, "full": 11}]
+    assert judge.clock(state)["text"] == "Round 2 of 20"
+    assert (
+        "(+3 for the foe's imbalance)" in judge.commentary.calls(state, ("Block", "Snap Kick"))[0]
+    )
