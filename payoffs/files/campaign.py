@@ -58,7 +58,7 @@ class Campaign:
     A fault in another file that it names, such as a sheet, stops only what needs that file.
     """
 
-    def __init__(self, text: str = "", file: AnyPath = "campaign", *, _fighters: bool = True):
+    def __init__(self, text: str = "", file: AnyPath = "campaign") -> None:
         if not isinstance(text, str):
             raise SizeupError(
                 f"{quote(repr(text))} is not a campaign's text. For a file, use Campaign.load."
@@ -86,7 +86,7 @@ class Campaign:
         for kind, book in self._books.items():
             contest = self.contest if self.contest in kind.contests else kind.contests[0]
             self._books[kind] = book.under(self.rules(contest), contest)
-        self._entries = dict(top.section("fighters").sections(short="like")) if _fighters else {}
+        self._entries = dict(top.section("fighters").sections(short="like"))
         self._read_fighters()
 
     @staticmethod
@@ -198,15 +198,19 @@ class Campaign:
 
     def unreadable(self, contest: str) -> Mapping[str, SizeupError]:
         """Its own fighters whose sheets cannot be read, with why."""
-        return self.unread if isinstance(self.rulebook(contest), TacticalRulebook) else {}
+        return self._unread if isinstance(self.rulebook(contest), TacticalRulebook) else {}
+
+    def read(self, text: str, contest: str, folder: Path = Path()) -> Written:
+        """One fighter as written: by name, as text, or by a sheet's path from a `folder`."""
+        try:
+            return read_fighter(text, self.rulebook(contest), self.named(contest), folder)
+        except SizeupError as mistake:
+            raise SizeupError(self._first_fault(text, mistake).message) from None
 
     def fighter(self, text: str, contest: str) -> Combatant:
-        """One fighter, from a name, fighter text or the path of a sheet."""
+        """The same as a fighter, under the campaign's own rules."""
         campaign = self.under(contest, self.rules(contest))
-        if lost := leading_name(split(text), campaign.unread):
-            raise SizeupError(lost[0].message)
-        book = campaign.rulebook(contest)
-        return book.fighter(read_fighter(text, book, campaign.named(contest)).fields)
+        return campaign.rulebook(contest).fighter(campaign.read(text, contest).fields)
 
     def title(self, name: str) -> str:
         """The full name of something under `[fighters]`."""
@@ -229,7 +233,7 @@ class Campaign:
         self._own: dict[type[Rulebook], set[str]] = {kind: set() for kind in RULEBOOKS}
         self.sides: dict[str, str] = {}
         self.guesses: dict[str, str] = {}
-        self.unread: dict[str, SizeupError] = {}
+        self._unread: dict[str, SizeupError] = {}
         for name, section in self._entries.items():
             like, _ = section.get("like", words, ""), self.note(name)
             if (mistake := self._enrol(name, section)) is None:
@@ -240,18 +244,18 @@ class Campaign:
             elif self._is_side(like):
                 section.allow(["like", "name", "note"])
                 self.sides[name] = like
-            elif SHEET_TEXT.fullmatch(like) or leading_name(split(like), self.unread):
+            elif SHEET_TEXT.fullmatch(like) or leading_name(split(like), self._unread):
                 stats_in(section, self._books[TacticalRulebook], beside=("name", "note", "like"))
                 self._forget(TacticalRulebook, name)
-                self.unread[name] = self._first_fault(like, mistake)
+                self._unread[name] = self._first_fault(like, mistake)
             else:
                 raise mistake
         for name in self.sides:  # last, so that a side may stand above its fighters
             self._check_side(name)
 
-    def _first_fault(self, like: str, mistake: SizeupError) -> SizeupError:
-        """The mistake of the unread fighter that one is like, or else his own."""
-        earlier = None if SHEET_TEXT.fullmatch(like) else leading_name(split(like), self.unread)
+    def _first_fault(self, text: str, mistake: SizeupError) -> SizeupError:
+        """Why a fighter who is named in text could not be read, or else this mistake."""
+        earlier = None if SHEET_TEXT.fullmatch(text) else leading_name(split(text), self._unread)
         return earlier[0] if earlier else mistake
 
     def _is_side(self, like: str) -> bool:
@@ -293,7 +297,7 @@ class Campaign:
         if files_and_stats(text)[0] or _NAMES_A_ROSTER.search(text):
             return
         book = self._books[TacticalRulebook]
-        read_later = dict.fromkeys([*names[: names.index(name)], *self.unread])
+        read_later = dict.fromkeys([*names[: names.index(name)], *self._unread])
 
         def term(said: str) -> WrittenSide:
             if (found := leading_name(split(said), read_later)) and found[1] == len(split(said)):

@@ -10,16 +10,6 @@ from payoffs.text.spelling import fold
 _HEADINGS = 3  # [styles.Zamboni.maneuvers] is the longest
 
 
-def edited(game: Any, edits: Iterable[Edit]) -> Any:
-    """An old name, until its callers have moved to `Game.edited`."""
-    return game.edited(edits)
-
-
-def rule_edits(game: Any) -> Any:
-    """An old name, until its callers have moved to `Game.rule_edits`."""
-    return game.rule_edits()
-
-
 def edited_text(text: str, edits: Iterable[Edit]) -> str:
     """A campaign's text with the edits made, and its comments and layout kept."""
     import tomlkit

@@ -109,14 +109,8 @@ class SideReader:
             raise
 
     def _fighter(self, text: str) -> Written:
+        written = self.campaign.read(text, self.contest, self.folder)
         sheet = SHEET_TEXT.fullmatch(text)
-        try:
-            names = self.campaign.named(self.contest)
-            written = read_fighter(text, self.rulebook, names, self.folder)
-        except SizeupError:
-            if not sheet and (lost := leading_name(split(text), self.campaign.unread)):
-                raise SizeupError(lost[0].message) from None
-            raise
         with within(named(Path(self._path(sheet["path"]))) if sheet else f"fighter {quote(text)}"):
             self.rulebook.fighter(written.fields)
         return written
@@ -136,9 +130,8 @@ class SideReader:
         """A fighter or side of another campaign, without its rules: `gang.toml thug`."""
         if same_file(path, self.campaign.file):
             return self._term(text)
-        side = replace(self, campaign=self._campaign_at(path), inside=self._opening(path))._term(
-            text
-        )
+        theirs = replace(self, campaign=self._campaign_at(path), inside=self._opening(path))
+        side = theirs._term(text)
 
         def as_here(member: Written) -> Written:
             try:
@@ -203,7 +196,8 @@ class SideReader:
             return True
         known = {**with_full_names(self.campaign.named(self.contest)), **self.campaign.sides}
         words = split(text)
-        return (leading_name(words, known) or (None, 0))[1] != len(words) or not words
+        name = leading_name(words, known)
+        return name is None or name[1] < len(words)
 
     def _path(self, text: str) -> str:
         """A path as it leads from the working folder. A closing slash is kept."""

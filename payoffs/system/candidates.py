@@ -1,6 +1,5 @@
 """A foe who is one of several, and what a rule system must say of what YOU sees of him."""
 
-import re
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -45,6 +44,3 @@ class Sights(NamedTuple):
     way: Ints  # [outcome]: who hit, from 0 to 3
     event: Ints  # [outcome]: the damage, by a numbering that all the candidates share
     after: Ints  # as Contest.after, for those events
-
-
-RANGE = re.compile(r"(?<![\d.])(\d{1,6})(?:-| - )(\d{1,6})(?![\d.])")  # moved to guess_text
