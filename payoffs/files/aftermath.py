@@ -42,7 +42,7 @@ def left_by(
             unchanged = all(fighter.facts[stat] == value for stat, value in wounds.items())
             kept.append(member if unchanged else with_stats(member, wounds))
             if damage := max(0, ending["damage"] - _rest(rules)):
-                hurt.append(f"{fighter.title} {damage}")
+                hurt.append(f"{fighter.title} ({damage})")
     if not any(kept):
         raise SizeupError(f"nobody is left: {_each(fallen)} fell.")
     notes = []

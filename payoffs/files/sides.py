@@ -22,10 +22,11 @@ from payoffs.system.settings import Settings
 from payoffs.system.state import Status
 from payoffs.text.disk import named, same_file
 from payoffs.text.errors import Message, OptionName, SizeupError, within
-from payoffs.text.spelling import leading_name, quote, split
+from payoffs.text.spelling import leading_name, look_up, quote, split
 
 _ALL = re.compile(r"all(?:\s+of)?\s+(?P<rest>.+)", re.IGNORECASE | re.DOTALL)
 _IN_CAMPAIGN = re.compile(r"(?P<path>.*?\.toml)\s+(?P<rest>.+)", re.IGNORECASE | re.DOTALL)
+_OTHER_WORDS = {"st": "st|hp", "armor": "armou?r|dr", "damage": "damage|fresh"}
 
 
 @dataclass(frozen=True)
@@ -72,17 +73,20 @@ class SideReader:
 
     def with_stats(self, member: Written, stats: Fields) -> Written:
         """A fighter with some stats written over, whose text still reads back as him."""
+        book = self.rulebook
+        changes = {look_up(stat, book.stats, "stat"): value for stat, value in stats.items()}
+        fields = book.override(member.fields, changes)
+        figures = book.fighter(fields).text
         files, typed = files_and_stats(member.text)
         for stat, value in stats.items():
-            earlier = rf"(?i)[\s,;]*\b{stat}[\s:=]*-?\d+"
-            if stat == "damage":
-                earlier += r"|[\s,;]+fresh$"
-            typed = f"{re.sub(earlier, '', typed)} {stat} {value}"
-        if found := replace(self, folder=Path()).one(files + typed):
+            earlier = _OTHER_WORDS.get(stat, stat)
+            typed = re.sub(rf"(?i)[\s,;]*\b(?:{earlier})\b[\s:=]*-?\d*", "", typed)
+            typed += f" {stat} {value}"
+        found = replace(self, folder=Path()).one(files + typed)
+        if found and book.fighter(found.fields).text == figures:
             return found
         # His text gives that stat in other words, as `hard 13` gives his skill.
-        fields = self.rulebook.override(member.fields, stats)
-        return Written(fields, member.notes, self.rulebook.fighter(fields).text)
+        return Written(fields, member.notes, figures)
 
     # One term of a side
 

@@ -31,7 +31,7 @@ _KEPT_ENDINGS = {".gcs": "a sheet", ".gca4": "a sheet", ".gca5": "a sheet", ".to
 _KEPT_CONTENTS = {
     r'(?is)\A\s*[{/](?=.*"format"\s*:).*"(command|turns)"\s*:': "a fight log",
     r'(?is)\A\s*[{/].*"attr_id"': "a sheet",
-    r"(?im)^\s*\[(rules|fighters|styles|effects|blows|arts)[\].]": "a campaign",
+    r"(?i)\A(\s*+#.*+)*+\s*+((format|contest|preset) *=|\[(rules|fighters|styles|effects)\b)": "a campaign",
 }
 _reports: ContextVar[Mapping[OptionName, AnyPath]] = ContextVar("reports")
 

@@ -190,11 +190,6 @@ class Setup:
 
     def matchup(self, you: Who, foe: Who, solves: int = 1, sweeps: int = 0) -> Matchup:
         """The whole contest between two known sides. Refuses one too large for that much work."""
-        if self.game.is_roster(foe):
-            raise SizeupError(
-                f"as FOE, {quote(foe)} is one of its fighters, unknown, and this needs him known."
-                " To fight them together, write 'all' before it."
-            )
         fight = self.fight(you, self.side(foe), solves=solves, sweeps=sweeps)
         return fight.solved(fight.start)
 

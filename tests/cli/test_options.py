@@ -54,7 +54,7 @@ def test_a_report_replaces_no_log_campaign_sheet_or_input(sizeup, monkeypatch, l
     Path("link.txt").symlink_to("npcs/grete.gcs")
     Path("link.png").symlink_to("fight.json")
     os.link("npcs/grete.gcs", "hard-link.csv")
-    texts = {"camp.TOML": "", "camp.cfg": "[rules]", "bare.txt": "format = 1", "gang.txt": "hard 9"}
+    texts = {"camp.TOML": "", "camp.cfg": "[rules]", "bare.txt": "# none", "gang.txt": "hard 9"}
     for name, text in (texts | {"game.csv": "1,2\n3,0\n"}).items():
         Path(name).write_text(text)
     before = Path(kept).read_bytes()

@@ -162,7 +162,7 @@ def test_the_text_of_each_reads_back(npcs, tmp_path):
         assert game.side(f"louie then {text}").text.endswith(fighter.text)
 
 
-@pytest.mark.parametrize("text", ["{}/a.gcs", "{}/a.gcs st 12, skill=9", "hard 14", "louie st 3"])
+@pytest.mark.parametrize("text", ["{}/a.gcs", "{}/a.gcs HP 12, skill=9", "hard 14", "louie st 3"])
 def test_stats_are_written_over_any_text(npcs, text):
     game, text = Game.of(), text.format(npcs)
     changed = game.with_stats(text, st=34, skill=15)

@@ -73,7 +73,7 @@ def test_survivors_keep_their_wounds_and_the_fallen_stay_out():
     assert wounds(f"{text} and louie")[-1] == ("Hong Kong Louie", 0)
     side = Game.of().written_side(text)
     assert side.notes[-3:] == (
-        "Damage kept from ambush.json: Al 4.",
+        "Damage kept from ambush.json: Al (4).",
         "Left out, having fallen in ambush.json: Bo.",
         "Not in ambush.json, so unhurt by it: Di.",
     )
