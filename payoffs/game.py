@@ -269,6 +269,10 @@ class Game:
         """Whether it names a folder, a list or a campaign, for each of its fighters."""
         return isinstance(who, str | os.PathLike) and self._reader.is_roster(path_text(who))
 
+    def count(self, whos: Iterable[Who]) -> int:
+        """The most that `gather` can give, found without reading a folder's sheets."""
+        return sum(self._reader.size(path_text(who)) if self.is_roster(who) else 1 for who in whos)
+
     def gather(self, whos: Iterable[Who], sides: bool = False) -> Gathered:
         """Each fighter, and each of every roster, on his own. With `sides`, a side may be one."""
         build = self.side if sides else self.fighter

@@ -231,6 +231,10 @@ class SideReader:
             return folders.lines_in(path)
         return folders.names_in(self._campaign_at(path), self.contest, sides)
 
+    def size(self, text: str) -> int:
+        """How many entries a roster has, with none of them read."""
+        return len(self._entries(text, sides=True))
+
     def _entry(self, entry: Entry, roster: str, stats: str = "") -> WrittenSide:
         """Read one entry of a roster. Its mistakes do not name its place."""
         path, reader = Path(self._path(roster)), replace(self, folder=entry.folder)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -180,13 +181,9 @@ class Rules(Settings):
         """Whether a sheet's gear counts. By default it does only in a fight."""
         return contest == "fight" if self.gear is None else self.gear == "on"
 
-    def in_play(self, contest: str) -> Self:
+    def in_play(self, contest: str) -> "Rules":
         """These rules, settled, with their effects cut down to what works in the contest."""
-        rules = self.settled(contest)
-        if contest in WOUNDING:
-            return rules
-        kept = (effect.without(BODILY_KEYS) for effect in rules.effects)
-        return replace(rules, effects=tuple(filter(None, kept)))
+        return _in_play(self, contest)
 
     def notes(self, contest: str) -> list[str]:
         notes = []
@@ -214,3 +211,12 @@ class Rules(Settings):
         """The effects by name, with the one that the rule ht-only makes."""
         ruled = () if self.ht_only is None else (Effect(HT_ONLY, self.ht_only, ht_only=True),)
         return {effect.name: effect for effect in (*ruled, *self.effects)}
+
+
+@lru_cache(maxsize=256)  # every referee asks, and a search makes thousands
+def _in_play(rules: Rules, contest: str) -> Rules:
+    rules = rules.settled(contest)
+    if contest in WOUNDING:
+        return rules
+    kept = (effect.without(BODILY_KEYS) for effect in rules.effects)
+    return replace(rules, effects=tuple(filter(None, kept)))

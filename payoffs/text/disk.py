@@ -31,7 +31,10 @@ _KEPT_ENDINGS = {".gcs": "a sheet", ".gca4": "a sheet", ".gca5": "a sheet", ".to
 _KEPT_CONTENTS = {
     r'(?is)\A\s*[{/](?=.*"format"\s*:).*"(command|turns)"\s*:': "a fight log",
     r'(?is)\A\s*[{/].*"attr_id"': "a sheet",
-    r"(?i)\A(\s*+#.*+)*+\s*+((format|contest|preset) *=|\[(rules|fighters|styles|effects)\b)": "a campaign",
+    (
+        r"(?i)\A(\s*+#.*+)*+\s*+"  # its first line after any comments
+        r"((format|contest|preset) *=|\[(rules|fighters|styles|effects)\b)"
+    ): "a campaign",
 }
 _reports: ContextVar[Mapping[OptionName, AnyPath]] = ContextVar("reports")
 

@@ -51,12 +51,14 @@ _TOML_HINTS = {
 
 
 def read_json(path: AnyPath) -> object:
+    """A JSON file as plain values. Errors start with its name."""
     text = read_text(path)
     with within(named(path)):
         return parse_json(text)
 
 
 def parse_json(text: str) -> object:
+    """JSON as plain values. A repeated key is refused."""
     if not text.strip():
         raise SizeupError("the file is empty.")
     try:
@@ -94,7 +96,7 @@ def _table(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def _refuse_repeat(text: str, key: str) -> NoReturn:
-    """Find the line: all is valid JSON as far as the table that repeats the key."""
+    """Refuse a repeated key, with its line. All is valid JSON as far as its table."""
     seen: list[bool] = []
     for token in re.finditer(rf"({_STRING})(\s*+:)?|[{{}}]", text):
         if token[0] == "{":
@@ -110,6 +112,7 @@ def _refuse_repeat(text: str, key: str) -> NoReturn:
 
 
 def parse_toml(text: str) -> dict[str, object]:
+    """TOML as plain values. A mistake is told with its line and its cure."""
     # The parser's time and memory grow as the square of a dotted key's length.
     if re.search(rf"(?:\.[^.,=\n]*+){{{MOST_LEVELS + 1}}}", re.sub(_TOML_TEXT, "", text)):
         raise SizeupError(_TOO_DEEP)
@@ -135,6 +138,7 @@ def mended_toml(text: str) -> str:
 
 
 def _explain(complaint: str, text: str) -> str:
+    """The parser's complaint, as the line at fault and what to do about it."""
     lines = text.rstrip().split("\n")
     place = re.search(r"\(at line (\d+), column \d+\)$", complaint)
     number = min(int(place[1]), len(lines)) if place else len(lines)
@@ -160,10 +164,12 @@ def _mend(found: re.Match[str]) -> str:
 
 
 def _check(value: object, keys: tuple[str, ...]) -> None:
+    """Refuse nesting that is too deep, and numbers that are too large. `keys` lead to the value."""
     if isinstance(value, dict | list):
         if len(keys) >= MOST_LEVELS:
             raise SizeupError(_TOO_DEEP)
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value, 1):
-            _check(inner, (*keys, str(key)))
+            if not isinstance(inner, str):
+                _check(inner, (*keys, str(key)))
     elif isinstance(value, int | float) and not -_LARGEST < value < _LARGEST:
         raise SizeupError(f"{quote('.'.join(keys))}: {_TOO_LARGE}" if keys else _TOO_LARGE)

@@ -126,7 +126,7 @@ def word_list(value: object, key: str) -> tuple[str, ...]:
 
 
 def _line_of(path: tuple[str, ...], text: str) -> int:
-    """The TOML reader keeps no places, so follow the keys down the text."""
+    """The line of a key, or 0. The TOML reader keeps no places, so this follows the text."""
     place = -1
     for key in path:
         pattern = rf"""(?m)^[^#\n]*?(?<![^\s\[.{{,"'])({re.escape(key)})["']?[ \t]*[=.\]]"""

@@ -46,6 +46,8 @@ def tidy(text: object) -> str:
 
 def plain(text: str) -> str:
     """Text on one line that cannot steer a terminal. Every name read in passes through here."""
+    if text.isprintable():  # as nearly all is
+        return " ".join(text.split())
     kept = (
         " " if unicodedata.category(char) in _INVISIBLE or char in _REORDERING else char
         for char in _ESCAPES.sub("", text)

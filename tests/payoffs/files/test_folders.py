@@ -40,7 +40,7 @@ def test_a_bad_file_is_skipped_with_its_reason(npcs):
     (npcs / "bad.gcs").write_text("{")
     (npcs / "inner.gcs").mkdir()
     found = Game.of().gather([npcs.name])
-    assert len(found.fighters) == 3
+    assert (len(found.fighters), Game.of().count([npcs, "2x louie"])) == (3, 6)
     assert [each.file for each in found.skipped] == [
         f"{npcs.name}/{file}" for file in ("bad.gcs", "inner.gcs")
     ]
