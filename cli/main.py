@@ -31,6 +31,7 @@ SECTIONS = {
         "bracket": "Who takes the title?",
         "resolve": "The arithmetic for one turn.",
         "track": "Follow a fight at the table.",
+        "serve": "The same, on a phone.",
     },
     "For rule designers": {
         "dominated": "Which maneuvers are traps?",

@@ -11,6 +11,7 @@ from cli.output.phrases import amount, score_text
 from cli.output.printed_card import Sheet, boxes, print_page, printed_cards
 from cli.output.report import Block, Headline, Table, as_text
 from cli.request import Request
+from cli.table.offline import PackedFight, offline_page, pack_fight
 from payoffs.text.spelling import percent, plain
 from solver.cards.card import CardOptions, read_wishes, write_cards
 from solver.cards.npc_card import CardLine, NpcCard, StatBlock
@@ -78,16 +79,20 @@ def command(
         request.answer(answer, [block for card in cards for block in _as_blocks(card)])
 
 
-def _packed(card: NpcCard, playable: Playable, among: int) -> object:
-    return None
+def _packed(card: NpcCard, playable: Playable, among: int) -> PackedFight:
+    temperament = card.temperament["name"] if card.temperament else None
+    by_card = card.target is not None
+    return pack_fight(*playable, by_card=by_card, temperament=temperament, among=among)
 
 
-def _page(answer: NpcCard, packed: Sequence[object]) -> str:
+def _page(answer: NpcCard, packed: Sequence[PackedFight | None]) -> str:
     """The page that runs the fights and prints their cards, or else the cards alone."""
     cards = answer.cards or [answer]
     title = answer.title if len(cards) == 1 else "The evening's fights"
     sheets = printed_cards([_sheet(card) for card in cards])
-    return print_page(title, sheets)
+    if not any(packed):
+        return print_page(title, sheets)
+    return offline_page(title, packed, sheets, answer.npcs or (), answer.foes or ())
 
 
 def _sheet(card: NpcCard) -> Sheet:

@@ -1,4 +1,4 @@
-"""Which boards and phases go together. Waves and brawls have a part for each set who stand."""
+"""Which boards and phases of a contest go together, as arrays."""
 
 import numpy as np
 
@@ -6,19 +6,18 @@ from payoffs.contest.contest import Contest, Ending, Position
 
 
 class Parts:
+    """Waves and brawls have a part for each set of fighters who stand. A duel is one part."""
+
     def __init__(self, contest: Contest) -> None:
         self.contest = contest
         given = contest.parts
         self.boards = [np.array(part.boards) for part in given] or [np.arange(contest.boards)]
         self.phases = [np.array(part.phases) for part in given] or [np.arange(contest.phases)]
         self.of_board = np.zeros(contest.boards, dtype=np.int32)
-        self.entry = np.tile(np.arange(contest.phases, dtype=np.int32), (len(self.boards), 1))
-        """[part, phase]: the phase that play takes up, where an outcome names that one."""
-        self.of_phase: list[list[int]] = [[] for _ in range(contest.phases)]
-        for number, (boards, phases) in enumerate(zip(self.boards, self.phases, strict=True)):
+        for number, boards in enumerate(self.boards):
             self.of_board[boards] = number
-            for phase in phases:
-                self.of_phase[phase].append(number)
+        # [part, phase]: the phase that play takes up, where an outcome names that one.
+        self.entry = np.tile(np.arange(contest.phases, dtype=np.int32), (len(self.boards), 1))
         for number, part in enumerate(given):
             self.entry[number, list(part.entry)] = list(part.entry.values())
 

@@ -1,88 +1,73 @@
-// The contest's own tables. A position is {board, phase}; side 0 is the NPC, and side 1 the foe.
+// The offline file's packed tables, as cli/table/packed_fight.py wrote them.
+//
+// A position is {board, phase}. Side 0 is the NPC's and side 1 the foe's, and a move is a place in
+// its side's `moves`. A part is one set of fighters on their feet; a duel has just one.
 
 async function inflated(text) {
   const bytes = Uint8Array.from(atob(text), (char) => char.charCodeAt(0));
-  const pass = (stream) => stream.pipeThrough(new DecompressionStream("deflate"));
-  return new Uint8Array(await new Response(pass(pass(new Blob([bytes]).stream()))).arrayBuffer());
+  const inflate = (stream) => stream.pipeThrough(new DecompressionStream("deflate"));
+  return new Response(inflate(inflate(new Blob([bytes]).stream()))).arrayBuffer();
 }
 
-// Gives `fight.table`, which reads an array that cli/reports/card_numbers.py has stored.
-async function unpack(fight, text) {
-  const bytes = await inflated(text);
-  const count = bytes.length / 4;
-  const read = new Map();
-  fight.table = ([start, size, stepped]) => {
-    if (!size) return [];
-    if (!read.has(start)) {
-      const numbers = new Int32Array(size);
-      for (let n = 0, at = start; n < size; n++, at++) {
-        const folded =
-          bytes[at] | (bytes[count + at] << 8) | (bytes[2 * count + at] << 16) | (bytes[3 * count + at] << 24);
-        numbers[n] = ((folded >>> 1) ^ -(folded & 1)) + (stepped && n ? numbers[n - 1] : 0);
-      }
-      read.set(start, numbers);
-    }
-    return read.get(start);
-  };
-  // Where each node's figures start: a leaf's among the leaves, and a fork's among the children.
-  let [leaves, children] = [0, 0];
-  fight.firsts = fight.table(fight.kinds).map((kind) => {
-    if (kind < 0) return leaves++;
-    const count = fight.forks[kind].length - 1;
-    return (children += count) - count;
-  });
-}
+// Gives the packed JSON, with `array(number)` to read any array that it points to.
+async function unpack([json, numbers]) {
+  const data = JSON.parse(new TextDecoder().decode(await inflated(json)));
+  const buffer = await inflated(numbers);
+  const read = [];
 
-const reading = (fight, gauge, at) => fight.table(gauge.readings)[at[gauge.of]];
-const readings = (fight, at) => Object.fromEntries(fight.gauges.map((g) => [g.key, reading(fight, g, at)]));
-const options = (fight, at, side) => [...fight.table(fight.phases[at.phase].options[side])];
-
-// A part is one set of fighters on their feet. A fight of one against one has just one.
-const partOf = (fight, at) => fight.parts[fight.table(fight.partOf)[at.board]];
-
-// A node is a roll with its branches, or else an outcome.
-function nodeAt(fight, place) {
-  const [kind, first] = [fight.table(fight.kinds)[place], fight.firsts[place]];
-  if (kind < 0) {
-    const [outcome, ...dealt] = fight.leaves.map((column) => fight.table(column)[first]);
-    return { outcome, dealt };
+  function readArray([offset, length, size, asSteps]) {
+    const Type = { 1: Int8Array, 2: Int16Array, 4: Int32Array }[size];
+    const stored = new Type(buffer, offset, length);
+    let sum = 0;
+    return asSteps ? Int32Array.from(stored, (step) => (sum += step)) : stored;
   }
-  const [call, ...highs] = fight.forks[kind];
-  const roll = fight.rolls[call];
-  const low = (n) => (n ? highs[n - 1] + 1 : roll.dice);
-  return { roll, branches: highs.map((high, n) => ({ low: low(n), high, next: fight.table(fight.children)[first + n] })) };
+
+  data.array = (number) => (read[number] ??= readArray(data.arrays[number]));
+  return data;
 }
 
-// Follows a turn's rolls, each as [lowest, highest]. Gives the next roll, or where the turn leads.
-function follow(fight, at, moves, rolls) {
-  const phase = fight.phases[at.phase];
-  const [row, column] = moves.map((move, side) => options(fight, at, side).indexOf(move));
-  const place = row * phase.options[1][1] + column;
-  const usual = fight.table(fight.roots)[moves[0] * fight.moves[1].length + moves[1]];
-  let node = nodeAt(fight, usual + fight.table(phase.roots)[place]);
-  const made = rolls.map(([low, high]) => {
-    const { roll, branches } = node;
-    node = nodeAt(fight, branches.find((branch) => low <= branch.high).next);
-    return { roll, low, high };
-  });
-  if (node.roll) return { ...node, made };
-  const entry = fight.table(fight.starts)[fight.table(phase.cells)[place]] + node.outcome;
-  const step = fight.table(fight.after)[fight.table(fight.events)[entry] * fight.boards + at.board];
-  if (step >= fight.boards) return { ...node, made, ending: fight.endings[step - fight.boards] };
-  const board = at.board + step;
-  const later = fight.table(partOf(fight, { board }).entry)[fight.table(fight.nexts)[entry]];
-  return { ...node, made, at: { board, phase: later } };
+// Positions
+
+const partAt = (rules, board) => rules.parts[rules.array(rules.partOf)[board]];
+const clockAt = (rules, board) => rules.clocks[rules.array(rules.clockOf)[board]];
+const optionsAt = (rules, position, side) => [...rules.array(rules.phases[position.phase].options[side])];
+
+// Each fighter's tags: "has the look", "2 banked".
+function tagsAt(rules, { board, phase }) {
+  const { tags, tagsOf, phases } = partAt(rules, board);
+  return tags[tagsOf[phases.indexOf(phase)]];
 }
 
-// The three boards or phases that come closest to some readings, sparing the gauge that is `fixed`.
-function closest(fight, of, places, wanted, fixed) {
-  const gauges = fight.gauges.filter((g) => g.of === of).map((g) => [g, fight.table(g.readings)]);
+// What every gauge reads, by its key.
+function readingsAt(rules, position) {
+  const pairs = rules.gauges.map(({ key, of, readings }) => [key, rules.array(readings)[position[of]]]);
+  return Object.fromEntries(pairs);
+}
+
+function boardsOf(rules, part) {
+  const number = rules.parts.indexOf(part);
+  const partOf = rules.array(rules.partOf);
+  return (part.boards ??= [...partOf.keys()].filter((board) => partOf[board] === number));
+}
+
+// The board of a part on which all the board's gauges read as wanted, or undefined.
+function boardWith(rules, part, wanted) {
+  const gauges = rules.gauges.filter(({ of }) => of === "board");
+  const tests = gauges.map(({ key, readings }) => [rules.array(readings), wanted[key]]);
+  return boardsOf(rules, part).find((board) => tests.every(([readings, value]) => readings[board] === value));
+}
+
+// The three of some boards or phases that come closest to the readings wanted, as {place, away}.
+// Any other gauge gives way before the one that is `fixed`.
+function closest(rules, of, places, wanted, fixed) {
+  const gauges = rules.gauges.filter((gauge) => gauge.of === of);
   let found = [];
   for (const place of places) {
     let away = 0;
-    for (const [gauge, all] of gauges) {
-      const gap = Math.abs(all[place] - wanted[gauge.key]);
-      if (gap) away += (fixed === gauge.key ? 1e6 : 1e3) + (gauge.words.length ? 0 : gap);
+    for (const { key, words, readings } of gauges) {
+      const gap = Math.abs(rules.array(readings)[place] - wanted[key]);
+      if (key in rules.counts) away += gap / 100; // the tables forget a count that cannot matter
+      else if (gap) away += (key === fixed ? 1e6 : 1e3) + (words.length ? 0 : gap);
     }
     if (found.length < 3 || away < found[2].away) {
       found = [...found, { place, away }].sort((a, b) => a.away - b.away).slice(0, 3);
@@ -91,19 +76,75 @@ function closest(fight, of, places, wanted, fixed) {
   return found;
 }
 
-// The positions nearest to some readings, each with the gauges that would have to give way.
-function nearest(fight, wanted, fixed) {
-  const found = closest(fight, "board", fight.table(fight.partOf).keys(), wanted, fixed).flatMap((board) => {
-    const phases = fight.table(partOf(fight, { board: board.place }).phases);
-    return closest(fight, "phase", phases, wanted, fixed).map(({ place, away }) => ({
-      at: { board: board.place, phase: place },
-      away: board.away + away,
-    }));
-  });
-  return found
-    .sort((a, b) => a.away - b.away)
-    .filter(({ away }, _, [first]) => away < 1e6 || first.away >= 1e6)
-    .map(({ at }) => ({ at, moved: fight.gauges.filter((g) => reading(fight, g, at) !== wanted[g.key]) }))
-    .filter(({ moved }, _, [first]) => moved.length === first.moved.length)
-    .slice(0, 3);
+// Up to three positions that are nearest to some readings, each with the gauges that give way.
+function nearest(rules, wanted, fixed) {
+  const found = [];
+  for (const board of closest(rules, "board", rules.array(rules.partOf).keys(), wanted, fixed)) {
+    for (const phase of closest(rules, "phase", partAt(rules, board.place).phases, wanted, fixed)) {
+      const position = { board: board.place, phase: phase.place };
+      const readings = readingsAt(rules, position);
+      const moved = rules.gauges.filter(({ key }) => !(key in rules.counts) && readings[key] !== wanted[key]);
+      if (moved.every(({ key }) => key !== fixed)) found.push({ position, moved, away: board.away + phase.away });
+    }
+  }
+  found.sort((a, b) => a.away - b.away);
+  return found.filter(({ moved }) => moved.length === found[0].moved.length).slice(0, 3);
+}
+
+// The dice
+
+// Follows a turn's rolls, each {low, high}, down the tree of its two moves. Gives the rolls `made`,
+// and then the next `roll`, or else the `result` with the `position` or the `ending` that follows.
+function followRolls(rules, position, moves, rolls) {
+  const { dice, array, outcomes } = rules;
+  const { roots, phases } = partAt(rules, position.board);
+  const [rows, columns] = [0, 1].map((side) => optionsAt(rules, position, side));
+  const cell = rows.indexOf(moves[0]) * columns.length + columns.indexOf(moves[1]);
+  const usualRoot = array(dice.usualRoots)[moves[0] * rules.moves[1].length + moves[1]];
+  let node = usualRoot + array(roots[phases.indexOf(position.phase)])[cell];
+  const links = () => [...array(dice.links).slice(...array(dice.firstLinks).slice(node, node + 2))];
+
+  const made = [];
+  for (let fork; (fork = dice.forks[array(dice.kinds)[node]]); ) {
+    if (made.length === rolls.length) return { made, roll: fork.roll };
+    const { low, high } = rolls[made.length];
+    made.push({ roll: fork.roll, low, high });
+    node += links()[fork.highest.findIndex((highest) => low <= highest)];
+  }
+
+  const [place, resultNumber, ...sentences] = links();
+  const result = { ...dice.results[resultNumber], why: sentences.map((number) => dice.sentences[number]) };
+  const outcome = array(outcomes.starts)[array(rules.phases[position.phase].cells)[cell]] + place;
+  const distance = array(rules.after)[array(outcomes.events)[outcome] * rules.boards + position.board];
+  if (distance >= rules.boards) return { made, result, ending: rules.endings[distance - rules.boards] };
+  const board = position.board + distance;
+  const phase = array(partAt(rules, board).entry)[array(outcomes.phases)[outcome]];
+  return { made, result, position: { board, phase } };
+}
+
+// The NPC's play. A play is {die, moves, faces, ranges}: a mix as it is rolled.
+
+const surely = (move) => ({ die: "d6", moves: [move], faces: [6] });
+
+// Null where the page has had no room for it.
+function bestPlay({ rules, best }, position, seen) {
+  const { first, plays, replies } = best.phases[position.phase];
+  const place = best.array(best.places)[position.board];
+  if (place < 0) return null;
+  if (seen === null) return best.plays[best.array(plays)[place - first]];
+  const options = optionsAt(rules, position, 1);
+  const boards = best.array(replies).length / options.length;
+  return surely(best.array(replies)[options.indexOf(seen) * boards + place - first]);
+}
+
+// Gives the `play`, and the card's `line` if it is the card's (0 where no one line says it).
+// `seen` is the foe's move if the NPC has been shown it, and else null.
+function adviceAt(fight, position, seen, byCard) {
+  const { rules, card } = fight;
+  if (!rules.phases[position.phase].asks[0]) return { play: surely(optionsAt(rules, position, 0)[0]), line: null };
+  const best = byCard ? null : bestPlay(fight, position, seen);
+  if (best) return { play: best, line: null };
+  const { play, line, replies } = card.plans[card.array(card.phases[position.phase])[position.board]];
+  const reply = seen === null ? -1 : card.array(replies)[seen];
+  return reply < 0 ? { play, line } : { play: surely(reply), line: 0 };
 }

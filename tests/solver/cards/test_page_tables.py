@@ -1,16 +1,17 @@
-"""The trees of rolls that the page follows, against the tables and against the referee."""
+"""The dice and the play that the offline page follows, against the contest and the referee."""
 
 import random
 from collections import Counter
 from pathlib import Path
 
-import numpy as np
 import pytest
 
-from payoffs.contest.contest import Position
+from payoffs.contest.contest import Position, Side
 from payoffs.contest.dice import ways
 from solver.cards.parts import Parts
-from solver.cards.rolls import Leaf, rolls_of
+from solver.cards.play_tables import best_play
+from solver.cards.roll_trees import Leaf, Result, roll_trees
+from solver.fights.advice import counters
 from solver.questions.setup import Setup
 
 PAIR = "hard 6 st 3 ht 2", "easy 8 st 2 ht 2"
@@ -31,6 +32,10 @@ CASES = {
     "race": (PAIR, {"contest": "race", "rules": {"goal": 2}}),
     "effects": (PAIR, {"campaign": "effects.toml"}),
     "sides": ((PAIR[0], "2x easy 4 st 2 ht 1 then easy 8 st 2 ht 2"), {}),
+    "flee": (
+        ("skill 1 str 2 dex 2 end 2 art none", "skill 0 str 3 dex 3 end 3"),
+        {"contest": "traveller", "rules": {"rounds": 2, "actions": 1, "scene": "flee"}},
+    ),
     "traveller": (
         ("skill 1 str 2 dex 2 end 2 art none", "skill 0 str 3 dex 3 end 3 armor 1"),
         {"contest": "traveller", "rules": {"rounds": 2, "actions": 1}},
@@ -59,14 +64,14 @@ def test_any_rolls_lead_where_the_referee_goes_from_any_board(case, tmp_path, mo
     pair, options = CASES[case]
     matchup = Setup(**options).matchup(*pair)
     contest, referee, luck = matchup.contest, matchup.referee, random.Random(1)
-    (nodes, roots), parts = rolls_of(matchup), Parts(contest)
+    (nodes, roots), parts = roll_trees(matchup), Parts(contest)
     for _ in range(150):
         phase = luck.randrange(contest.phases)
         turn, board = contest.turns[phase], int(luck.choice(contest.boards_with(phase)))
         place = tuple(map(luck.randrange, turn.cells.shape))
         moves = tuple(contest.options(side, phase)[n] for side, n in enumerate(place))
         entries = contest.outcomes.entries(turn.cells[place])
-        found = list(leaves(nodes, roots[phase][place]))
+        found = list(leaves(nodes, roots[parts.of_board[board]][phase][place]))
         by_dice, by_tables = Counter(), Counter()
         for leaf, _, chance in found:
             by_dice[parts.leads(board, entries[leaf.outcome])] += chance
@@ -85,4 +90,16 @@ def test_any_rolls_lead_where_the_referee_goes_from_any_board(case, tmp_path, mo
         played = referee.play(matchup.state_at(Position(board, phase)), moves, dice)
         reached = played.ending or referee.locate(contest, played.state)
         assert (reached, waiting) == (parts.leads(board, entries[leaf.outcome]), [])
-        assert np.array_equal(leaf.dealt, [facts["dealt"] for facts in played.facts])
+        assert (leaf.result, leaf.why) == (Result.of(played), played.why)
+
+
+def test_the_page_s_replies_are_counter_s_at_every_position():
+    fight = Setup(rules={"bank": "next-turn"}).matchup("hard 7 st 4 ht 3", "easy 12 st 3 ht 3")
+    contest, best = fight.contest, best_play(fight.solved, fight.contest.boards)
+    looks = [phase for phase, turn in enumerate(contest.turns) if turn.sees is Side.YOU]
+    assert looks
+    for phase in looks:
+        for board in range(contest.boards):
+            ours = [contest.moves[Side.YOU][move] for move in best.phases[phase].replies[:, board]]
+            replies = counters(fight.solved, Position(board, phase)).replies
+            assert ours == [reply.reply for reply in replies]
