@@ -160,7 +160,7 @@ class TacticalCommentary(Commentary):
             return contrast.duel_contrast(board, state, attacks, rival, whole)
         lines = []
         for moves in [mine, other] if other else [mine]:
-            label = SideMoves(board, bout, Side.YOU).aimed(moves[Side.YOU])
+            label = SideMoves(board, bout, Side.YOU).brief(moves[Side.YOU])
             lines.append(
                 contrast.brawl_contrast(state, label, attacks_of(board, state, moves), whole)
             )

@@ -138,8 +138,7 @@ class SideMoves(Repertoire):
         labels = (member.moves.label(o.maneuver) + self._aim(o.target) for member, o in each)
         return "; ".join(labels) or str(move)
 
-    def aimed(self, move: Move) -> str:
-        """The same with no maneuver's name: `6/0 at Sora; 3/1 at thug #2`."""
+    def brief(self, move: Move) -> str:
         return "; ".join(f"{maneuver}{self._aim(target)}" for maneuver, target in orders_in(move))
 
     def _aim(self, target: int) -> str:

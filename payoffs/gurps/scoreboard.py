@@ -85,9 +85,14 @@ class Scoreboard(ABC):
         return [(side, n + 1) for side in Side for n in range(self.lineups[side].width)]
 
     def label(self, side: Side, number: int, noun: str) -> str:
-        """A gauge's label: `your damage`, or `foe's #2 damage`."""
-        whose = "foe's" if side else "your"
-        return f"{whose} #{number} {noun}" if self.lineups[side].width > 1 else f"{whose} {noun}"
+        """A gauge's label: `your damage`, `foe's damage (Orc)`, or `foe's #2 damage`."""
+        whose, waves = "foe's" if side else "your", self.waves[side]
+        if self.lineups[side].width == 1:
+            return f"{whose} {noun}"
+        # Over several waves, one gauge serves several fighters.
+        if len(waves) > 1 or (name := waves[0][number - 1].name).endswith(f" #{number}"):
+            return f"{whose} #{number} {noun}"
+        return f"{whose} {noun} ({name})"
 
     # States
 

@@ -213,6 +213,10 @@ class Repertoire(Protocol):
         name = self.name(move)
         return str(move) if name in ("", str(move)) else f"{move} {name}"
 
+    def brief(self, move: Move) -> str:
+        """A move for a sentence: `6/0 at Sora`. Logs and JSON hold `str(move)`, with numbers."""
+        return str(move)
+
     @abstractmethod
     def objection(self, move: Move, state: State) -> str:
         """Why a move may not be played now; empty if it may."""
