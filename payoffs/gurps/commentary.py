@@ -33,18 +33,16 @@ class TacticalCommentary(Commentary):
             lines.append(f"{_slip(attack, is_duel)}, {needs}{risk}.")
         return lines
 
-    def outcome(self, state: State, moves: Pair, played: Played) -> list[str]:
-        attacks = attacks_of(self._scoreboard, state, moves)
-        each = zip(attacks, self._rolled(attacks, played), strict=True)
-        lines = [f"{attack.striker.name} {rolled}." for attack, rolled in each]
-        return lines + self._aftermath(state, attacks, played)
-
-    def tell(self, state: State, moves: Pair, played: Played) -> list[str]:
-        attacks = attacks_of(self._scoreboard, state, moves)
-        lines = [
-            f"{_slip(attack, len(attacks) == 2)}, effective skill {attack.blow.skill}, {rolled}."
-            for attack, rolled in zip(attacks, self._rolled(attacks, played), strict=True)
-        ]
+    def tell(
+        self, state: State, moves: Pair, played: Played, heard_calls: bool = False
+    ) -> list[str]:
+        attacks, lines = attacks_of(self._scoreboard, state, moves), []
+        for attack, rolled in zip(attacks, self._rolled(attacks, played), strict=True):
+            if heard_calls:
+                lines.append(f"{attack.striker.name} {rolled}.")
+            else:
+                slip = _slip(attack, is_duel=len(attacks) == 2)
+                lines.append(f"{slip}, effective skill {attack.blow.skill}, {rolled}.")
         return lines + self._aftermath(state, attacks, played)
 
     def _rolled(self, attacks: list[Attack], played: Played) -> list[str]:

@@ -156,10 +156,9 @@ class TacticalReferee(Referee):
         later = (self.scoreboard.waves[side][self.bout.waves[side] + 1 :] for side in Side)
         return not self.bout.is_duel or any(len(wave) > 1 for own in later for wave in own)
 
-    def size(self) -> Size:
-        return size_of(self.scoreboard, self.bout)
-
-    def exchange_size(self) -> Size:
+    def size(self, one_turn: bool = False) -> Size:
+        if not one_turn:
+            return size_of(self.scoreboard, self.bout)
         size = bout_size(self.scoreboard, self.bout)
         # A duel's phases share their outcomes, and a brawl's have each their own.
         outcomes = size.outcomes if self.bout.is_duel else size.outcomes // size.phases

@@ -1,6 +1,9 @@
 """The turn tables of one bout: every move against every move, for each way that the dice can go.
 
-They know nothing of boards. `boards.py` adds those, and joins the bouts into a Contest.
+One call of `run_turn` fills a Grid with all that could ever be played. A phase's table is the rows
+and columns of it that are legal then: with a bank, more of them. Each entry names an event, which
+is what it does to the score, and the next phase, which holds the look, the banks and the
+conditions. Nothing here knows of boards; `boards.py` adds those.
 """
 
 import math
@@ -50,55 +53,88 @@ class BoutTables(NamedTuple):
     possible: Bools  # [cell, way that the dice go]: those that are among the outcomes
 
 
+class _NumberedGrid(NamedTuple):
+    """A Grid, with its moves and its events by their numbers in a bout."""
+
+    moves: list[Ints]  # each side's
+    event: Ints
+    result: Result
+
+
 class _Block(NamedTuple):
-    """Cells that some phases share: a Grid, from a row and a column on."""
+    """The cells of a Grid from a row and a column on. Several phases may share them."""
 
     first_cell: int
-    corner: tuple[int, int]
+    top: int
+    left: int
     width: int
 
 
 def bout_tables(scoreboard: Scoreboard, bout: Bout, starts: Sequence[Phase]) -> BoutTables:
     """The tables of the starts, and of every phase that can follow them."""
-    phases = Numbering[Figures]((start.sees, *start.banks, *start.conditions) for start in starts)
-    events = Numbering[Figures]()
-    moves = Numbering[Move](), Numbering[Move]()
-    grids: dict[tuple[int, ...], tuple[Result, Ints, list[Ints]]] = {}
-    blocks: dict[Phase, _Block] = {}
-    found, turns, cells, pool = [], [], 0, []
-    for sees, bank, foe_bank, *conditions in phases.order:  # grows as phases are found
-        phase = Phase(tuple(conditions), sees, (bank, foe_bank))
-        found.append(phase)
-        if phase.conditions not in grids:
-            grid = _grid(scoreboard, bout, phase.conditions)
-            numbers = [np.array([moves[s][move] for move in grid.moves[s]], np.int32) for s in Side]
-            event = _numbered(_harms(bout, grid.result), events)
-            grids[phase.conditions] = grid.result, event, numbers
-        result, event, numbers = grids[phase.conditions]
+    return _Builder(scoreboard, bout).tables(starts)
 
-        if (source := _source(scoreboard, bout, phase)) not in blocks:
+
+class _Builder:
+    """Numbers a bout's phases, events, moves and cells as it meets them."""
+
+    def __init__(self, scoreboard: Scoreboard, bout: Bout) -> None:
+        self._scoreboard, self._bout = scoreboard, bout
+        self._phases, self._events = Numbering[Figures](), Numbering[Figures]()
+        self._moves = Numbering[Move](), Numbering[Move]()
+        self._grids: dict[tuple[int, ...], _NumberedGrid] = {}  # by the members' conditions
+        self._blocks: dict[Phase, _Block] = {}
+        self._pool: list[tuple[Amount, Amount, Amount]] = []  # each block's outcomes
+        self._cells = 0
+
+    def tables(self, starts: Sequence[Phase]) -> BoutTables:
+        self._phases = Numbering((start.sees, *start.banks, *start.conditions) for start in starts)
+        phases, turns = [], []
+        for sees, bank, foe_bank, *conditions in self._phases.order:  # grows as phases are found
+            phases.append(Phase(tuple(conditions), sees, (bank, foe_bank)))
+            turns.append(self._turn(phases[-1]))
+        harms = np.array(self._events.order, np.int32).T.reshape(2, len(self._bout.members), -1)
+        outcomes, possible = _pooled(self._pool)
+        moves = self._moves[0].order, self._moves[1].order
+        return BoutTables(phases, moves, turns, outcomes, Events(*harms), possible)
+
+    def _turn(self, phase: Phase) -> Turn:
+        """One phase's table."""
+        grid = self._grid(phase.conditions)
+        block = self._block(grid, _source(self._scoreboard, self._bout, phase))
+        rows, columns = _legal(self._bout, phase, grid.moves)
+        firsts = block.first_cell + (rows - block.top) * block.width
+        cells = firsts[:, None] + (columns - block.left)
+        return Turn(grid.moves[0][rows], grid.moves[1][columns], cells, SEERS[phase.sees])
+
+    def _grid(self, conditions: tuple[int, ...]) -> _NumberedGrid:
+        if conditions in self._grids:
+            return self._grids[conditions]
+        moves, result = _run_grid(self._scoreboard, self._bout, conditions)
+        numbers = [np.array([self._moves[s][move] for move in moves[s]], np.int32) for s in Side]
+        event = _numbered(_harms(self._bout, result), self._events)
+        grid = _NumberedGrid(numbers, event, result._replace(points=[], to_ht=[]))
+        if self._bout.is_duel:  # a brawl's is large, and serves one phase only
+            self._grids[conditions] = grid
+        return grid
+
+    def _block(self, grid: _NumberedGrid, source: Phase) -> _Block:
+        """The cells of a phase that is a `_source`. New ones are added to the pool."""
+        if source not in self._blocks:
             # The dearest maneuvers come first, so what they can afford is a corner of the grid.
-            top, left = (int(places[0]) for places in _legal(bout, source, numbers))
-            chance = result.chance[top:, left:]
-            following = _following(result, source, top, left, phases)
-            pool.append((chance, _corner(event, top, left), following))
-            blocks[source] = _Block(cells, (top, left), chance.shape[1])
-            cells += chance.shape[0] * chance.shape[1]
-
-        first, (top, left), width = blocks[source]
-        rows, columns = _legal(bout, phase, numbers)
-        own = (first + (rows - top) * width)[:, None] + (columns - left)
-        turns.append(Turn(numbers[0][rows], numbers[1][columns], own, SEERS[phase.sees]))
-
-    points, to_ht = np.array(events.order, np.int32).T.reshape(2, len(bout.members), -1)
-    outcomes, possible = _pooled(pool)
-    listed = moves[0].order, moves[1].order
-    return BoutTables(found, listed, turns, outcomes, Events(points, to_ht), possible)
+            top, left = (int(places[0]) for places in _legal(self._bout, source, grid.moves))
+            chance = grid.result.chance[top:, left:]
+            following = _following(grid.result, source, top, left, self._phases)
+            self._pool.append((chance, _corner(grid.event, top, left), following))
+            height, width, _ = chance.shape
+            self._blocks[source] = _Block(self._cells, top, left, width)
+            self._cells += height * width
+        return self._blocks[source]
 
 
 def exchange(scoreboard: Scoreboard, bout: Bout, phase: Phase) -> Contest:
     """One turn alone, scored as what YOU's side deals less what it takes."""
-    moves, result = _grid(scoreboard, bout, phase.conditions)
+    moves, result = _run_grid(scoreboard, bout, phase.conditions)
     rows, columns = (np.arange(len(own), dtype=np.int32) for own in moves)
     if bout.is_duel:
         rows, columns = (_worth_playing(bout, member, phase) for member in bout.members)
@@ -129,7 +165,7 @@ def _worth_playing(bout: Bout, member: Member, phase: Phase) -> Ints:
     return np.array(places, np.int32)
 
 
-def _grid(scoreboard: Scoreboard, bout: Bout, conditions: tuple[int, ...]) -> Grid:
+def _run_grid(scoreboard: Scoreboard, bout: Bout, conditions: tuple[int, ...]) -> Grid:
     """Run one turn with all that each side could play under some conditions."""
     moves: list[Sequence[Move]] = []
     plays: list[Play] = []
@@ -147,7 +183,7 @@ def _grid(scoreboard: Scoreboard, bout: Bout, conditions: tuple[int, ...]) -> Gr
         picks = picks.reshape(len(members), 2, *_AXES[side])
         for member, own, (pick, aim) in zip(members, options, picks, strict=True):
             slips = member.moves.slips(np.array(own)[pick])
-            aimed = {foe: aim == n for n, foe in enumerate(foes)} if foes[1:] else {foes[0]: 1}
+            aimed = {foe: aim == n if len(foes) > 1 else 1 for n, foe in enumerate(foes)}
             banks = np.arange(member.moves.bank_limit + 1, dtype=np.int32).reshape(-1, 1, 1, 1)
             plays.append(member.play(slips, conditions[len(plays)], banks, aimed))
     # The first way is that all hit, and the last that all miss.
@@ -200,7 +236,7 @@ def _following(
     result: Result, source: Phase, top: int, left: int, phases: Numbering[Figures]
 ) -> Ints:
     """The number of the phase that each entry of a block leads to."""
-    banks = [
+    banks = [  # only an any-time bank depends on the one before
         after[before] if np.ndim(after) == 4 else after
         for after, before in zip((result.banks[0], result.banks[-1]), source.banks, strict=True)
     ]

@@ -95,27 +95,25 @@ class Referee(Protocol):
         """This turn alone, scored as damage dealt less damage taken."""
 
     @abstractmethod
-    def size(self) -> Size:
-        """About how large `contest` would be, without building it."""
-
-    def exchange_size(self) -> Size:
-        """The same for `exchange`."""
-        return self.size().of_one_turn()
+    def size(self, one_turn: bool = False) -> Size:
+        """About how large `contest` would be, or for `one_turn` `exchange`. It builds neither."""
 
     @abstractmethod
     def shrink(self) -> str:
         """What to change to make the contest smaller."""
 
     def locate(self, contest: Contest, state: State) -> Position:
-        """Where a state lies in one of this referee's contests."""
         return contest.locate(state)
+
+    def exchange_size(self) -> Size:
+        return self.size(one_turn=True)
 
     def tables(self) -> Contest:
         """The whole contest for the library, whose questions name positions as the options do."""
         return replace(self.contest(), finder=self._find)
 
     def _find(self, contest: Contest, asked: Mapping[str, object]) -> Position:
-        return self.locate(contest, self.state(asked))
+        return contest.locate(self.state(asked))
 
     def unrestricted(self, side: Side) -> Referee:
         """The same fight with a side free to leave its styles, if the rules keep it to them."""
@@ -252,16 +250,20 @@ class Commentary(Protocol):
         """Where things stand, on a line or two, with the fighters' names."""
 
     @abstractmethod
-    def tell(self, state: State, moves: Pair, played: Played) -> list[str]:
-        """The arithmetic of a turn that was played from `state`, and why each number is so."""
-
-    @abstractmethod
     def calls(self, state: State, moves: Pair) -> list[str]:
         """What each must roll, said after the slips and before the dice."""
 
+    @abstractmethod
+    def tell(
+        self, state: State, moves: Pair, played: Played, heard_calls: bool = False
+    ) -> list[str]:
+        """The arithmetic of a turn that was played from `state`, and why each number is so.
+
+        It may be briefer for one who has heard the `calls`.
+        """
+
     def outcome(self, state: State, moves: Pair, played: Played) -> list[str]:
-        """How the turn went, for one who has heard the `calls`."""
-        return self.tell(state, moves, played)
+        return self.tell(state, moves, played, heard_calls=True)
 
     @abstractmethod
     def milestones(self, state: State) -> Mapping[str, int]:

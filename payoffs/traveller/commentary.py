@@ -111,7 +111,9 @@ class TravellerCommentary(Commentary):
     def calls(self, state: State, moves: Pair) -> list[str]:
         return arithmetic.calls(self.duel, state, moves)
 
-    def tell(self, state: State, moves: Pair, played: Played) -> list[str]:
+    def tell(
+        self, state: State, moves: Pair, played: Played, heard_calls: bool = False
+    ) -> list[str]:
         return arithmetic.tell(self.duel, state, moves, played)
 
     def milestones(self, state: State) -> Mapping[str, int]:

@@ -110,8 +110,8 @@ class TravellerReferee(Referee):
     def clock(self, state: State, turns_played: int = 0) -> Clock:
         return clock_of(None, None, min(state["round"], self.rules.rounds), self.rules.rounds)
 
-    def size(self) -> Size:
-        return self._tables.size()
+    def size(self, one_turn: bool = False) -> Size:
+        return self._tables.size().of_one_turn() if one_turn else self._tables.size()
 
     def shrink(self) -> str:
         tips = {
