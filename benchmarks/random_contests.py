@@ -1,34 +1,54 @@
-"""Ask the public functions about seeded random contests, and check what defines each answer.
+"""Put every command to seeded random contests. Each must give an answer, or a clear refusal.
 
 From the checkout's root: python -m benchmarks.random_contests [COUNT [FIRST]]
 Contest N is the same in every run, so `1 N` repeats it alone.
 """
 
+import io
 import json
 import sys
+import tempfile
 import time
 import traceback
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
 from itertools import pairwise
+from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
 from tabulate import tabulate
 
 import sizeup
-from benchmarks.random_cases import KINDS, Case, random_case
-from solver.cards.layout import Layout
-from solver.engine.backward_induction import solve_contest
-from solver.engine.odds import play_out
-from solver.engine.order import can_stall
-from solver.engine.response import best_response, exploitability
-from solver.fights.unknown.checks import held_to
+from benchmarks.random_cases import KINDS, Case, random_case, random_entry
+from cli.main import run
+from solver.questions.track import open_playthrough, summary
 
 TOLERANCE = 1e-6
 MOST_REFUSED = 0.1  # of any kind: past that, a clean run would say little
-_FURTHER = 0.1  # the share of contests that are asked a second, slower question
-_FEW = 60  # positions, which the reference engine solves at once
+_ENTRIES = 25  # of a Playthrough
+# Each contest gets `advise`, `verify`, a Playthrough, and one of these command lines.
+COMMANDS = (
+    "advise YOU FOE --why --all",
+    "advise YOU FOE --objective damage",
+    "counter YOU FOE --why",
+    "matrix YOU FOE",
+    "resolve YOU FOE MOVE FOE_MOVE --seed 1",
+    "exploit YOU FOE --habit cautious",
+    "card YOU FOE --lines 4",
+    "card YOU FOE --lines 3 -o card.html",
+    "dominated YOU FOE",
+    "roster YOU FOE",
+    "bracket YOU FOE",
+    "match YOU --odds 60% --count 1",
+    "tune YOU FOE",
+    "audit YOU FOE",
+    "price rank YOU FOE",
+    "build FOE --points 1 --dx 8 --st 2 --ht 2",
+    "list --all",
+)
+_NO_POSITION = ("roster", "bracket", "tune", "audit", "price", "build", "list")
 
 
 class Trial(NamedTuple):
@@ -41,77 +61,108 @@ class Trial(NamedTuple):
     @property
     def faults(self) -> list[str]:
         wide = [f"{key} is {gap:.3g}" for key, gap in self.gaps.items() if not gap <= TOLERANCE]
-        return wide + [self.crash] * bool(self.crash)
+        return [*wide, self.crash] if self.crash else wide
 
 
 def trial(number: int) -> Trial:
+    """Everything that is asked of one contest, in a folder of its own."""
     case, gaps = random_case(number), dict[str, float]()
-    try:
-        advice = _ask(sizeup.advise, case)
-        gaps |= _unknown(advice) if hasattr(advice, "outlook") else _known(advice)
-        if (dice := Random(f"further {number}")).random() < _FURTHER:
-            gaps |= _further(dice, case, advice)
-    except sizeup.SizeupError as error:
-        return Trial(number, case, gaps, refusal=str(error))
-    except Exception:
-        return Trial(number, case, gaps, crash=traceback.format_exc())
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        try:
+            advice = sizeup.advise(case.you, case.foe, **case.keywords)
+            gaps |= _check_advice(case, advice)
+            gaps |= _check_playthrough(case, Random(f"entries {number}"))
+            gaps |= _check_command(case, advice, COMMANDS[number % len(COMMANDS)])
+        except sizeup.SizeupError as error:
+            return Trial(number, case, gaps, refusal=str(error))
+        except Exception:
+            return Trial(number, case, gaps, crash=traceback.format_exc())
     return Trial(number, case, gaps)
 
 
-def _ask(question: Any, case: Case, **more: object) -> Any:
-    answer = question(case.you, case.foe, **case.keywords | more)
-    json.dumps(answer.to_dict(), allow_nan=False)
-    return answer
-
-
-def _known(advice: Any) -> dict[str, float]:
-    odds, solved = advice.odds, advice.matchup.solved
-    return {
-        "exploitability" + ", endless" * can_stall(solved.contest): exploitability(solved),
-        "score against its odds": abs(odds.score - solved.score),
-        "odds against 1": abs(odds.win + odds.draw + odds.loss - 1),
+def _check_advice(case: Case, advice: Any) -> dict[str, float]:
+    json.dumps(advice.to_dict(), allow_nan=False)
+    worth = advice.win + advice.draw * (advice.draw_worth or 0)
+    checked = sizeup.verify(case.you, case.foe, fights=50, **case.keywords)
+    gaps = {
+        "odds against 1": abs(advice.win + advice.draw + advice.loss - 1),
+        "verify's failed checks": sum(not check["passed"] for check in checked.checks),
     }
+    if not advice.estimated:
+        gaps["score against its odds"] = abs(worth - advice.score)
+        gaps["exploitability"] = checked.exploitability or 0.0
+    if advice.foes:
+        gaps["score, ceiling and if told out of order"] = _disorder(
+            advice.score, advice.ceiling, advice.if_told
+        )
+    return gaps
 
 
-def _unknown(advice: Any) -> dict[str, float]:
-    outlook = advice.outlook
-    held = held_to(outlook)[outlook.field.numbers]
-    return {
-        "unknown foe's guarantee": max(abs(held - outlook.scores)),
-        "guarantee over ceiling": max(0, advice.score - outlook.ceiling),
-        "ceiling over if told": max(0, outlook.ceiling - outlook.if_told),
-    }
+def _check_playthrough(case: Case, dice: Random) -> dict[str, float]:
+    """Random entries, and then the log must resume to the same position."""
+    command = dice.choice(["track", "track", "spar"])
+    play = open_playthrough(
+        command, case.you, case.foe, log="a.json", seed=1, log_answers=True, **case.keywords
+    )
+    play.begin()
+    for _ in range(_ENTRIES):
+        with suppress(sizeup.SizeupError):
+            random_entry(play, dice)
+    play.close()
+    try:
+        again = open_playthrough(command, None, None, resume="a.json")
+    except sizeup.SizeupError as refusal:
+        raise AssertionError(f"its own log is refused: {refusal}") from None
+    again.close()
+    ours, theirs = summary(play), summary(again)
+    same = (ours.fighters, ours.ending, play.question.prompt) == (
+        theirs.fighters,
+        theirs.ending,
+        again.question.prompt,
+    )
+    return {"resumed elsewhere": float(not same), "resumed score": abs(ours.score - theirs.score)}
 
 
-def _further(dice: Random, case: Case, advice: Any) -> dict[str, float]:
-    unknown, solved = hasattr(advice, "outlook"), advice.matchup.solved
-    asked = dice.choice(["verify", "card", *["highs", "exploit"] * (not unknown)])
-    if asked == "verify":
-        checks = _ask(sizeup.verify, case, fights=100).checks
-        return {"verify's failed checks": sum(not passed for passed in checks.values())}
-    if asked == "card":
-        card = _ask(sizeup.card, case, lines=dice.randint(4, 6))
-        if unknown:
-            return {"card over ceiling": max(0, card.guaranteed - advice.outlook.ceiling)}
-        contest = card.matchup.contest
-        play = Layout(contest, contest).strategy(card.card)
-        reply = best_response(contest, play, engine="highs").strategy
+def _check_command(case: Case, advice: Any, line: str) -> dict[str, float]:
+    """Run a command line as a table and as JSON. A refusal is an outcome; a traceback is not."""
+    move, foe_move = (str(next(iter(mix))) for mix in (advice.mix, advice.foe_mix))
+    given = {"YOU": case.you, "FOE": case.foe, "MOVE": move, "FOE_MOVE": foe_move}
+    args = [given.get(word, word) for word in line.split()]
+    args += _flags(case, positions=args[0] not in _NO_POSITION)
+    status, _ = _run(args)
+    if status or "-o" in args:
+        return {f"{args[0]}'s exit status": float(status not in (0, 2))}
+    found = json.loads(_run([*args, "--json"])[1])
+    if args[0] == "exploit":
+        scores = found["if_he_adapts"], advice.score, found["safe_score"], found["score"]
+        return {"exploit's scores out of order": _disorder(*scores)}
+    if args[0] == "card" and not advice.estimated:
         return {
-            "card's guarantee": abs(play_out(contest, play, reply).score - card.guaranteed),
-            "card over best play": max(0, card.guaranteed - advice.score),
+            "card over best play": _disorder(found["guaranteed"], advice.ceiling or advice.score)
         }
-    if asked == "exploit" and case.kind not in ("waves", "brawl"):
-        found = _ask(sizeup.exploit, case, habit=dice.choice(("berserker", "cautious")))
-        scores = found.if_he_adapts, advice.score, found.safe_score, found.score
-        return {
-            "exploit against its odds": abs(found.odds.score - found.score),
-            "exploit's scores out of order": max(
-                0, *(low - high for low, high in pairwise(scores))
-            ),
-        }
-    if solved.contest.size.positions > _FEW:
-        return {}
-    return {"fast against highs": abs(solve_contest(solved.contest, "highs").score - solved.score)}
+    return {f"{args[0]}'s exit status": 0.0}
+
+
+def _flags(case: Case, positions: bool) -> list[str]:
+    """A case's options as the command line takes them."""
+    Path("case.toml").write_text(case.campaign, encoding="utf-8")
+    flags = ["--campaign", "case.toml"]
+    for name, value in case.options.items():
+        if name == "rules":
+            flags += [word for pair in value.items() for word in ("--rule", "{}={}".format(*pair))]
+        elif positions or name in ("contest", "role"):
+            flags += [f"--{name.replace('_', '-')}", str(value)]
+    return flags
+
+
+def _run(args: list[str]) -> tuple[int, str]:
+    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()):
+        return run(args), out.getvalue()
+
+
+def _disorder(*scores: float) -> float:
+    """The most by which any score is above the next."""
+    return max(0.0, *(low - high for low, high in pairwise(scores)))
 
 
 def failures(trials: Iterable[Trial]) -> list[str]:
@@ -133,7 +184,7 @@ def main(count: int = 2000, first: int = 0) -> int:
     for number in range(first, first + count):
         trials.append(each := trial(number))
         if each.refusal:
-            print(f"contest {number} is refused{' in part' * bool(each.gaps)}: {each.refusal}")
+            print(f"contest {number} is refused{' in part' if each.gaps else ''}: {each.refusal}")
         if each.faults:
             print(f"contest {number} fails.")
     kinds = Counter(each.case.kind for each in trials)

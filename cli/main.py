@@ -108,11 +108,11 @@ def run(args: Sequence[str]) -> int:
     except MemoryError:
         return _refuse("there is not enough memory for this. Make the contest smaller.")
     except ValueError as mistake:
-        from payoffs.text.errors import SizeupError
+        from payoffs.text.errors import SizeupError, as_flag
 
         if not isinstance(mistake, SizeupError):
             raise
-        return _refuse(mistake.flagged)
+        return _refuse(mistake.message.spelled(as_flag))
     return 0
 
 

@@ -13,7 +13,8 @@ import pytest
 
 import sizeup as door
 from payoffs import Game
-from sizeup import Campaign, Fighter, Maneuver, Rules, Side, SizeupError
+from payoffs.text.errors import OptionName, SizeupError, as_flag
+from sizeup import Campaign, Fighter, Maneuver, Rules, Side
 
 ROOT = Path(__file__).parents[1]
 YOU, FOE = "zamboni 12 st 4 ht 4", "normjitsu 16 st 4 ht 4"
@@ -66,6 +67,8 @@ def test_an_answer_is_the_commands_json_and_prints_short(sizeup, line):
     assert 2 < repr(answer).count("\n") < 16
     assert len(repr(answer)) < 1200
     assert "<table>" in answer._repr_html_()
+    assert pickle.loads(packed := pickle.dumps(answer)).to_dict() == answer.to_dict()
+    assert len(packed) < 2000 + 2 * len(printed)
     with pytest.raises(dataclasses.FrozenInstanceError):
         answer.notes = ()
 
@@ -105,7 +108,7 @@ def test_a_campaign_is_a_path_or_a_value_or_the_folders_own(sizeup):
         (lambda: door.advise(Fighter.parse(YOU), "guard", **DUEL), "is no fighter for"),
         (lambda: door.advise(13, FOE), "is no fighter for"),
         (lambda: door.advise("hard 40", "hard 40", rules={"bank": "any-time"}), "no_limit=True"),
-        (lambda: door.roster(YOU, FOE, damage=3), "unknown keyword of roster"),
+        (lambda: door.roster(YOU, FOE, damage=3), "unknown keyword"),
         (lambda: door.dominated(YOU), "at least one foe"),
         (lambda: door.card(YOU, FOE, lines=0), "lines must be"),
         (lambda: door.match(YOU, odds=170), "odds must be"),
@@ -118,10 +121,15 @@ def test_an_error_names_the_keyword(ask, message):
     assert "--" not in str(caught.value)
 
 
-def test_an_error_keeps_the_users_text_and_its_flags():
-    error = pickle.loads(pickle.dumps(SizeupError("unknown '--all'. Try --no-limit.")))
-    assert str(error) == "unknown '--all'. Try no_limit=True."
-    assert error.flagged == "unknown '--all'. Try --no-limit."
+def test_each_front_spells_an_option_its_own_way_and_leaves_the_users_text():
+    error = SizeupError("unknown --all. Try ", OptionName("no_limit", True), ".")
+    error = pickle.loads(pickle.dumps(error))
+    assert str(error) == "unknown --all. Try no_limit=True."
+    assert error.message.spelled(as_flag) == "unknown --all. Try --no-limit."
+
+
+def test_an_answer_holds_no_solver():
+    assert len(pickle.dumps(door.advise("hard 13", "easy 16", rules={"bank": "next-turn"}))) < 8000
 
 
 def test_the_released_results_print_short():

@@ -3,17 +3,21 @@
 import pytest
 
 import sizeup
-from benchmarks import random_contests
-from benchmarks.random_cases import KINDS
+from benchmarks.random_cases import KINDS, random_case
 from benchmarks.random_contests import failures, trial
 from solver.engine.backward_induction import Solved
 from solver.engine.strategy import Choices, Strategy
 
+NUMBERS = range(34)  # each command line twice
 
-def test_random_contests_of_every_kind_pass_their_checks():
-    trials = [trial(number) for number in range(40)]
-    assert failures(trials) == []
-    assert {each.case.kind for each in trials if each.gaps} == set(KINDS)
+
+@pytest.mark.parametrize("number", NUMBERS)
+def test_a_random_contest_passes_its_checks(number):
+    assert failures([trial(number)]) == []
+
+
+def test_they_are_of_every_kind():
+    assert {random_case(number).kind for number in NUMBERS} == set(KINDS)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +45,6 @@ def test_play_that_a_best_response_beats_fails_the_run(monkeypatch):
             return Choices(mixes, 0 * replies)
 
     monkeypatch.setattr(Solved, "strategy", lambda solved, side: Stubborn(solved, side))
-    monkeypatch.setattr(random_contests, "_FURTHER", 0)
     assert any("exploitability is" in line for line in failures(map(trial, (0, 8, 15))))
 
 
@@ -52,4 +55,4 @@ def test_a_foe_who_sees_is_never_met_with_a_mix():
     rules = {"bank": "any-time", "bank-cap": 2, "draw": 1}
     found = sizeup.verify(you, foe, rules=rules, foe_damage=1, sees="you", bank=1, fights=10)
     assert [each["held"] <= each["if_told"] + 1e-9 for each in found.foes] == [True] * 2
-    assert found.checks["guarantee"]
+    assert found.checks[0]["passed"]

@@ -102,9 +102,3 @@ def score_words(score: float, interval: tuple[float, float] | None, guaranteed: 
     if guaranteed:
         return f"at least {score_text(score)} on average"
     return f"{estimate_words(score, interval)} (an estimate)"
-
-
-def mix_text(referee: Any, side: Any, mix: Any) -> str:
-    return mix_words(
-        {str(m): c for m, c in mix.items()}, {str(m): referee.moves[side].label(m) for m in mix}
-    )

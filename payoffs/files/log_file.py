@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from payoffs.files.log import Log, log_text, read_log
 from payoffs.text.disk import MOST_BYTES, named, read_text, write_whole
@@ -22,20 +22,20 @@ class LogFile:
     def __init__(self, path: str) -> None:
         """Refuses a log that another Sizeup is keeping."""
         self.path = path
-        self._place = Path(os.path.realpath(os.path.expanduser(path)))
+        self._place = Path(os.path.expanduser(path))
         self._ours = b""  # what it held when we last read or wrote it, unless a person added to it
         # Each write replaces the log itself, so the lock is a file beside it.
-        self._lock = FileLock(
-            self._place.with_name(f".{self._place.name}.lock"), thread_local=False
-        )
+        self._lock: BaseFileLock | None = None
         try:
-            if self._place.parent.is_dir():  # else the lock would make the folder
+            real = self._place.resolve()
+            if real.parent.is_dir():  # else the lock would make the folder
+                self._lock = FileLock(real.parent / f".{real.name}.lock", thread_local=False)
                 self._lock.acquire(blocking=False)
         except Timeout:
             raise SizeupError(
                 f"{named(path)} is open in another track, spar or serve. Stop that one first."
             ) from None
-        except OSError:
+        except (OSError, ValueError):
             pass  # a finished log can still be read, and a write will say what is wrong
 
     @classmethod
@@ -75,7 +75,7 @@ class LogFile:
 
     def close(self) -> None:
         """Let another Sizeup keep the log."""
-        if self._lock.is_locked:
+        if self._lock and self._lock.is_locked:
             self._lock.release()
             with suppress(OSError):  # on Windows, the next to lock it may have it open already
                 os.unlink(self._lock.lock_file)

@@ -134,7 +134,8 @@ class Clues(FightPosition):
 
     @property
     def names(self) -> tuple[str, str]:
-        return super().names[Side.YOU], self.guess.title
+        you, foe = super().names
+        return you, self.guess.title if len(self.guess.candidates) > 1 else foe
 
     @property
     def learned(self) -> list[str]:

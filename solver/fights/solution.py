@@ -109,6 +109,8 @@ class Solution:
 
 def solve(contest: Contest, *, engine: Engine = "fast") -> Solution:
     """Solve every position of a contest. `engine="highs"` is the slow, plain reference."""
+    if not isinstance(contest, Contest):
+        raise SizeupError("solve takes a Contest, such as fight(you, foe) gives.")
     return Solution(solve_contest(contest, engine))
 
 

@@ -56,7 +56,7 @@ def matrix(you: Who, foe: Who, **options: Unpack[MatrixOptions]) -> PayoffMatrix
     (28, 15)
     """
     setup = Setup.of(options, MatrixOptions)
-    fight = setup.fight(you, foe)
+    fight = setup.fight(you, setup.side(foe))
     position = replace(fight.start, state=fight.start.referee.leading(fight.start.state))
     matchup = fight.solved(position)
     found, advice = matrix_at(matchup.solved, matchup.contest.start), fight.advice(position)

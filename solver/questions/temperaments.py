@@ -33,7 +33,8 @@ def suits(game: Game, name: str, known: Repertoire, move: Move, state: State) ->
     """Whether one fighter's move suits a temperament, which is spelled as the game spells it."""
     if (own := game.campaign.temperaments.get(name)) is None:
         return known.suits(name, move, state)
-    return any(re.fullmatch(_pattern(known, text), str(move)) for text in own.maneuvers)
+    patterns = [_pattern(known, text) for text in own.maneuvers]  # all, so that any typo is found
+    return any(re.fullmatch(pattern, str(move)) for pattern in patterns)
 
 
 def _suits(

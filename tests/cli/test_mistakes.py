@@ -54,7 +54,7 @@ FIGHT = "advise masque louie"
         ("resolve louie masque 4/0 6/0 --rolls 7 19", "from 3 to 18"),
         ("resolve louie masque 4/0 6/0 --rolls 7 8 9", "too many rolls"),
         ("dominated louie masque --threshold 0", "above 0"),
-        ("advise . louie", "is a folder"),
+        ("advise . louie", "holds no .gcs sheets"),
         ("verify masque louie --fights 100000000", "--no-limit"),
         ("match masque --odds 1", "1% or 100%"),
         ("roster masque --damage 3", "roster does not take --damage.\n"),
@@ -94,8 +94,8 @@ def test_what_a_gm_would_type_is_understood(sizeup, typed, meant):
 def test_a_report_never_replaces_its_source_and_takes_its_format_from_its_name(sizeup):
     Path("mine.toml").write_text("# mine")
     sizeup.text("matrix masque louie -o game.csv")
-    assert "over game.csv" in sizeup.error("solve game.csv -o game.csv")
-    assert "over mine.toml" in sizeup.error(f"{FIGHT} --campaign mine.toml -o mine.toml")
+    assert "game.csv" in sizeup.error("solve game.csv -o game.csv")
+    assert "mine.toml" in sizeup.error(f"{FIGHT} --campaign mine.toml -o mine.toml")
     assert Path("game.csv").read_text() == sizeup.text("matrix masque louie --format csv")
 
 

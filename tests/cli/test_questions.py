@@ -129,7 +129,7 @@ def test_verify_passes(sizeup, more):
 
 
 def test_verify_fails_aloud(sizeup, monkeypatch):
-    monkeypatch.setattr("solver.questions.verify.exploitability", lambda solved: 0.01)
+    monkeypatch.setattr("solver.fights.checks.exploitability", lambda solved: 0.01)
     result = sizeup.run("verify masque louie --fights 10")
     assert result.status == 1
     assert "fails on strategy" in result.out
@@ -209,7 +209,12 @@ def test_it_fits_one_screen(sizeup, line):
     assert max(map(len, lines)) <= 80
 
 
-def test_an_export_says_when_it_loses_the_look(sizeup):
-    assert "choose at once" in sizeup.run("matrix masque louie --sees you --format csv -o -").err
-    assert not sizeup.run("matrix masque louie --format csv -o -").err
+@pytest.mark.parametrize("name", ["game.csv", "game.nfg"])
+@pytest.mark.parametrize("sees", ["you", "foe", "nobody"])
+def test_an_export_says_who_sees_and_so_solves_to_the_positions_score(sizeup, sees, name):
+    line = f"matrix 'hard 8 st 4' 'hard 9 st 4' --rule defense-absorbs=1 --sees {sees}"
+    sizeup.text(f"{line} -o {name}")
+    assert (f"{sees} see" in Path(name).read_text()) == (sees != "nobody")
+    assert sizeup.json(f"solve {name}")["value"] == pytest.approx(sizeup.json(line)["score"])
+    assert sizeup.text(f"{line} --format csv -o -")
     assert not Path("-").exists()

@@ -1,4 +1,4 @@
-"""What `track` does beyond slips and rolls: splits, other wounds, and a log that is shared."""
+"""What `track` does beyond slips and rolls: splits, other wounds, and its log."""
 
 import io
 import json
@@ -10,8 +10,6 @@ from pathlib import Path
 import pytest
 
 import sizeup as library
-from cli.main import run
-from payoffs.files.log import read_log
 
 ROOT = Path(__file__).parents[2]
 TRACK = "track masque louie --log a.json"
@@ -198,14 +196,13 @@ def test_a_side_is_sparred_to_its_end_and_graded(typed):
 def test_past_the_limits_the_odds_are_estimates_until_enough_have_fallen(
     typed, sizeup, monkeypatch
 ):
-    monkeypatch.setattr("solver.fights.brawl_estimate._FIGHTS", 200)
     sides = "'5x easy 8 st 2 ht 2' '5x easy 8 st 2 ht 2'"
     monkeypatch.setattr("sys.stdin", Keyboard([]))
     result, advice = (
         sizeup.run(f"track {sides} --log a.json --json"),
         sizeup.json(f"advise {sides}"),
     )
-    assert "(an estimate: " in " ".join(result.err.split())
+    assert "(an estimate)" in " ".join(result.err.split())
     summary = json.loads(result.out)
     assert [summary[key] for key in ("exact", "score", "interval")] == [
         False,
@@ -252,53 +249,37 @@ def test_resolve_takes_a_brawl(sizeup):
     assert "easy 12 #2's 3d6 to hit" in sizeup.error(f"{line} --rolls 9 9 9")
 
 
-def elsewhere(line, *answers):
-    def other():
-        sys.stdin = Keyboard(answers)
-        assert run(line.split()) == 0
-
-    return other
-
-
-def test_two_tracks_on_one_log_keep_each_others_turns(typed):
-    out = typed(TRACK, elsewhere(TRACK, *EXAMPLE), "6/0", "4/0", "9 9")
-    assert turns() == [FIRST, {"you": "6/0", "foe": "4/0", "rolls": [9, 9]}]
-    assert "Another track" in out
-    assert "Hong Kong Louie: 10 damage" in out
-
-
-def test_undo_never_takes_back_a_turn_that_it_has_not_shown(typed):
-    typed(TRACK, *EXAMPLE, elsewhere(TRACK, *EXAMPLE), "undo")
-    assert turns() == [FIRST, FIRST]
-
-
-def test_a_turn_that_cannot_follow_the_others_goes_into_a_log_of_its_own(typed):
-    out = typed(TRACK, elsewhere(TRACK, "damage foe 30"), *EXAMPLE)
-    assert (turns(), turns("a-2.json")) == ([{"damage": "30", "who": "foe"}], [FIRST])
-    assert "goes on in a-2.json" in out
-
-
 def test_a_log_that_is_being_mended_is_not_written_over(typed):
     typed(TRACK, lambda: Path("a.json").write_text('{"format": 2, "tu'), *EXAMPLE)
     assert (Path("a.json").read_text(), turns("a-2.json")) == ('{"format": 2, "tu', [FIRST])
 
 
-def test_a_track_that_played_nothing_leaves_the_log_that_another_has_used(typed):
-    typed("track masque louie", elsewhere("track --resume track-masque-louie.json", *EXAMPLE))
-    assert turns("track-masque-louie.json") == [FIRST]
+def test_a_second_track_on_one_log_is_refused(typed):
+    def other():
+        line = [sys.executable, "-m", "cli", "track", "--resume", "a.json"]
+        env = {**os.environ, "PYTHONPATH": str(ROOT)}
+        refused.append(
+            subprocess.run(line, env=env, input="damage 1", text=True, capture_output=True)
+        )
+
+    refused = []
+    typed(TRACK, other, *EXAMPLE)
+    assert (refused[0].returncode, turns()) == (2, [FIRST])
+    assert "open in another track" in refused[0].stderr
 
 
-@pytest.mark.skipif(os.name != "posix", reason="the lock is POSIX's")
-def test_two_tracks_that_write_at_the_same_moment_lose_nothing(sizeup):
-    line = [sys.executable, "-m", "cli", "track", "easy 8 st 2", "easy 8 st 2", "--log", "a.json"]
-    env, pipes = {**os.environ, "PYTHONPATH": str(ROOT)}, {"stdin": -1, "stdout": -1}
-    both = [subprocess.Popen(line, env=env, text=True, **pipes) for _ in range(2)]
-    for process in both:
-        next(said for said in process.stdout if said.startswith("Advice"))
-    for process, rolls in zip(both, ("17 17", "18 18"), strict=True):
-        process.stdin.write(f"2/0\n2/0\n{rolls}\n" * 12)
-        process.stdin.flush()
-    for process in both:
-        process.communicate()
-    rolled = sorted(step.rolls for step in read_log("a.json").history.steps)
-    assert rolled == [(17, 17)] * 12 + [(18, 18)] * 12
+def test_a_sheets_notes_are_printed_once(sizeup, monkeypatch):
+    monkeypatch.setattr("sys.stdin", Keyboard([]))
+    notes = sizeup.run(
+        ["track", ROOT / "tests/data/sheets/translated.gcs", "louie"]
+    ).err.splitlines()
+    assert len(notes) == len(set(notes)) > 0
+
+
+def test_the_summary_of_a_brawl_gives_everybodys_wounds(typed):
+    summary = typed(
+        f"track {GANG}", "damage foe 1 9", "damage foe 9", "damage 2", "damage foe 9", ""
+    )
+    table = summary.partition("It took")[2]
+    assert "hard 8 st 5 ht 5 2 ST 3/5, HT 5/5" in table
+    assert table.count(" down") == 3

@@ -9,6 +9,7 @@ import pytest
 
 import sizeup as library
 from solver.fights.unknown.checks import held_to
+from solver.questions.setup import Setup
 
 CASES = json.loads((Path(__file__).parents[1] / "data" / "sides-values.json").read_text())
 YOU, FOES = "'hard 8 st 3 ht 3'", "'easy 9 st 3 ht 2 or average 10 st 3 ht 3 or hard 10 st 2 ht 3'"
@@ -69,12 +70,13 @@ def test_the_guarantee_holds_under_other_rules(sizeup, options):
 
 
 def test_a_wrong_guarantee_is_found_out():
-    outlook = library.advise(YOU[1:-1], "easy 9 st 2-4 ht 3", rules={"attack-accuracy": 0}).outlook
-    honest = held_to(outlook)
-    outlook.bounds.plan.values[:] += 0.1
-    assert held_to(outlook) == pytest.approx(honest)
-    outlook.bounds.plan.play.rows[:] = len(outlook.rows) - 1
-    assert (held_to(outlook) < honest - 0.01).any()
+    fight = Setup(rules={"attack-accuracy": 0}).fight(YOU[1:-1], "easy 9 st 2-4 ht 3")
+    play = fight.strategy(fight.start)
+    honest = held_to(play)
+    play.bounds.plan.values[:] += 0.1
+    assert held_to(play) == pytest.approx(honest)
+    play.bounds.plan.play.rows[:] = len(play.rows) - 1
+    assert (held_to(play) < honest - 0.01).any()
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -88,6 +90,23 @@ def test_knowing_more_never_hurts(seed):
     )
     assert whole.score <= sum(half.ceiling for half in halves) / 2 + 1e-9
     assert whole.ceiling - whole.score < 0.01
+
+
+def test_a_bound_is_not_called_exact_and_the_worst_candidate_is_named(sizeup):
+    found, text = (ask(f"advise {YOU} {FOES}") for ask in (sizeup.json, sizeup.text))
+    worst = min(found["foes"], key=lambda foe: foe["score"])
+    assert (found["exact"], found["interval"]) == (False, [found["score"], found["ceiling"]])
+    assert f"on average, and of {worst['score']:.1%} if he is {worst['name']}" in " ".join(
+        text.split()
+    )
+
+
+def test_how_soon_it_is_over_adds_up_to_its_length(sizeup):
+    found = sizeup.json(f"advise {YOU} {FOES} --rule turns=4 --rule attack-accuracy=0")
+    over = [each["chance"] for each in found["over_by"]]
+    assert (len(over), over[-1], over == sorted(over)) == (4, 1, True)
+    assert 1 + sum(1 - chance for chance in over) == pytest.approx(found["turns"])
+    assert 0 < over[1] < 1
 
 
 def test_turns_rule_candidates_out(sizeup):
@@ -199,7 +218,6 @@ def test_the_report_never_calls_a_guarantee_the_value(sizeup):
         ("advise masque unknown --played '6/0 v 4/0: hit 6; 6/0 v 4/0: hit 6'", "than one turn"),
         ("advise masque unknown --foe-damage 30-40", "still up with --foe-damage 30-40"),
         ("advise masque 'hard 12 or 14'", "each candidate whole"),
-        ("card masque unknown --format html", "--vs"),
         ("spar masque louie --blind", "needs an unknown foe"),
     ],
 )

@@ -73,3 +73,21 @@ def test_the_sample_log_opens(typed):
     found = typed("track --resume a.json --json")
     assert found["learned"][-1] == "2 of 4 remain."
     assert [turn["foe_dealt"] for turn in found["played"]] == [1]
+
+
+def test_exploit_and_advise_read_its_log_wounds_and_all(typed, sizeup):
+    typed(f"track {YOU} {FOES} --log a.json", "1/3 v 0/2: both missed", "damage you 2", "heal 1")
+    assert sizeup.json(f"advise {YOU} {FOES} --played a.json")["position"]["damage"] == 1
+    habit = sizeup.json(f"exploit {YOU} 'easy 9 st 3 ht 2' --habit a.json")["habit"]
+    assert habit[0]["mix"] == [{"maneuver": "0/2", "chance": 1}]
+
+
+def test_ctrl_c_gives_the_summary(sizeup, monkeypatch, capsys):
+    class Interrupted(io.StringIO):
+        def readline(self):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("sys.stdin", Interrupted())
+    with pytest.raises(KeyboardInterrupt):
+        sizeup.run(f"track {YOU} {FOES}")
+    assert "Stopped after 0 turns" in capsys.readouterr().out

@@ -4,24 +4,27 @@ import re
 from pathlib import Path
 
 import pytest
-from solver.fights.history import History
 
-from payoffs.contest.contest import Side
-from payoffs.contest.dice import thrown
-from payoffs.files.campaign import CONTESTS, Campaign
-from payoffs.files.log import Log, read_log, write_log
-from payoffs.game import Game
+from payoffs.files.log import log_text, read_log
+from payoffs.game import replayed
 from payoffs.text.errors import SizeupError
+from solver.questions.track import open_playthrough
 
 FORMATS = Path(__file__).parents[2] / "data" / "formats"
-SAMPLES = [FORMATS / f"log-{name}.json" for name in ("1", "1-traveller", "2", "2-sides")]
+SAMPLES = [
+    FORMATS / f"log-{name}.json" for name in ("1", "1-traveller", "2", "2-sides", "2-pending")
+]
+
+
+def history_in(path):
+    return replayed(read_log(path))[1]
 
 
 def facts(path):
-    command, history = read_log(path)
-    game, fighters = history.game, [f.text.lower() for f in history.referee.fighters]
-    entries = repr(history.entries).lower()
-    return command, game.contest, game.differences, fighters, history.seed, entries
+    game, history = replayed(log := read_log(path))
+    fighters = [f.text.lower() for f in history.position.referee.fighters]
+    states = [position.state for position in history.positions]
+    return log.command, game.contest, game.differences, fighters, log.seed, states, len(log.pending)
 
 
 def edited(tmp_path, change, sample=SAMPLES[0]):
@@ -32,36 +35,49 @@ def edited(tmp_path, change, sample=SAMPLES[0]):
 
 
 def test_format_1_of_the_tactical_rules_still_opens():
-    command, history = read_log(SAMPLES[0])
-    assert command == "track"
-    assert [fighter.title for fighter in history.referee.fighters] == ["Zoë", "Hong Kong Louie"]
-    assert history.state == {"damage": 7, "foe_damage": 13, "bank": 0, "foe_bank": 0, "sees": 0}
+    history = history_in(SAMPLES[0])
+    assert history.log.command == "track"
+    assert [fighter.title for fighter in history.position.referee.fighters] == [
+        "Zoë",
+        "Hong Kong Louie",
+    ]
+    assert history.position.state == {
+        "damage": 7,
+        "foe_damage": 13,
+        "bank": 0,
+        "foe_bank": 0,
+        "sees": 0,
+    }
 
 
 def test_format_1_of_megatraveller_still_opens():
-    history = read_log(SAMPLES[1]).history
-    assert (history.game.contest, len(history.steps)) == ("traveller", 3)
-    assert (history.state["foe_damage"], history.state["prone"]) == (7, 2)
+    history = history_in(SAMPLES[1])
+    assert (history.log.contest, len(history.steps)) == ("traveller", 3)
+    assert (history.position.state["foe_damage"], history.position.state["prone"]) == (7, 2)
 
 
 def test_format_2_holds_splits_other_wounds_corrections_and_rolls_without_totals():
-    history = read_log(SAMPLES[2]).history
-    told = [history.referee.commentary.describe(entry.after) for entry in history.entries]
+    history = history_in(SAMPLES[2])
+    told = [step.after.describe() for step in history.steps]
     assert "(ST 11, HT 9). Hong Kong Louie: 4 damage (ST 9, HT 7)" in told[0]
     assert "(ST 11, HT 10). Hong Kong Louie: 12 damage (ST 3, HT 5)" in told[3]
-    assert (history.state["damage"], history.state["foe_damage"]) == (3, 14)
+    assert (history.position.state["damage"], history.position.state["foe_damage"]) == (3, 14)
 
 
 def test_format_2_holds_sides():
-    history = read_log(SAMPLES[3]).history
-    assert history.referee.fighters[1].title == "2x thug then boss"
-    assert history.steps[0].played.facts[1]["members"][1]["left"] == {"st": 1, "ht": 1}
-    assert [history.state[key] for key in ("foe_wave", "damage", "foe_damage")] == [2, 1, 2]
+    history = history_in(SAMPLES[3])
+    assert history.position.referee.fighters[1].title == "2x thug then boss"
+    assert history.steps[0].after.last.played.facts[1]["members"][1]["left"] == {"st": 1, "ht": 1}
+    assert [history.position.state[key] for key in ("foe_wave", "damage", "foe_damage")] == [
+        2,
+        1,
+        2,
+    ]
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
 def test_a_log_is_written_back_with_its_turns_as_they_were(sample, tmp_path):
-    write_log(again := tmp_path / "again.json", read_log(sample))
+    (again := tmp_path / "again.json").write_text(log_text(read_log(sample)), encoding="utf-8")
     before, after = (json.loads(path.read_text(encoding="utf-8")) for path in (sample, again))
     assert facts(again) == facts(sample)
     assert [t.get("rolls") for t in after["turns"]] == [t.get("rolls") for t in before["turns"]]
@@ -83,39 +99,28 @@ def test_a_log_is_written_back_with_its_turns_as_they_were(sample, tmp_path):
 def test_a_mistake_in_format_2_is_named(turn, change, message, tmp_path):
     path = edited(tmp_path, lambda log: log["turns"][turn].update(change), SAMPLES[2])
     with pytest.raises(SizeupError, match=message):
-        read_log(path)
+        history_in(path)
 
 
-@pytest.mark.parametrize("contest", CONTESTS)
-def test_a_random_fight_reads_back_as_it_was_played(contest, tmp_path):
-    game = Game.of(contest=contest, role="pursuer" if contest == "pursuit" else None)
-    texts = ("978777 skill 3 pistol", "skill 2") if contest == "traveller" else ("anvil", "hard 9")
-    history = History.begin(game, [game.written(text).fields for text in texts], {}, -(10**17))
-    rng, tables = random.Random(2), history.referee.contest()
-    while not history.ending:
-        phase = history.referee.locate(tables, history.state).phase
-        moves = tuple(rng.choice(tables.options(side, phase)) for side in Side)
-        history = history.after(moves, thrown(rng))
-    write_log(tmp_path / "log.json", Log("spar", history))
-    again = read_log(tmp_path / "log.json").history
-    assert (again.steps, again.seed, again.difference(history)) == (history.steps, -(10**17), "")
+def test_format_2_holds_a_turn_that_is_under_way(sizeup):
+    Path("a.json").write_bytes(SAMPLES[4].read_bytes())
+    play = open_playthrough("track", None, None, resume="a.json")
+    play.close()
+    assert ([str(move) for move in play.slips.values()], play.question.side) == (["6/0", "3/1"], 1)
 
 
 @pytest.mark.parametrize("gear", ["off", "on"])
-def test_it_needs_neither_the_campaign_nor_its_sheets(gear, tmp_path):
+def test_it_needs_neither_the_campaign_nor_its_sheets(gear, sizeup):
     sheet = {"profile": {"name": "Sora"}, "version": 5, "attributes": [
         {"attr_id": stat, "calc": {"value": 12}} for stat in ("st", "ht")
     ] + [{"attr_id": "hp", "damage": 3, "calc": {"value": 15, "current": 12}}]}  # fmt: skip
-    (tmp_path / "sora.gcs").write_text(json.dumps(sheet))
-    (tmp_path / "c.toml").write_text('[fighters]\nsora = "sora.gcs hard 14"\n')
-    game = Game.of(Campaign.load(tmp_path / "c.toml"), rules={"gear": gear})
-    history = History.begin(game, (game.written("sora").fields, game.written("louie").fields), {})
-    write_log(tmp_path / "log.json", Log("spar", history))
-    for name in ("sora.gcs", "c.toml"):
-        (tmp_path / name).unlink()
-    again = read_log(tmp_path / "log.json").history
-    assert again.difference(history) == ""
-    assert (again.referee.fighters[0].st, again.state["damage"]) == (
+    Path("sora.gcs").write_text(json.dumps(sheet))
+    Path("sizeup.toml").write_text('[fighters]\nsora = "sora.gcs hard 14"\n')
+    open_playthrough("spar", "sora", "louie", log="a.json", rules={"gear": gear}).close()
+    for name in ("sora.gcs", "sizeup.toml"):
+        Path(name).unlink()
+    start = history_in("a.json").position
+    assert (start.referee.fighters[0].st, start.state["damage"]) == (
         (15, 3) if gear == "on" else (12, 0)
     )
 
@@ -159,7 +164,7 @@ def test_it_reads_the_same_however_it_is_saved(sample, way, tmp_path):
 )
 def test_an_edit_that_breaks_it_is_named(change, message, tmp_path):
     with pytest.raises(SizeupError, match=f"edited.json.*{message}"):
-        read_log(edited(tmp_path, change))
+        history_in(edited(tmp_path, change))
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
@@ -176,7 +181,7 @@ def test_any_damage_gives_a_log_or_our_own_error(sample, tmp_path):
         holder[key] = rng.choice(junk)
         path.write_text(json.dumps(document))
         try:
-            read_log(path)
+            history_in(path)
         except SizeupError:
             refused += 1
     assert 40 < refused < 80

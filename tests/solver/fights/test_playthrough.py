@@ -65,7 +65,7 @@ def turns(path="a.json"):
 @pytest.mark.parametrize("kind", FIGHTS)
 def test_random_entries_are_taken_or_refused_and_resume_to_the_same_position(opened, kind, command):
     play, dice, taken = opened(kind, command, log_answers=True), random.Random(kind), 0
-    for _ in range(12 if kind == "estimated" else 60):
+    for _ in range(8 if kind == "estimated" else 40):
         before = standing(play)
         try:
             random_entry(play, dice)

@@ -1,5 +1,4 @@
 import pytest
-from solver.fights.simulate import simulate
 
 from payoffs.contest.contest import Side
 from payoffs.game import Game
@@ -7,6 +6,7 @@ from payoffs.notation.habit_text import read_habit
 from payoffs.text.errors import SizeupError
 from solver.engine.response import best_response
 from solver.fights.advice import as_mix
+from solver.fights.checks import simulate
 from solver.questions.exploit import exploit
 from solver.questions.habits import habit_strategy
 
@@ -17,7 +17,7 @@ def habit(text, you="louie", foe="masque", **settings):
     game = Game.of(**settings)
     referee = game.referee(you, foe)
     contest = referee.tables()
-    clauses = read_habit([text], referee, contest, Side.FOE, game.temperaments).clauses
+    clauses = read_habit([text], referee, contest, Side.FOE, game.temperaments, list).clauses
     return habit_strategy(clauses, game, referee, contest, Side.FOE)
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from payoffs.game import Game
-from solver.engine.backward_induction import solve_contest
 from solver.fights.advice import advice_at
+from solver.fights.matchup import Matchup
 from solver.questions.maps import map_of
 
 WOUNDS = ("damage", "foe_damage")
@@ -21,17 +21,18 @@ WOUNDS = ("damage", "foe_damage")
     ],
 )
 def test_each_cell_is_the_advice_for_its_position(contest, rules, at, keys):
-    referee = Game.of(contest=contest, rules=rules).referee("hard 9 st 4 ht 3", "easy 12 st 3 ht 3")
-    solved = solve_contest(referee.contest(referee.state(at)))
-    chart = map_of(solved)
-    (choice,) = chart.choices
-    assert chart.scores[chart.down.now, chart.across.now] == solved.score
-    for cell in np.ndindex(chart.scores.shape):
-        readings = chart.down.readings[cell[0]], chart.across.readings[cell[1]]
+    game = Game.of(contest=contest, rules=rules)
+    referee = game.referee("hard 9 st 4 ht 3", "easy 12 st 3 ht 3")
+    matchup = Matchup(game, referee, referee.state(at), False, "fast")
+    solved, chart = matchup.solved, map_of(matchup)
+    (choice,) = chart["choices"]
+    assert chart["scores"][chart["down"]["now"], chart["across"]["now"]] == solved.score
+    for cell in np.ndindex(chart["scores"].shape):
+        readings = chart["down"]["readings"][cell[0]], chart["across"]["readings"][cell[1]]
         position = referee.locate(
             solved.contest, referee.state(at | dict(zip(keys, readings, strict=True)))
         )
         advice = advice_at(solved, position)
-        assert chart.scores[cell] == advice.score
-        assert choice.moves[choice.picks[cell]] == next(iter(advice.mix))
-        assert choice.mixed[cell] == (len(advice.mix) > 1)
+        assert chart["scores"][cell] == advice.score
+        assert choice["moves"][choice["picks"][cell]] == str(next(iter(advice.mix)))
+        assert choice["mixed"][cell] == (len(advice.mix) > 1)

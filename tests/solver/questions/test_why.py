@@ -6,10 +6,11 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from solver.fights.why import why_options
 
 import sizeup
 from solver.fights.figures import amount, score_text
+from solver.fights.reasons import why_options
+from solver.questions.setup import Setup
 
 YOU, FOE = "hard 10 st 5 ht 5", "easy 14 st 6 ht 5"
 DUEL = {"contest": "traveller", "rules": {"rounds": 2, "actions": 1}}
@@ -177,5 +178,6 @@ def test_the_least_hit_that_keeps_the_count_is_the_least(positions):
 
 
 def test_costs_alone_give_the_same_gain_over_the_all_out_attack(positions):
-    for _, advice, gain in said(positions, r"^\d\S+ (gains \S+ over the all-out attack, 5/0)"):
-        assert gain in why_options(advice.matchup, advice.situations[0].advice.options)[0]
+    for asked, _, gain in said(positions, r"^\d\S+ (gains \S+ over the all-out attack, 5/0)"):
+        fight = Setup(**asked).fight(YOU, FOE)
+        assert gain in why_options(fight.start, fight.advice(fight.start).options)[0]
