@@ -29,7 +29,8 @@ def play_blocks(
     start = f"{lead}{verb}" if lead else verb.title()
     if len(members) == 1 or (not mixed and len(mix_words(mix, labels)) < WIDTH // 2):
         headline = Headline(f"{start} {mix_words(mix, labels)}{tail}.")
-        return [headline, roll_text(mix)] if mixed else [headline]
+        dice = roll_text({_brief(move, labels): chance for move, chance in mix.items()})
+        return [headline, dice] if mixed else [headline]
     # A side's moves are too long for a sentence, so each gets a row, with a column a member.
     rolled = rolling(mix)
     rows = [[on, *labels[str(move)].split("; ")] for move, on in rolled.ranges.items()]
@@ -43,6 +44,11 @@ def play_blocks(
         f"Roll {die_words(rolled.die)} once for the whole side:",
         *grid(Table([rolled.die, *members], rows), align="l"),
     ]
+
+
+def _brief(move: str, labels: Mapping[str, str]) -> str:
+    """A move without its name, unless it has a target, who is called by his."""
+    return labels.get(move, move) if " at " in move else move
 
 
 def move_words(move: str, usual: str, labels: Mapping[str, str], members: Sequence[str]) -> str:
@@ -86,7 +92,8 @@ def _cost(option: OptionData, one_turn: bool) -> str:
 
 def _hardly_matters(answer: Briefing | CounterPicks, others: Sequence[OptionData]) -> str:
     """That the runners-up are as good, and what would make the choice matter."""
-    named = f"{listing(answer.ties, 'and', most=3)} each cost"
+    labels = answer.labels["you"]
+    named = f"{listing((_brief(move, labels) for move in answer.ties), 'and', most=3)} each cost"
     if len(answer.ties) == len(others):
         named = "every other move costs"
     elif len(answer.members) > 1:
@@ -98,9 +105,7 @@ def _hardly_matters(answer: Briefing | CounterPicks, others: Sequence[OptionData
     if answer.one_turn:
         return f"{line} It may matter over the whole contest: drop --objective damage."
     if stake := answer.stake:
-        line += (
-            f" It matters {stake['when']}: there {stake['maneuver']} costs {amount(stake['cost'])}."
-        )
+        line += f" It matters {stake['when']}: there {_brief(stake['maneuver'], labels)} costs {amount(stake['cost'])}."
     elif min(answer.score, 1 - answer.score) < _LOPSIDED:
         line += " It would take a closer match to make it matter."
     if answer.repair:

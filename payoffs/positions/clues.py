@@ -160,6 +160,9 @@ class Clues(FightPosition):
             his = his.copy()
             his["name"] = _FOE
             his["pools"] = [pool for pool in his["pools"] if pool["name"] == "tally"]
+            if not his["pools"]:
+                his["tags"] = [f"has taken {self._foe_wounds()}", *his["tags"]]
+                his["drops_at"] = None
         return [yours, his]
 
     def describe(self) -> str:
@@ -168,10 +171,12 @@ class Clues(FightPosition):
         yours = self.statuses()[Side.YOU]
         if not any(pool["name"] == "ST" for pool in yours["pools"]):  # a tally gives nothing away
             return super().describe().replace(super().names[Side.FOE], _FOE)
+        return f"You have taken {yours['damage']} damage, and he has taken {self._foe_wounds()}."
+
+    def _foe_wounds(self) -> str:
+        """`6`, or `3 to 8` where the suspects differ."""
         wounds = [suspect.position.statuses()[Side.FOE]["damage"] for suspect in self.suspects]
-        least, most = min(wounds), max(wounds)
-        his = least if least == most else f"{least} to {most}"
-        return f"You have taken {yours['damage']} damage, and he has taken {his}."
+        return str(wounds[0]) if len(set(wounds)) == 1 else f"{min(wounds)} to {max(wounds)}"
 
     def called(self, side: Side, member: int = 0) -> str:
         return _FOE if side is Side.FOE else self.names[Side.YOU]

@@ -56,7 +56,8 @@ def why_reply(matchup: Matchup, position: Position, seen: Move | None) -> list[s
         np.array([option == move for option in contest.options(side, position.phase)], dtype=float)
         for side, move in zip(Side, (reply.reply, reply.seen), strict=True)
     )
-    lines = [] if answer else [f"Your foe does best to show {reply.seen}."]
+    shown = matchup.referee.moves[Side.FOE].brief(reply.seen)
+    lines = [] if answer else [f"Your foe does best to show {shown}."]
     lines += _Choice(matchup, position, yours, his).sentences()
     if not answer:
         lines.append(_why_look(matchup, position, found))
@@ -89,7 +90,7 @@ def _why_look(matchup: Matchup, position: Position, found: Counters) -> str:
         return f"The look is worth {worth} because no one move of yours is safe from all of his."
     moves = matchup.contest.options(Side.YOU, position.phase)
     safe = np.flatnonzero(matchup.solved.matrix(position).min(axis=1) >= found.score - TIE)
-    blind = moves[safe[0]] if len(safe) else "a mix"
+    blind = matchup.referee.moves[Side.YOU].brief(moves[safe[0]]) if len(safe) else "a mix"
     return (
         f"The look adds nothing against a foe who plays well: even blind, {blind} is sure of"
         f" {score_text(found.score, matchup.one_turn)}."
@@ -142,6 +143,9 @@ class _Choice:
         self.contest, self.words = matchup.contest, matchup.referee.commentary
         self.turn, self.state = self.contest.turns[position.phase], matchup.state_at(position)
         self.moves, self.answers = (self.contest.options(side, position.phase) for side in Side)
+        # The same as a sentence calls them.
+        self.mine = [matchup.referee.moves[Side.YOU].brief(move) for move in self.moves]
+        self.theirs = [matchup.referee.moves[Side.FOE].brief(move) for move in self.answers]
         self.matrix, self.whole = matchup.solved.matrix(position), not matchup.one_turn
         self.seen = self.turn.sees is Side.FOE
         self.scores = self.matrix.min(axis=1) if self.seen else self.matrix @ his
@@ -152,7 +156,7 @@ class _Choice:
     def sentences(self) -> list[str]:
         """What the choice gains, what its mix guards against, and what holding back buys."""
         if len(self.moves) == 1:
-            return [f"You have no choice here: {self.moves[0]} is all that you can do."]
+            return [f"You have no choice here: {self.mine[0]} is all that you can do."]
         obvious, called = self.words.obvious(self.state, self.moves)
         rows = [self.moves.index(move) for move in obvious]
         plain = max(rows, key=lambda n: (self.yours[n], self.scores.round(9)[n]), default=None)
@@ -201,14 +205,14 @@ class _Choice:
 
     def _gain(self, best: int, plain: int, called: str) -> str:
         """The advice beside the obvious move, where that is not part of it."""
-        mine, other = "The mix" if self.mixed else self.moves[best], self.moves[plain]
+        mine, other = "The mix" if self.mixed else self.mine[best], self.mine[plain]
         if (gain := self.score - self.scores[plain]) > TIE:
             figures = self._score(self.score), self._score(self.scores[plain])
             both = f": {figures[0]} against {figures[1]}" if figures[0] != figures[1] else ""
             return f"{mine} gains {self._amount(gain)} over {called}, {other}{both}."
         level = f"{mine} scores the same as {called}, {other}"
         if self.turn.sees is None and (risk := self.score - self.matrix[plain].min()) > TIE:
-            answer = self.answers[self.matrix[plain].argmin()]
+            answer = self.theirs[self.matrix[plain].argmin()]
             return (
                 f"{level}, but is safer: a foe who expects {other} answers {answer}, which costs"
                 f" you {self._amount(risk)}."
@@ -217,38 +221,38 @@ class _Choice:
 
     def _lead(self, best: int, rival: int | None, called: str) -> str:
         """The advice beside the next best move."""
-        mine = f"{self.moves[best]}, {called}," if called else str(self.moves[best])
+        mine = f"{self.mine[best]}, {called}," if called else self.mine[best]
         if rival is None:
             return f"{mine} is as good as any: every move scores the same against best play."
         near = [n for n in np.argsort(-self.scores.round(12), kind="stable") if n != best]
         near = [n for n in near if self.scores[n] > self.scores[rival] + TIE]
         gain = f"gains {self._amount(self.score - self.scores[rival])} over"
         if not near:
-            return f"{mine} {gain} the next best, {self.moves[rival]}."
-        names = listing((self.moves[n] for n in near), "and", most=2)
+            return f"{mine} {gain} the next best, {self.mine[rival]}."
+        names = listing((self.mine[n] for n in near), "and", most=2)
         well = "as well" if self.scores[near[-1]] >= self.score - TIE else "about as well"
         do = "do" if len(near) > 1 else "does"
-        return f"{mine} {gain} {self.moves[rival]}; {names} {do} {well} as {self.moves[best]}."
+        return f"{mine} {gain} {self.mine[rival]}; {names} {do} {well} as {self.mine[best]}."
 
     def _guards(self, plain: int | None, called: str) -> list[str]:
         """What the foe would do if each part were left out, and the rest kept their ratios."""
         sole = next((row for row in self.played if row == plain), self.played[0])
-        name = f"{called}, {self.moves[sole]}," if sole == plain else self.moves[sole]
+        name = f"{called}, {self.mine[sole]}," if sole == plain else self.mine[sole]
         lines = [
             f"Let the dice pick: if you always play {name} he answers"
-            f" {self.answers[self.matrix[sole].argmin()]}, which costs you"
+            f" {self.theirs[self.matrix[sole].argmin()]}, which costs you"
             f" {self._amount(self.score - self.matrix[sole].min())}."
         ]
         if len(self.played) == 2:  # leaving one out is always playing the other
-            lines = [f"Let the dice pick, so that he cannot count on {str(name).rstrip(',')}."]
+            lines = [f"Let the dice pick, so that he cannot count on {name.rstrip(',')}."]
         for row in self.played[:_PARTS]:
             rest = self.yours.copy()
             rest[row] = 0
             scores = rest @ self.matrix / rest.sum()
             if (loss := self.score - scores.min()) > TIE:
-                answer = self.answers[scores.argmin()]
+                answer = self.theirs[scores.argmin()]
                 lines.append(
-                    f"Your {self.moves[row]} guards against his {answer}: leave it out of the mix,"
+                    f"Your {self.mine[row]} guards against his {answer}: leave it out of the mix,"
                     f" and that answer costs you {self._amount(loss)}."
                 )
         return lines
@@ -278,8 +282,8 @@ class _Choice:
             if sign * (mine - other) >= _NOTICED:
                 lines.append(
                     f"You {verb} on the spot {percent(mine, exact=True)} of the time with"
-                    f" {self.moves[best]}, and {percent(other, exact=True)} with"
-                    f" {self.moves[rival]}."
+                    f" {self.mine[best]}, and {percent(other, exact=True)} with"
+                    f" {self.mine[rival]}."
                 )
         return lines
 
@@ -305,7 +309,7 @@ class _Choice:
             if otherwise - his >= _NOTICED:
                 lines.append(
                     f"He gets the look {percent(his, 0, exact=True)} of the time after {move}, and"
-                    f" {percent(round(otherwise, 12), 0, exact=True)} after {self.moves[rival]}."
+                    f" {percent(round(otherwise, 12), 0, exact=True)} after {self.mine[rival]}."
                 )
         lines = lines or [f"{move} holds points back, but gets no look against his best play."]
         return lines + self._sequel(later)

@@ -88,7 +88,7 @@ def test_exploiting_gains_on_safe_play_and_risks_more(text, settings):
     found = exploit(habit=text, **{"you": "louie", "foe": "masque", **settings})
     assert found.if_he_adapts - 1e-8 <= found.perfect_score <= found.safe_score + 1e-8
     assert found.safe_score <= found.score + 1e-8
-    assert found.odds.score == pytest.approx(found.score, abs=1e-7)
+    assert found.win + found.draw / 2 == pytest.approx(found.score, abs=1e-7)
 
 
 def test_dice_agree_with_the_score():

@@ -156,7 +156,13 @@ def test_the_command_gives_reasons_only_when_asked_and_in_every_format(sizeup):
     first = sizeup.json(f"{line} --why")["why"][0]
     for form in ("table", "markdown", "csv"):
         assert first in sizeup.text(f"{line} --why --format {form}")
-    assert "policy's pick" in sizeup.json("advise masque '2x louie' --fights 20 --why")["why"][0]
+
+
+def test_sentences_call_a_target_by_name(sizeup):
+    line = "advise 'hard 8 st 4 ht 4' 'easy 8 st 2 ht 2 and easy 9 st 2 ht 3' --why"
+    text = " ".join(sizeup.text(f"{line} --rule defense-absorbs=1").split())
+    assert " at easy " in text.partition("Why:")[2]
+    assert not re.search(r" at \d", text)
 
 
 def test_runners_up_that_read_alike_become_one_true_line(sizeup):
