@@ -13,6 +13,7 @@ from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.gauntlet import Boxing, Gauntlet
 from payoffs.gurps.members import Bout, Member, line_up
 from payoffs.gurps.orders import SideMoves, orders_in
+from payoffs.gurps.packed import PackedBrawl
 from payoffs.gurps.play import play_turn
 from payoffs.gurps.positions import read_state
 from payoffs.gurps.progress import exact_progress
@@ -67,7 +68,6 @@ class TacticalReferee(Referee):
         rules: Rules,
         contest: str,
         role: str | None = None,
-        apart: tuple[bool, bool] | None = None,
     ) -> None:
         self.kind = look_up(contest, {name: name for name in CONTESTS}, "contest")
         self.rules = rules.in_play(self.kind)
@@ -80,8 +80,6 @@ class TacticalReferee(Referee):
             self.fighters = cast(Fighter, you).under(rules), cast(Fighter, foe).under(rules)
             self.kept_score = ("damage", "foe_damage", "turn", "tally", "foe_tally")
         self._line_up([self.rules, self.rules])
-        for member in self.bout.members if apart else ():
-            member.body.apart = bool(apart and apart[member.side])
 
     def _line_up(self, rules_by_side: list[Rules]) -> None:
         """Put the fighters on the scoreboard of this contest."""
@@ -113,6 +111,10 @@ class TacticalReferee(Referee):
         other._speak_for(bout)
         return other
 
+    def packed(self, state: State) -> PackedBrawl:
+        """The fight from a state on, as the plain arrays that a search needs."""
+        return PackedBrawl(self.scoreboard, state)
+
     def unrestricted(self, side: Side) -> Referee:
         if not any(member.moves.only_named for member in self.bout.of(side)):
             return self
@@ -125,12 +127,6 @@ class TacticalReferee(Referee):
 
     def state(self, asked: Mapping[str, object] | None = None) -> State:
         return read_state(asked or {}, self.kind, self.scoreboard)
-
-    def shown(self, state: State) -> dict[str, int | str]:
-        """As `Contest.shown`, for a fight that is too large to have a Contest."""
-        words = {key: self.scoreboard.conditions.words for key in state if "condition" in key}
-        words["sees"] = LOOKS
-        return {key: words[key][n] if key in words else n for key, n in state.items()}
 
     def facing(self, state: State) -> State:
         if not self.scoreboard.bout(state).is_duel:

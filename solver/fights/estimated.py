@@ -1,38 +1,64 @@
-"""A brawl that is too large to solve, and so is estimated until enough have fallen."""
+"""A brawl that is too large to solve, and so is searched until enough have fallen."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from payoffs.contest.contest import ENDLESS, Move, Side
 from payoffs.positions.position import FightPosition
 from payoffs.text.errors import Message, SizeupError
+from payoffs.text.spelling import counted
 from solver.engine import limits
-from solver.fights.advice import Advice, Counters, Mix, Option
-from solver.fights.brawl_estimate import BrawlEstimate, estimate
+from solver.fights.advice import Advice, Counters, Mix, Option, Reply
 from solver.fights.checks import Checks
 from solver.fights.exact import ExactFight
 from solver.fights.fight import Fight, Forecast, Score
+from solver.fights.figures import amount
 from solver.fights.matchup import Matchup
+from solver.fights.reasons import why_options
+
+if TYPE_CHECKING:
+    from solver.fights.search.choice import Choice
+    from solver.fights.search.estimate import Estimate, Search
 
 MOST_FIGHTS = 500_000
-_WAIT = limits.Estimate(seconds=10, bytes=2**30)  # what a table will bear in mid-fight
+_WAIT = limits.Estimate(seconds=2, bytes=2**30)  # what a table will bear in mid-fight
+_BYTES = 400e6  # for a search, with the libraries
+_POLICY = "found by search"
+
+
+class _Found:
+    """What is known of one position."""
+
+    def __init__(self, search: Search, estimate: Estimate) -> None:
+        self.search, self.estimate = search, estimate
+
+    @cached_property
+    def choice(self) -> Choice:
+        from solver.fights.search.choice import Choice
+
+        return Choice(self.search, self.estimate.score)
 
 
 @dataclass(eq=False)
 class EstimatedFight(Fight):
-    fights: int | None = None  # if the estimate was asked for, how much work it gets
+    """The start gets a whole search. A later position gets a short one that builds on that."""
+
+    fights: int | None = None  # if the estimate was asked for, its budget
     seed: int = 0
     too_large: Message | None = None  # why it cannot be solved, unless the estimate was asked for
-    _estimates: dict[object, BrawlEstimate] = field(default_factory=dict, init=False, repr=False)
+    no_limit: bool = False
+    rough: bool = False  # only a quick look, as for screening many foes
+    _known: dict[object, _Found] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def notes(self) -> list[str | Message]:
         if self.too_large is None:
             return super().notes
-        return [
-            *super().notes,
-            "This brawl is too large to solve exactly, so the odds are an estimate.",
-        ]
+        note = "This brawl is too large to solve exactly, so the odds are an estimate."
+        return [*super().notes, note]
 
     @cached_property
     def _exact(self) -> ExactFight:
@@ -40,18 +66,43 @@ class EstimatedFight(Fight):
 
     def _is_small(self, position: FightPosition) -> bool:
         """Whether so few are left that exact play takes over."""
-        if position.ending:
+        if position.ending or not position.referee.has_brawl:
             return True
         if position.state == self.start.state:
             return False
         needs = limits.estimate(position.referee.size(), self.engine)
         return needs.seconds <= _WAIT.seconds and needs.bytes <= _WAIT.bytes
 
-    def _estimate(self, position: FightPosition) -> BrawlEstimate:
-        if (key := tuple(position.state.items())) not in self._estimates:
-            referee, state = position.referee, position.state
-            self._estimates[key] = estimate(referee, state, self.fights, self.seed, self.engine)
-        return self._estimates[key]
+    @cached_property
+    def _first_search(self) -> Search:
+        from solver.fights.search.estimate import Search  # a plain duel starts sooner without it
+
+        return Search(self.start.referee, self.start.state, self.seed)
+
+    @property
+    def needs(self) -> limits.Estimate:
+        """About what a forecast from the start takes, on one core."""
+        search = self._first_search
+        return limits.Estimate(search.seconds(search.budget(self.fights, self.rough)), _BYTES)
+
+    @cached_property
+    def _opening(self) -> _Found:
+        search = self._first_search
+        budget = search.budget(self.fights, self.rough)
+        if not self.no_limit:
+            search.check_size(budget)
+        return _Found(search, search.run(budget))
+
+    def _found(self, position: FightPosition) -> _Found:
+        """It depends only on the start and the position, so a resumed fight is advised alike."""
+        from solver.fights.search.estimate import AT_THE_TABLE, Search
+
+        if position.state == self.start.state:
+            return self._opening
+        if (key := tuple(sorted(position.state.items()))) not in self._known:
+            search = Search(position.referee, position.state, self.seed, self._opening.search)
+            self._known[key] = _Found(search, search.run(AT_THE_TABLE))
+        return self._known[key]
 
     def solved(self, position: FightPosition) -> Matchup:
         if self._is_small(position) or self.too_large is None:
@@ -64,63 +115,105 @@ class EstimatedFight(Fight):
     def score(self, position: FightPosition, seen: Move | None = None) -> Score:
         if self._is_small(position):
             return self._exact.score(position, seen)
-        found = self._estimate(position)
-        return Score(found.score, found.interval)
+        estimate = self._found(position).estimate
+        if seen is None:
+            return Score(estimate.score, estimate.interval)
+        score = self.reply(position, seen).score
+        low, high = (bound + score - estimate.score for bound in estimate.interval)
+        return Score(score, (max(0.0, low), min(1.0, high)))
 
     def forecast(self, position: FightPosition) -> Forecast:
         if self._is_small(position):
             return self._exact.forecast(position)
-        found = self._estimate(position)
+        found = self._found(position).estimate
         return Forecast(
             self.score(position),
             found.chances,
             found.endings,
             found.progress,
-            found.policy.duels.gap,
-            found.policy.referee.shown(position.state),
-            sum((chance for end, chance in found.endings if end.how == ENDLESS.how), 0.0),
+            gap=0.0,
+            readings=self._first_search.brawl.shown(position.state),
+            endless=sum((chance for end, chance in found.endings if end.how == ENDLESS.how), 0.0),
             fights=found.fights,
-            policy=found.policy.name,
+            policy=_POLICY,
         )
 
     def advice(self, position: FightPosition) -> Advice:
         if self._is_small(position):
             return self._exact.advice(position)
-        found = self._estimate(position)
-        yours, his = (found.policy.pick(position.state, side) for side in Side)
-        option = Option(yours, found.score, 0.0, found.score, False)
-        return Advice(found.score, {yours: 1.0}, {his: 1.0}, (option,), None)
+        return self._found(position).choice.advice
 
     def option(self, position: FightPosition, move: Move, seen: Move | None) -> Option:
         if self._is_small(position):
             return self._exact.option(position, move, seen)
-        return self.advice(position).options[0]._replace(maneuver=move)
+        return self._found(position).choice.option(move, seen)
 
     def counters(self, position: FightPosition) -> Counters:
-        self.solved(position)
-        return self._exact.counters(position)
+        if self._is_small(position):
+            return self._exact.counters(position)
+        return self._found(position).choice.counters
+
+    def reply(self, position: FightPosition, seen: Move) -> Reply:
+        if self._is_small(position):
+            return self._exact.reply(position, seen)
+        return self._found(position).choice.reply(seen)
 
     def foe_mix(self, position: FightPosition, seen: Move | None, seed: int) -> Mix:
         if self._is_small(position):
             return self._exact.foe_mix(position, seen, seed)
-        return self.advice(position).foe_mix
+        choice = self._found(position).choice
+        return choice.advice.foe_mix if seen is None else {choice.foe_reply(seen): 1.0}
 
     def reasons(self, position: FightPosition) -> list[str]:
         if self._is_small(position):
             return self._exact.reasons(position)
-        advice, words = self.advice(position), position.referee.commentary
-        moves = next(iter(advice.mix)), next(iter(advice.foe_mix))
-        return [
-            *words.contrast(position.state, moves, None, whole=True),
-            *words.reasons(position.state, [], whole=True),
-        ]
+        estimate, choice = self._found(position).estimate, self._found(position).choice
+        advice, first = choice.advice, choice.advice.options[0]
+        if len(advice.mix) == 1:
+            lines = why_options(position, advice.options)
+        else:
+            answer = position.referee.moves[Side.FOE].label(choice.foe_reply(first.maneuver))
+            lines = [
+                f"You mix because a foe who expected your likeliest move would answer {answer},"
+                f" which costs you about {amount(advice.score - first.if_expected)}."
+            ]
+        moves = first.maneuver, next(iter(advice.foe_mix))
+        return [*lines, *self._rule_reasons(position, moves), _why_the_range(estimate)]
 
     def reply_reasons(self, position: FightPosition, seen: Move | None) -> list[str]:
-        self.solved(position)
-        return self._exact.reply_reasons(position, seen)
+        if self._is_small(position):
+            return self._exact.reply_reasons(position, seen)
+        estimate, choice = self._found(position).estimate, self._found(position).choice
+        if seen is None:
+            reply = min(choice.counters.replies, key=lambda each: each.score)
+            shown = position.referee.moves[Side.FOE].label(reply.seen)
+            lines = [f"Your foe does best to show {shown}."]
+        else:
+            reply, lines = choice.reply(seen), []
+        lines += why_options(position, reply.options)
+        lines += self._rule_reasons(position, (reply.reply, reply.seen))
+        return [*lines, _why_the_range(estimate)]
+
+    @staticmethod
+    def _rule_reasons(position: FightPosition, moves: tuple[Move, Move]) -> list[str]:
+        words = position.referee.commentary
+        contrast = words.contrast(position.state, moves, None, whole=True)
+        return contrast + words.reasons(position.state, [], whole=True)
 
     def check(
         self, position: FightPosition, fights: int | None, seed: int, no_limit: bool
     ) -> Checks:
-        self.solved(position)
-        return self._exact.check(position, fights, seed, no_limit)
+        from solver.fights.search.checks import check_search
+
+        if self._is_small(position):
+            return self._exact.check(position, fights, seed, no_limit)
+        search, found = self._found(position).search, self._found(position).estimate
+        return check_search(position.referee, position.state, search, found, fights, seed, no_limit)
+
+
+def _why_the_range(estimate: Estimate) -> str:
+    yours, his = (amount(gain) for gain in estimate.gains)
+    return (
+        f"This is an estimate, from {counted(estimate.fights, 'fight')}. Against the other's play,"
+        f" a harder search gained you {yours} and your foe {his}; the range allows for that."
+    )

@@ -103,7 +103,14 @@ def fight_from(
     if one_turn or not start.referee.has_brawl:
         raise SizeupError(too_large)
     return EstimatedFight(
-        game, start, effort.engine, False, effort.fights, effort.seed or 0, too_large
+        game,
+        start,
+        effort.engine,
+        False,
+        effort.fights,
+        effort.seed or 0,
+        too_large,
+        effort.no_limit,
     )
 
 

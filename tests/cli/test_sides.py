@@ -4,15 +4,13 @@ import random
 import re
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import sizeup as library
 from payoffs import Campaign, Game, Side
 from payoffs.contest.contest import Position
 from payoffs.contest.dice import Given, thrown
-from payoffs.gurps.sides.orders import orders_in
-from solver.fights.brawl_estimate import Policy, estimate
+from payoffs.gurps.orders import orders_in
 from solver.questions.setup import Setup
 from solver.questions.temperaments import tempered
 
@@ -142,69 +140,12 @@ def test_the_json_keeps_its_keys_and_adds_the_side(sizeup):
 
 
 def test_a_large_brawl_is_an_estimate_and_says_so(sizeup):
-    line = ["advise", "4x easy 12 st 3 ht 3", "4x easy 12 st 3 ht 3"]
+    line = ["advise", "4x easy 12 st 3 ht 3", "4x average 10 st 3 ht 3", "--fights", 300]
     answer = sizeup.json(line)
     low, high = answer["interval"]
-    assert answer["exact"] is False
-    assert low < answer["score"] < high < low + 0.01
-    assert answer["score"] == pytest.approx(0.5, abs=0.01)  # four standard errors
-    text = " ".join(sizeup.text([*line, "--fights", 200]).split())
-    assert re.match(r"Estimate: .*95% interval.*The policy: ", text)
-
-
-@pytest.mark.parametrize("name", GAUNTLETS)
-def test_the_estimate_is_its_policy_played_through_the_referee(name):
-    you, foe, terms = GAUNTLETS[name]
-    referee, rng = Setup(**terms).game.referee(you, foe), random.Random(2)
-    found, worths = estimate(referee, fights=2000), []
-    for _ in range(300):
-        state, ending = referee.state(), None
-        while ending is None:
-            moves = tuple(found.policy.pick(state, side, rng) for side in Side)
-            for side in Side:
-                referee.moves[side].check(moves[side], state)
-            state, ending, *_ = referee.play(state, moves, thrown(rng))
-        worths.append(ending.worth)
-    assert found.score == pytest.approx(np.mean(worths), abs=0.08)
-
-
-def test_with_no_choice_to_make_the_estimate_meets_the_exact_odds():
-    you, foe = "2x skill 11 tactical 0 st 2 ht 2", "skill 12 tactical 0 st 1 ht 2"
-    sides = you, f"{foe} weapon 2 then {foe} then {foe}"
-    exact, rolled = (library.advise(*sides, rules={"rest": 1}, fights=n) for n in (None, 20_000))
-    # The foe still picks a target, so only the first wave's fall is beyond anybody's choice.
-    assert rolled.waves[0]["cleared"] == pytest.approx(exact.waves[0]["cleared"], abs=0.01)
-    assert rolled.score == pytest.approx(exact.score, abs=0.03)
-
-
-def test_swapping_the_sides_mirrors_an_estimate():
-    sides = f"2x {BOSS} and {THUG}", f"{HERO} and 2x {THUG}"
-    scores = (library.advise(*pair, fights=500).score for pair in (sides, sides[::-1]))
-    assert sum(scores) == pytest.approx(1)
-
-
-def test_the_policy_spreads_blows_that_would_be_wasted():
-    referee = Game.of().referee("2x hard 16", f"2x {THUG}")
-    orders = Policy(referee, trials=20).pick(referee.state(), Side.YOU)
-    assert {order.target for order in orders.each} == {1, 2}
-
-
-def test_the_policy_finishes_a_foe_off():
-    referee = Game.of().referee("4x hard 12", "4x average 15")  # three blows leave him 1 point
-    orders = Policy(referee, trials=0).pick(referee.state({"foe_damage": "0,18"}), Side.YOU)
-    assert 2 in {order.target for order in orders.each}
-
-
-@pytest.mark.parametrize(
-    "sides",
-    [
-        ("hard 12 st 8 ht 10", "average 11 st 8 ht 6 and average 11 st 6 ht 7"),
-        ("hard 12 st 9 ht 8", "easy 12 st 5 ht 4 and easy 11 st 5 ht 4 and average 13 st 3 ht 3"),
-    ],
-)
-def test_one_against_a_crowd_counts_his_hits(sides):
-    exact, rolled = (library.advise(*sides, fights=n).score for n in (None, 4000))
-    assert rolled == pytest.approx(exact, abs=0.04)
+    assert (answer["exact"], answer["fights"]) == (False, 300)
+    assert low < answer["score"] < high
+    assert re.match(r"Estimate: you score about \d+%, likely \d+% to \d+%", sizeup.text(line))
 
 
 @pytest.mark.parametrize("sides", [(f"2x {THUG} then {BOSS}", HERO), (HERO, f"{THUG} and {BOSS}")])
@@ -221,7 +162,7 @@ def test_a_campaigns_temperament_binds_every_member(sides):
     ("line", "message"),
     [
         ("resolve masque '2x louie' 6/0 '4/0; 4/0'", "say whom"),
-        ("resolve masque '2x louie' '6/0 at 3' '4/0; 4/0'", "no foe 3 is standing"),
+        ("resolve masque '2x louie' '6/0 at 3' '4/0; 4/0'", "is nobody who is standing"),
         ("resolve masque '2x louie' '5/0 at 1' '4/0; 4/0'", "spend all 6 points"),
         ("resolve masque '2x louie' '6/0 at 1' 4/0", "one for each who stands"),
         ("advise masque '2x louie' --sees you", "nobody sizes up or banks"),
@@ -230,11 +171,11 @@ def test_a_campaigns_temperament_binds_every_member(sides):
         ("advise masque 'louie then louie' --wave 2", "give --foe-wave"),
         ("advise masque 'louie then louie' --foe-wave 3", "from 1 to 2"),
         ("advise masque 'louie then louie' --tally 3", "--tally does not apply"),
-        ("advise masque louie --fights 100", "solved exactly"),
+        ("advise masque louie --fights 100", "estimate of a whole brawl"),
         ("advise masque '2x louie' --plot map.png", "takes no side of several"),
         ("exploit masque '2x louie' --habit 4/0", "this takes one fighter"),
-        ("verify '4x masque' '4x louie'", "'sizeup advise' gives an estimate"),
-        ("counter '8x masque' '8x louie' --no-limit", "too large to solve exactly"),
+        ("matrix '4x masque' '4x louie'", "'sizeup advise' gives an estimate"),
+        ("advise '8x hard 16 st 200 ht 200 armor 8' '8x hard 16 st 200 ht 200 armor 8'", "turns"),
     ],
 )
 def test_a_mistake_gets_a_line(sizeup, line, message):

@@ -1,1 +1,0 @@
-from payoffs.gurps.gauntlet import Gauntlet as Gauntlet

@@ -1,1 +1,0 @@
-from payoffs.gurps.progress import Ledger as Ledger

@@ -1,0 +1,124 @@
+"""What a plan is worth at a position: the mean, over who hits, of what follows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from payoffs.system.brawl import (
+    CLAIM,
+    FIELDS,
+    LEAVES,
+    LEFT,
+    NEXT_BANK,
+    PLACES,
+    RIPOSTE,
+    TO_HT,
+    Array,
+    BrawlRules,
+)
+from solver.kernels.brawl.turn import blow, land, option_of, scramble, standing, target_of
+from solver.kernels.brawl.value import FEW, UNITS, Values, worth
+from solver.kernels.compiler import inlined
+
+_MEMO_BITS = 12
+_DAMAGE, _FORCED, _STRIKER, _VICTIM, _BANKED = range(5)
+_LOOK = PLACES  # a row of codes past the fighters'
+_WORK_OF_A_PLACE = 24  # in valuing a new outcome. Work is counted in about nanoseconds.
+
+
+class CellRoom(NamedTuple):
+    """Scratch for one thread."""
+
+    chances: Array  # [outcome]
+    harms: Array  # a hash of what the outcome does, which many cells share
+    hits: Array
+    codes: Array  # [place, kind of harm]: random numbers that those hashes add up
+    memo_harms: Array
+    memo_worths: Array
+    after: Array
+    sums: Array
+    work: Array  # [0]: done so far
+
+
+def cell_room(width: int) -> CellRoom:
+    return CellRoom(
+        chances=np.empty(1 << FEW),
+        harms=np.empty(1 << FEW, np.uint64),
+        hits=np.empty(1 << FEW, np.int64),
+        codes=np.empty((PLACES + 1, 5), np.uint64),
+        memo_harms=np.zeros(1 << _MEMO_BITS, np.uint64),
+        memo_worths=np.empty(1 << _MEMO_BITS),
+        after=np.empty((width + 1, FIELDS), np.int16),
+        sums=np.empty(UNITS, np.float32),
+        work=np.zeros(1, np.int64),
+    )
+
+
+@inlined
+def enter(key: np.uint64, room: CellRoom) -> None:
+    """Start on a position. New codes leave nothing of the last one to be found in the memo."""
+    for place in range(PLACES + 1):
+        for harm in range(5):
+            room.codes[place, harm] = scramble(key, -2 - 5 * place - harm) | np.uint64(1)
+
+
+@inlined
+def cell(rules: BrawlRules, values: Values, position: Array, plan: Array, room: CellRoom) -> float:
+    """The first side's score after a plan: no more than FEW may stand."""
+    count, total = _list_outcomes(rules, position, plan, room), 0.0
+    for outcome in range(count):
+        harm = room.harms[outcome]
+        slot = harm >> np.uint64(64 - _MEMO_BITS)
+        if room.memo_harms[slot] != harm:
+            land(rules, position, plan, room.hits[outcome], room.after)
+            room.memo_harms[slot] = harm
+            room.memo_worths[slot] = worth(rules, values, room.after, room.sums)
+            room.work[0] += _WORK_OF_A_PLACE * len(position)
+        total += room.chances[outcome] * room.memo_worths[slot]
+    room.work[0] += 3 * count + 12 * len(position)
+    return total
+
+
+@inlined
+def _list_outcomes(rules: BrawlRules, position: Array, plan: Array, room: CellRoom) -> int:
+    """Fill the room's chances, hits and harms, and return how many there are."""
+    chances, hits, harms, codes = room.chances, room.hits, room.harms, room.codes
+    chances[0], hits[0], harms[0], count = 1.0, 0, _duel_hash(rules, position, plan, codes), 1
+
+    for place in range(len(position) - 1):
+        if not position[place, LEFT]:
+            continue
+        option, victim = option_of(plan[place]), target_of(plan[place])
+        victims_option = option_of(plan[victim])
+        chance, points = blow(rules, option, victims_option)
+        code = codes[victim, _DAMAGE] + codes[victim, _FORCED] * np.uint64(
+            rules.options[option, TO_HT]
+        )
+        if_hit = code * np.uint64(min(points, position[victim, LEFT]))
+        leaves = np.uint64(rules.options[option, LEAVES])
+        if_hit += leaves * codes[place, _STRIKER] * codes[victim, _VICTIM]
+        if_missed = codes[place, _DAMAGE] * np.uint64(rules.options[victims_option, RIPOSTE])
+        for outcome in range(count):  # each so far splits in two
+            twin = np.uint32(count + outcome)
+            chances[twin], hits[twin] = chances[outcome] * chance, hits[outcome] | 1 << place
+            harms[twin] = harms[outcome] + if_hit
+            chances[outcome] *= 1 - chance
+            harms[outcome] += if_missed
+        count *= 2
+    return count
+
+
+@inlined
+def _duel_hash(rules: BrawlRules, position: Array, plan: Array, codes: Array) -> np.uint64:
+    """A hash of the banks and the look that a plan leaves, whoever hits."""
+    harm = codes[_LOOK, 0]
+    if standing(position, 0, len(position) - 1) == 2:
+        for place in range(rules.split):
+            if position[place, LEFT]:
+                foe = target_of(plan[place])
+                own, his = option_of(plan[place]), option_of(plan[foe])
+                look = rules.looks[rules.options[own, CLAIM], rules.options[his, CLAIM]]
+                harm += codes[_LOOK, 1] * np.uint64(look)
+                harm += codes[place, _BANKED] * np.uint64(rules.options[own, NEXT_BANK])
+                harm += codes[foe, _BANKED] * np.uint64(rules.options[his, NEXT_BANK])
+    return harm

@@ -1,0 +1,146 @@
+"""One turn of many fights, with dice."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from payoffs.system.brawl import FIELDS, LEFT, PLACES, RIPOSTE, SEES, Array, BrawlRules
+from solver.kernels.brawl.cells import CellRoom
+from solver.kernels.brawl.stage import Mixes, drawn
+from solver.kernels.brawl.turn import (
+    blow,
+    land,
+    menu_of,
+    nth_standing,
+    option_of,
+    places_of,
+    scramble,
+    settle,
+    target_of,
+    uniform,
+)
+from solver.kernels.brawl.value import Values, worth
+from solver.kernels.compiler import compiled, inlined
+
+# Which of a turn's random numbers does what. The first are the fighters' rolls, by place.
+_MIX, _STRAY, _WHIM = PLACES, PLACES + 2, PLACES + 4
+_REHEARSALS = 32
+
+
+class Turns(NamedTuple):
+    """[fight]: how a turn went."""
+
+    plans: Array
+    struck: Array  # the position once the blows had landed
+    after: Array  # and once the next wave had stepped in
+    endings: Array
+    expected: Array  # the first side's score by the values, before moves and dice were rolled
+    worths: Array  # and after
+    strayed: Array  # somebody tried a move outside his mix
+    harmless: Array  # nobody could have been hurt
+
+
+@compiled
+def play_turns(
+    rules: BrawlRules,
+    values: Values,
+    positions: Array,
+    mixes: Mixes,
+    at: Array,
+    seeds: Array,
+    which: Array,
+    straying: float,
+    turns: Turns,
+    room: CellRoom,
+) -> None:
+    """Play a turn of some of the fights. `at` gives each fight's position and mixes.
+
+    With the chance `straying` a side tries something else, so that the values learn of it.
+    """
+    for fight in which:
+        number, plan, after = at[fight], turns.plans[fight], turns.after[fight]
+        position, score = positions[number], mixes.scores[number]
+        plans, weights = mixes.plans[number], mixes.weights[number]
+
+        # The last of these turns is the real one. The others stand in for a score that is missing.
+        rehearsals = _REHEARSALS if np.isnan(score) else 0
+        total = 0.0
+        for rehearsal in range(rehearsals, -1, -1):
+            key = scramble(seeds[fight], rehearsal)
+            _draw_plan(rules, position, plans, weights, key, plan)
+            if rehearsal == 0:
+                counts = mixes.counts[number]
+                turns.strayed[fight] = _stray(rules, position, plans, counts, straying, key, plan)
+            hits, turns.harmless[fight] = _roll(rules, position, plan, key)
+            land(rules, position, plan, hits, turns.struck[fight])
+            _copy(turns.struck[fight], after)
+            turns.worths[fight] = worth(rules, values, after, room.sums)
+            total += turns.worths[fight] if rehearsal else 0.0
+        turns.expected[fight] = total / rehearsals if rehearsals else score
+        _copy(turns.struck[fight], after)
+        turns.endings[fight] = settle(rules, after)
+        room.work[0] += 40 * len(position) * (rehearsals + 2)
+
+
+@inlined
+def _copy(source: Array, target: Array) -> None:
+    for place in range(len(source)):
+        for field in range(FIELDS):
+            target[place, field] = source[place, field]
+
+
+@inlined
+def _draw_plan(
+    rules: BrawlRules, position: Array, plans: Array, weights: Array, key: np.uint64, plan: Array
+) -> None:
+    for side in range(2):
+        # One who has the look answers the move of the same number, so both go by one roll.
+        roll = uniform(key, _MIX if position[-1, SEES] else _MIX + side)
+        number = drawn(weights[side], roll)
+        start, stop = places_of(rules, position, side)
+        for place in range(start, stop):
+            plan[place] = plans[number, place]
+
+
+@inlined
+def _stray(
+    rules: BrawlRules,
+    position: Array,
+    plans: Array,
+    counts: Array,
+    chance: float,
+    key: np.uint64,
+    plan: Array,
+) -> bool:
+    """Perhaps swap a side's move for any that it weighed, and perhaps one order for any at all."""
+    strayed = False
+    for side in range(2):
+        if uniform(key, _STRAY + side) >= chance:
+            continue
+        strayed, whim = True, scramble(key, _WHIM + side)
+        start, stop = places_of(rules, position, side)
+        number = int(uniform(whim, 0) * counts[side])
+        for place in range(start, stop):
+            plan[place] = plans[number, place]
+        if counts[side] == 1 or uniform(whim, 1) < 0.5:
+            place = nth_standing(position, start, stop, int(uniform(whim, 2) * 840))
+            first, last = menu_of(rules, position, place)
+            start, stop = places_of(rules, position, 1 - side)
+            target = nth_standing(position, start, stop, int(uniform(whim, 3) * 840))
+            plan[place] = (first + int(uniform(whim, 4) * (last - first))) * PLACES + target
+    return strayed
+
+
+@inlined
+def _roll(rules: BrawlRules, position: Array, plan: Array, key: np.uint64) -> tuple[int, bool]:
+    """Who hits, as a bit for each place, and whether no roll could have hurt anybody."""
+    hits, harmless = 0, True
+    for place in range(len(position) - 1):
+        if position[place, LEFT]:
+            guard = option_of(plan[target_of(plan[place])])
+            chance, points = blow(rules, option_of(plan[place]), guard)
+            if uniform(key, place) < chance:
+                hits |= 1 << place
+            if chance * points > 0 or rules.options[guard, RIPOSTE]:
+                harmless = False
+    return hits, harmless
