@@ -9,7 +9,7 @@ import click
 from cli import options
 from cli.output.lab_phrases import match_text, matches_line, share_text
 from cli.output.pages import page
-from cli.output.phrases import amount, rules_line
+from cli.output.phrases import amount, chances_in, mix_words, rules_line
 from cli.output.report import Block, Headline, Table, grid
 from cli.request import Request, read_rules
 from payoffs.text.spelling import counted, letters, listing, percent
@@ -193,11 +193,14 @@ def _verdict(found: Audit, suggest: bool) -> list[str]:
             lines.append(f"For a better game, try --preset {found.try_preset}.")
     for n, each in enumerate(found.compare):
         lines.append(f"{letters(n)} is {changes_text(each['changes'])}: {_summary(each)}.")
+    uneven = any(each["lopsided"] and "choices" in each["faults"] for each in found.rule_sets)
+    if uneven and found.source != "standard":
+        lines.append("Choices count for less between such unequal fighters: try --standard.")
     if suggest and found.sound:
         lines.append("Choices need no repair.")
-    for each in found.suggest["repairs"] if found.suggest else ():
-        if each["preset"] and each is not found.tried[0]:
-            lines.append(f"--preset {each['preset']} is a repair too: {_brief_words(each)}.")
+    for repair in found.suggest["repairs"][1:] if found.suggest else ():
+        if repair["preset"]:
+            lines.append(f"A ready-made repair is {_named(repair)}.")
     return lines + _balance(found)
 
 
@@ -262,11 +265,6 @@ def _named(rules: Tried) -> str:
     """The changes, as the preset if they are one."""
     changes = changes_text(rules["changes"])
     return f"--preset {rules['preset']} ({changes})" if rules["preset"] else changes
-
-
-def _brief_words(rules: Tried) -> str:
-    loses, _, draws, _ = _brief(rules)
-    return f"one maneuver loses {loses}, and {draws} are draws"
 
 
 def _balance(found: Audit) -> list[str]:
@@ -438,9 +436,7 @@ def _opening(name: str, own: Opening) -> str:
 
 
 def _mix(mix: Sequence[Played]) -> str:
-    if len(mix) == 1:
-        return mix[0]["label"]
-    return listing(f"{each['label']} ({percent(each['chance'], 0)})" for each in mix)
+    return mix_words(chances_in(mix), {each["maneuver"]: each["label"] for each in mix})
 
 
 def _sweep_lines(found: Audit) -> list[str]:
@@ -457,6 +453,4 @@ def _last_lines(found: Audit) -> list[Block]:
     lines: list[Block] = []
     if any(each["arts_stall"] for each in found.rule_sets):
         lines.append("The arts are left out where their unarmed duels could stall for ever.")
-    if found.source != "standard" and found.lopsided:
-        lines.append("Choices count for less between such unequal fighters: try --standard.")
     return [*lines, *rules_line(found)]

@@ -7,11 +7,11 @@ import click
 from cli import options, parsing
 from cli.output.lab_phrases import points_text
 from cli.output.phrases import amount, rules_line
-from cli.output.report import Block, Headline, Table, grid
+from cli.output.report import Block, Headline, Table, grid, note
 from cli.request import Request
 from payoffs.text.shell import command_line
 from payoffs.text.spelling import listing, percent
-from solver.design.build import WORTH_SAVING, BuildPlan, Now, Rated, build
+from solver.design.build import WORTH_SAVING, Bought, BuildPlan, Now, Rated, build
 from solver.design.lab import LabOptions
 
 _SHOWN = 7
@@ -63,13 +63,17 @@ def command(request: Request, foes: tuple[str, ...], everything: bool, **own: An
     if len(foes) == 1 and ".gcs" in foes[0].lower() and not plan.now:
         option = command_line("--for", foes[0])
         blocks.insert(1, f"That is a new character. If the sheet is your own, write {option}.")
+    if ".gcs" in (own["for_"] or "").lower() and "edition" not in plan.rules:
+        note("For the 4th edition's costs, which GCS charges, add --rule edition=4.")
     request.answer(plan, blocks)
 
 
 def report(plan: BuildPlan, everything: bool) -> list[Block]:
     answer = _next_points(plan, plan.now) if plan.now else _new_character(plan)
-    blocks: list[Block] = [Headline(answer), *_no_best(plan), _saving(plan)]
-    blocks.append(_table(plan).cut(None if everything else _SHOWN))
+    blocks: list[Block] = [Headline(answer), *_no_best(plan)]
+    if plan.now and plan.builds[0]["points"]:
+        blocks.append(f'He is then "{plan.builds[0]["fighter"]}".')
+    blocks += [_saving(plan), _table(plan).cut(None if everything else _SHOWN)]
     foes = [str(foe["name"]) for foe in plan.foes]
     rivals = foes or [each["fighter"] for each in plan.builds]
     if everything and len(rivals) > 1:
@@ -87,9 +91,9 @@ def _against(plan: BuildPlan) -> str:
     if len(plan.foes) > 1:
         return f"Against these {len(plan.foes)} foes"
     name = plan.foes[0]["name"]
-    return (
-        f"Against {name} as he is" if plan.now and plan.now["name"] == name else f"Against {name}"
-    )
+    if plan.now and plan.now["name"] == name:
+        return "Against a twin who spends nothing"
+    return f"Against {name}"
 
 
 def _score(plan: BuildPlan, score: float) -> str:
@@ -112,23 +116,28 @@ def _next_points(plan: BuildPlan, now: Now) -> str:
     if not best["points"]:
         points, score = points_text(plan.points, plan.unit), _score(plan, now["score"])
         return f"{_against(plan)}, {points} can buy {who} nothing that helps: he scores {score}."
-    steps = []
-    if best["skill"] != now["skill"]:
-        steps.append(f"raise skill from {now['skill']} to {best['skill']}")
-    if best.get("rank_points"):
-        steps.append(f"buy rank {best['tactical']}")
-    if learned := [move for move in best.get("moves", ()) if move not in now["moves"]]:
-        steps.append(f"learn {listing(learned, 'and')}")
     return (
-        f"{_against(plan)}, {who} should {listing(steps, 'and')}, for"
+        f"{_against(plan)}, {who} should {_steps(best, now)}, for"
         f" {points_text(best['points'], plan.unit)}: he then scores {_score(plan, best['score'])},"
         f" up from {percent(now['score'])}."
     )
 
 
+def _steps(bought: Bought, now: Now) -> str:
+    """What a fighter does with his points."""
+    steps = []
+    if bought["skill"] != now["skill"]:
+        steps.append(f"raise skill to {bought['skill']}")
+    if bought.get("rank_points"):
+        steps.append(f"buy rank {bought['tactical']}")
+    if learned := [move for move in bought.get("moves", ()) if move not in now["moves"]]:
+        steps.append(f"learn {listing(learned, 'and')}")
+    return listing(steps, "and") if steps else "stay as he is"
+
+
 def _no_best(plan: BuildPlan) -> list[str]:
     """For a new character, where the builds beat each other, how to choose."""
-    if len(plan.mix) == 1 or plan.now:
+    if len(plan.mix) <= 1:
         return []
     lines = []
     if ring := plan.circle:
@@ -146,21 +155,22 @@ def _saving(plan: BuildPlan) -> str:
     if step is None:
         more = points_text(plan.most_saved, unit)
         return f"Nothing to save for: {more} would gain him less than {WORTH_SAVING:.0%}."
-    what, score = f'"{step["fighter"]}"', percent(step["score"])
+    what = f"to {_steps(step, plan.now)}" if plan.now else f'for "{step["fighter"]}"'
+    score = percent(step["score"])
     if not plan.foes and len(plan.mix) > 1:
         what += f', grown from "{plan.builds[0]["fighter"]}"'
         score += " against today's best builds"
     elif not plan.foes:
         score += " against today's best build"
     more = points_text(step["more_points"], unit)
-    return f"Save {more} for {what}: it scores {score}, up {amount(step['gain'])}."
+    return f"Save {more} {what}: it scores {score}, up {amount(step['gain'])}."
 
 
 def _table(plan: BuildPlan) -> Table:
     def row(rated: Rated) -> dict[str, str]:
-        cells = {"Build": rated["fighter"]}
+        cells = {"Build": _steps(rated, plan.now) if plan.now else rated["fighter"]}
         if "tactical" in rated:
-            cells["Tactical level"] = str(rated["tactical"])
+            cells["Level" if plan.now else "Tactical level"] = str(rated["tactical"])
         other = rated.get("rank_points") or rated.get("move_points")
         cells["Points"] = f"{rated['skill_points']:g}" + (f" + {other}" if other else "")
         if len(plan.foes) == 1:

@@ -12,7 +12,7 @@ from cli.request import Request
 from payoffs.positions.words import position_words
 from payoffs.text.shell import command_line
 from payoffs.text.spelling import counted, fold, listing, percent
-from solver.design.dominated import DominatedOptions, Judged, Lack, Review, dominated, mix_words
+from solver.design.dominated import DominatedOptions, Judged, Lack, Review, dominated, rival_words
 from solver.design.verdicts import KINDEST_FIRST, THRESHOLD, TRAPS
 
 _ADVICE = {"core": "use", "redundant": "forget", "dominated": "forget", "locked": "locked"}
@@ -127,7 +127,7 @@ def _shared_rows(review: Review, judged: Sequence[Judged]) -> list[list[str]]:
 
 
 def _why(review: Review, judged: Judged) -> str:
-    instead = mix_words(judged["instead"])
+    instead = rival_words(judged["instead"])
     if judged["verdict"] == "dominated":
         return f"dominated, never better than {instead}"
     if judged["verdict"] == "redundant":

@@ -80,6 +80,12 @@ def _fair_costs(effect: EffectPrice) -> str:
     return f"{costs[0]} to {costs[-1]}" if len(costs) > 1 else "".join(map(str, costs))
 
 
+def _list_headline(prices: Prices) -> str:
+    every, fair = len(prices.effects), sum(each["verdict"] == "fair" for each in prices.effects)
+    count = f"All {fair}" if fair == every else f"{fair or 'None'} of {every}"
+    return f"{count} {'is' if fair == 1 else 'are'} fairly priced, in {prices.coin}."
+
+
 def _price_list(prices: Prices) -> list[Block]:
     def row(effect: EffectPrice) -> list[str]:
         if effect["verdict"] is None:
@@ -89,10 +95,8 @@ def _price_list(prices: Prices) -> list[Block]:
         return [effect["name"], str(effect["cost"]), _fair_costs(effect) or "-", verdict]
 
     every = prices.effects
-    fair = sum(effect["verdict"] == "fair" for effect in every)
-    count = f"All {fair}" if fair == len(every) else f"{fair or 'None'} of {len(every)}"
     blocks: list[Block] = [
-        Headline(f"{count} {'is' if fair == 1 else 'are'} fairly priced, in {prices.coin}."),
+        Headline(_list_headline(prices)),
         Table(["", "Cost", "A real choice at", "Verdict"], list(map(row, every)), "lrrl"),
     ]
     if opened := [effect["name"] for effect in every if effect["opened"]]:
@@ -185,7 +189,8 @@ def _rank_lines(rank: RankPrice) -> list[Block]:
         lines.append(f"Left out, since no skill so low is sold at DX {dx}: {names}.")
     if len(verdicts := Counter(trade["verdict"] for trade in trades)) > 1:
         split = listing((f"{_FAIRNESS[word]} for {n}" for word, n in verdicts.most_common()), "and")
-        lines.append(f"No one price fits all {len(trades)} fighters: it is {split}.")
+        whom = "both" if len(trades) == 2 else f"all {len(trades)}"
+        lines.append(f"No one price fits {whom} fighters: it is {split}.")
     return lines
 
 
@@ -216,20 +221,26 @@ def _plot(prices: Prices) -> Plot:
     """The effects if there are any, since a rank is paid in other coin."""
     if prices.rank and not prices.effects:
         return _rank_plot(prices.rank)
+    paid, apart = f"Cost in {prices.coin}", len(prices.effects) <= _APART
     series, marks = [], []
     for effect in prices.effects:
         name, rows = effect["name"], effect["costs"]
-        costs = [each["cost"] for each in rows]
+        costs, gains = [each["cost"] for each in rows], [each["gain"] for each in rows]
+        if not apart:  # so many leave room for only one curve each
+            series.append(Series(f"{name} (costs {effect['cost']})", costs, gains))
+            continue
         series += [
-            Series(f"{name}: score gained if his alone", costs, [each["gain"] for each in rows]),
+            Series(f"{name}: score gained if his alone", costs, gains),
             Series(f"{name}: share of turns used", costs, [each["use"] for each in rows]),
         ]
         whose = f"{name}: " if len(prices.effects) > 1 else ""
         if effect["not_automatic_from"]:
             marks.append(Mark(effect["not_automatic_from"], f"{whose}not automatic"))
         marks.append(Mark(effect["useless_from"], f"{whose}useless"))
+    if not apart:
+        return curves(_list_headline(prices), paid, "Score gained, if his alone", series)
     title = "\n".join(map(_effect_headline, prices.effects))
-    return curves(title, f"Cost in {prices.coin}", "Score gained; share of turns", series, marks)
+    return curves(title, paid, "Score gained; share of turns", series, marks)
 
 
 def _rank_plot(rank: RankPrice) -> Plot:

@@ -81,7 +81,7 @@ def _without_room(tuning: Tuning, room: Room, everything: bool, written: str | N
     moves = f"{tuning.you['name']}'s {counted(room['maneuvers'], 'maneuver')}"
     blocks: list[Block] = [
         Headline(f"These rules leave room for only {room['places']} of {moves}."),
-        f"So nothing is dropped. {more_room(room)}",
+        f"No maneuver is dropped for that. {more_room(room)}",
         "",
     ]
     if tuning.cure is None:

@@ -75,7 +75,7 @@ class BuildPlan(LabAnswer):
 
     builds: list[Rated]
     foes: list[Facts]  # empty when the builds meet each other
-    mix: list[Pick]  # the safest way to choose against an unknown build of this cost
+    mix: list[Pick]  # for a new character, the safest choice against an unknown build
     circle: list[Edge]  # each beats the next, and the last beats the first; or empty
     next: NextBuild | None  # None if nothing within `most_saved` gains enough
     now: Now | None  # None for a new character
@@ -130,12 +130,13 @@ def build(
     budget = lab.design.budget(points, own, dx=dx, st=st, ht=ht, ranks=ranks)
     builds = lab.design.builds(budget, partial(_shares, lab, foes))
     fighters = [each.fighter for each in builds]
-    afford(
-        Work(lab, Pair(*pair), 2) for pair in [*product(fighters, foes), *combinations(fighters, 2)]
-    )
-
-    among = _among(lab, fighters)
-    chances = solve_matrix(among, engine=lab.engine).row_mix
+    # New characters may meet each other, and then the choice of a build is a game of its own.
+    pairs = [*product(fighters, foes), *(() if own else combinations(fighters, 2))]
+    afford(Work(lab, Pair(*pair), 2) for pair in pairs)
+    among, chances = np.zeros((0, 0)), np.zeros(len(builds))
+    if not own:
+        among = _among(lab, fighters)
+        chances = solve_matrix(among, engine=lab.engine).row_mix
     if foes:
         scores = _against(lab, "Trying builds", fighters, foes)
         merits = [scores.mean(axis=1)]

@@ -5,7 +5,7 @@ from functools import partial
 from statistics import fmean
 from typing import NamedTuple, TypedDict, Unpack
 
-from payoffs.contest.contest import Contest, Move, Position, Side
+from payoffs.contest.contest import Contest, Floats, Move, Position, Side
 from payoffs.game import Who
 from payoffs.system.lineup import Lineup
 from payoffs.system.referee import Referee
@@ -164,7 +164,7 @@ def dominated(
     found = judge_style(
         lab,
         [(fight.referee, fight.state) for fight in fights],
-        Judging(all, least, setup.one_turn, habit=repairable),
+        Judging(all, least, setup.one_turn, lacks=True, habit=repairable),
     )
 
     named = [each["verdict"] for each in found.maneuvers if each["name"]]
@@ -199,6 +199,7 @@ class Judging(NamedTuple):
     every_move: bool = False  # and not just the named
     threshold: float = THRESHOLD
     one_turn: bool = False  # for this turn's damage alone
+    lacks: bool = False  # also find the moves that the style lacks
     habit: bool = False  # also find what he loses by always playing his most used move
 
 
@@ -256,11 +257,14 @@ def _against(lab: Lab, judging: Judging, position: tuple[Referee, State]) -> _Fi
     style, foe = referee.moves[Side.YOU].named(), referee.fighters[Side.FOE].title
     named = {entry.move for entry in style if not entry.locked}
     wanted = named if style and not judging.every_move else set(whole.contest.moves[Side.YOU])
-    lacks = []
-    if named:
-        free = referee.unrestricted(Side.YOU)
-        lacks = _lacks(lab, whole if free is referee else solve(free), named, judging, foe)
-    verdicts = judge(whole, wanted, judging.threshold)
+    uses, lacks = shares(Survey(whole)), []
+    if named and judging.lacks:
+        free, free_uses = whole, uses
+        if (unrestricted := referee.unrestricted(Side.YOU)) is not referee:
+            free = solve(unrestricted)
+            free_uses = shares(Survey(free))
+        lacks = _lacks(lab, free.contest, free_uses, named, judging.threshold, foe)
+    verdicts = judge(whole, wanted, judging.threshold, uses=uses)
     occasions = {
         move: _occasion(referee, whole.contest, *verdict.moment)
         for move, verdict in verdicts.items()
@@ -268,7 +272,7 @@ def _against(lab: Lab, judging: Judging, position: tuple[Referee, State]) -> _Fi
     }
     loss = None
     if judging.habit and not can_stall(whole.contest):
-        usual = whole.contest.moves[Side.YOU][int(shares(Survey(whole)).argmax())]
+        usual = whole.contest.moves[Side.YOU][int(uses.argmax())]
         loss = whole.score - keeping_to(whole, Side.YOU, [usual]).score
     here = judge_here(now, now.contest.start, wanted)
     return _Findings(foe, verdicts, here, occasions, lacks, loss)
@@ -281,7 +285,7 @@ def _occasion(referee: Referee, contest: Contest, position: Position, worth: flo
 
     def reaches(options: Mapping[str, int | str]) -> bool:
         try:
-            return referee.locate(contest, referee.state(options)) == position
+            return contest.locate(referee.state(options)) == position
         except SizeupError:
             return False
 
@@ -301,23 +305,25 @@ def _occasion(referee: Referee, contest: Contest, position: Position, worth: flo
     )
 
 
-def _lacks(lab: Lab, free: Solved, named: set[Move], judging: Judging, foe: str) -> list[Lack]:
+def _lacks(
+    lab: Lab, free: Contest, played: Floats, named: set[Move], threshold: float, foe: str
+) -> list[Lack]:
     """Each unnamed move that is core in `free` play, or gains the threshold beside the named."""
-    moves = free.contest.moves[Side.YOU]
-    uses = dict(zip(moves, shares(Survey(free)).tolist(), strict=True))
+    moves = free.moves[Side.YOU]
+    uses = dict(zip(moves, played.tolist(), strict=True))
     tried = [move for move in moves if move not in named and uses[move] >= _SEEN]
     if not tried:
         return []
 
     def score(allowed: set[Move]) -> float:
-        return lab.solve(free.contest.without(Side.YOU, set(moves) - allowed)).score
+        return lab.solve(free.without(Side.YOU, set(moves) - allowed)).score
 
     base = score(named)
     gains = {move: max(0.0, score(named | {move}) - base) for move in tried}
     return [
         Lack(maneuver=str(move), use=uses[move], gain=gain, foe=foe)
         for move, gain in gains.items()
-        if gain >= judging.threshold or uses[move] >= CORE
+        if gain >= threshold or uses[move] >= CORE
     ]
 
 
@@ -367,8 +373,8 @@ def _record(judged: Judged) -> dict[str, object]:
     """A move as one row of plain cells."""
     options = judged["when_options"] or {}
     cells = {
-        "by": mix_words(judged["by"]),
-        "instead": mix_words(judged["instead"]),
+        "by": rival_words(judged["by"]),
+        "instead": rival_words(judged["instead"]),
         "when": judged["when_text"],
         "when_options": " ".join(f"{key}={value}" for key, value in options.items()),
         "same_as": " ".join(judged["same_as"]),
@@ -376,7 +382,7 @@ def _record(judged: Judged) -> dict[str, object]:
     return {key: cells.get(key, judged.get(key)) for key in _COLUMNS}
 
 
-def mix_words(mix: Sequence[MixPart]) -> str:
+def rival_words(mix: Sequence[MixPart]) -> str:
     """`4/0`, or `a mix of 4/0 60% and 2/2 40%`."""
     if len(mix) <= 1:
         return "".join(part["maneuver"] for part in mix)

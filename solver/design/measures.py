@@ -290,7 +290,7 @@ def detail(lab: Lab, match: Match) -> MatchDetail:
             "damage": _drops_at(lab, match.you) - 1,
             "foe_damage": _drops_at(lab, match.foe) - 1,
         }
-        last = advice_at(solved, referee.locate(solved.contest, referee.state(brink)))
+        last = advice_at(solved, solved.contest.locate(referee.state(brink)))
 
     def opening(side: Side, mix: Mix, last_blow: Mix | None) -> Opening:
         own, least = referee.moves[side], _own(side, solved.score) - TIE

@@ -51,7 +51,7 @@ class Job(NamedTuple, Generic[R]):
         return Work(self.lab, self.match, self.solves)
 
     @property
-    def key(self) -> Hashable:
+    def key(self) -> tuple[object, object]:
         return self.study, self.same_as or (self.lab.game.rules, self.match)
 
 
@@ -65,7 +65,7 @@ class RuleSearch:
     def __init__(self, lab: Lab, seconds: float = inf) -> None:
         self.lab, self.seconds = lab, seconds
         self.untried: list[Changes] = []  # too large for the time that was left
-        self._results: dict[Hashable, Any] = {}
+        self._results: dict[object, Any] = {}
 
     def run(self, label: str, jobs: Sequence[Job[R]]) -> list[R] | None:
         """The results of some jobs, on all cores. None if one can stall and has no proved score."""
@@ -244,8 +244,7 @@ def find_balance(
     def balances(changes: Changes) -> bool:
         changed = lab.changed(changes)
         measured = search.run("Balancing the arts", measure_jobs(changed, matches, seconds))
-        scores = measured and search.run("Matching the arts", duel_jobs(changed, dx))
-        if not measured or not scores:
+        if not measured or not (scores := search.run("Matching the arts", duel_jobs(changed, dx))):
             return False
         duels = list(zip(changed.design.duels(dx), scores, strict=True))
         tried.append(MeasuredRules(changes, measured, duels))

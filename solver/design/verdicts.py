@@ -79,15 +79,19 @@ def judge(
     wanted: Collection[Move],
     threshold: float = THRESHOLD,
     cell_budget: float | None = None,
+    uses: Floats | None = None,
 ) -> dict[Move, Verdict]:
     """The verdict on each wanted move that he ever gets to play.
 
     In a huge contest, or one of more cells than `cell_budget`, dominance is judged from a sample.
+    `uses` are the `shares` of best play, if they are known already.
     """
     moves = solved.contest.moves[Side.YOU]
     with progress("Judging maneuvers", _PASSES + _BANS) as advance:
         survey = Survey(solved, advance, cell_budget)
-        twins, uses, sample = survey.twins(), shares(survey), survey.sample
+        twins, sample = survey.twins(), survey.sample
+        if uses is None:
+            uses = shares(survey)
         # A group of twins is judged as one, and goes by its first move.
         groups = {group[0]: group for group in twins if any(moves[m] in wanted for m in group)}
         rare = [first for first, group in groups.items() if uses[group].sum() < CORE]

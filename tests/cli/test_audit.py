@@ -66,6 +66,13 @@ def test_a_column_is_the_audit_of_its_rules(sizeup):
     assert column == {key: alone[key] for key in column}
 
 
+def test_an_uneven_match_is_not_held_against_the_rules(sizeup):
+    line = f"audit 'zamboni 12 st 3 ht 3' 'easy 8 st 2 ht 2' --preset repaired {LOW_DX}"
+    verdict = sizeup.text(line).split("\n\n")[0]
+    assert verdict.startswith("Choices hardly matter")
+    assert "such unequal fighters: try --standard" in verdict
+
+
 def test_a_preset_can_be_a_column(sizeup):
     (column,) = sizeup.json(f"audit {SMALL} {LOW_DX} --compare preset=repaired")["compare"]
     assert column["changes"] == {"bank": "next-turn", "defense-absorbs": "1"}

@@ -103,7 +103,7 @@ def test_a_sheet_gives_his_dx_and_is_not_taken_for_the_enemy(sizeup):
     assert (best["skill"], best["points"]) == (14, 2)
     assert sizeup.json("build --for ana.gcs --points 2 --dx 10")["builds"][0]["skill"] == 13
     text = " ".join(sizeup.text("build --for ana.gcs --points 2 --ranks off").split())
-    assert text.startswith("Against Ana as he is, Ana should raise skill from 13 to 14, for 2")
+    assert text.startswith("Against a twin who spends nothing, Ana should raise skill to 14, for")
 
     first, hint, *_ = sizeup.text("build ana.gcs --points 2").splitlines()
     assert first.startswith("Against Ana, buy")

@@ -175,6 +175,17 @@ def test_the_curves_are_drawn(sizeup, what, label):
     assert label in Path("curve.svg").read_text()
 
 
+@pytest.mark.filterwarnings("error:constrained_layout")
+def test_many_effects_get_one_curve_each(sizeup):
+    pytest.importorskip("matplotlib")
+    effects = (f"blow{n} = {{ cost = 1, extra-damage = {n} }}" for n in range(1, 7))
+    Path("sizeup.toml").write_text("\n".join(["[effects]", *effects]))
+    sizeup.text("price all 'easy 8 st 3 ht 3' --dx 8 --plot curve.svg")
+    picture = Path("curve.svg").read_text()
+    assert "blow6 (costs 1)" in picture
+    assert "share of turns" not in picture
+
+
 @pytest.mark.parametrize(
     ("line", "said"),
     [
