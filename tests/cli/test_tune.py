@@ -108,12 +108,11 @@ def test_a_temperament_outlives_a_dropped_maneuver(sizeup, shy):
     assert Campaign(found["campaign"]).temperaments["shy"].maneuvers == ("0/1", "0/*")
 
 
-def test_a_style_is_not_gutted_even_where_there_is_room(sizeup):
-    moves = 'Gore = "4/0", Nudge = "0/1", Duck = "0/2"'
-    Path("sizeup.toml").write_text(f'[styles.Ox]\ndifficulty = "hard"\nmaneuvers = {{ {moves} }}')
-    found = sizeup.json(f"tune {OX} --rule repertoire=named --preset repaired --shift 0")
+def test_a_style_is_not_gutted_even_where_there_is_room(dojo):
+    found = dojo.json("tune ana bo --rule bank=next-turn --rule repertoire=named")
     assert found["has_room"]
-    assert (found["changes"], found["traps_left"]) == ([], ["Nudge", "Duck"])
+    assert found["traps_left"] == ["Beak", "Peck"]
+    assert "drop" not in {change["kind"] for change in found["changes"]}
 
 
 def test_without_room_it_drops_nothing_and_offers_the_cure_under_a_preset(sizeup):
