@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from solver.fights.unknown.outlook import BlindOutlook
 
 import sizeup
 from benchmarks.ratio import Ratio
@@ -14,7 +15,6 @@ from solver.engine.arrays import Indices
 from solver.engine.backward_induction import Solved
 from solver.engine.response import best_response
 from solver.engine.strategy import BLIND, Choices, Strategy
-from solver.fights.unknown.outlook import BlindOutlook
 
 _FIGHTS = 50
 _REPAIRED = Path(__file__).parents[1] / "examples" / "repaired.toml"

@@ -8,8 +8,9 @@ from payoffs.contest.builder import Choice, build_contest
 from payoffs.contest.contest import Contest, Ending, Side
 from payoffs.files.campaign import Campaign
 from payoffs.game import Game, fight
+from payoffs.gurps.effects import Effect
 from payoffs.gurps.fighter import Fighter
-from payoffs.gurps.maneuvers import Effect, Maneuver
+from payoffs.gurps.maneuvers import Maneuver
 from payoffs.gurps.rules import Rules
 from payoffs.text.errors import SizeupError
 

@@ -332,7 +332,7 @@ class _RulesPacker:
             after, ending = self.referee.hurt(state, _side(fighter), enough, fighter["number"])
             if ending:
                 return {"ending": _ending(ending)}
-            reached.append(self.referee.locate(self.contest, after))
+            reached.append(self.contest.locate(after))
         pairs = zip(self.referee.statuses(state), self.referee.statuses(after), strict=True)
         return {
             "board": int(reached[0].board),

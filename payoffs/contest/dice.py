@@ -65,6 +65,15 @@ def totals_in(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
+class Unnoted(int):
+    """A roll of which only the range is known. It counts as the lowest, and is told as `3-13`."""
+
+    highest: int
+
+    def __str__(self) -> str:
+        return f"{int(self)}-{self.highest}"
+
+
 class Given:
     """Rolls already made, handed out in order.
 
@@ -85,8 +94,13 @@ class Given:
         low, high, good = totals[0], totals[-1], roll.succeeds or ()
         if (low in good) != (high in good):
             raise SizeupError(f"{quote(given)} could succeed or fail: it needs {roll.needs}.")
-        self.read.append(low if low == high else f"{low}-{high}")
-        return low
+        if low == high:
+            self.read.append(low)
+            return low
+        unnoted = Unnoted(low)
+        unnoted.highest = high
+        self.read.append(str(unnoted))
+        return unnoted
 
     def finish(self) -> None:
         """Refuse any rolls that were left over."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from payoffs.gurps.effects import Effect as Effect
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import fold, quote, tidy
 

@@ -27,7 +27,7 @@ from payoffs.system.brawl import (
     Brawler,
     BrawlRules,
 )
-from payoffs.system.lineup_odds import Progress
+from payoffs.system.progress import Progress
 from payoffs.system.state import LOOKS, State, key_of
 
 

@@ -214,7 +214,7 @@ class FightPosition:
         """The arithmetic of the turn that led from here to `later`."""
         assert later.last
         words = self.referee.commentary
-        return (words.outcome if heard_calls else words.tell)(self.state, *later.last)
+        return words.tell(self.state, *later.last, heard_calls)
 
     def tell_injury(self, injury: Injury, later: FightPosition) -> str:
         """`Hong Kong Louie takes 3 damage`, of the injury that led from here to `later`."""

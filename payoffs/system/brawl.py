@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias, cast
 from numpy.typing import NDArray
 
 from payoffs.contest.contest import Ending, Floats, Ints, Move, Side
-from payoffs.system.lineup_odds import Progress
+from payoffs.system.progress import Progress
 from payoffs.system.referee import Referee, Repertoire
 from payoffs.system.state import State
 

@@ -14,7 +14,7 @@ from typing import Protocol
 
 from payoffs.contest.contest import Contest, Ending, Floats, Move, Numbers, Position, Side, Size
 from payoffs.contest.dice import Dice
-from payoffs.system.lineup_odds import Fall, Progress
+from payoffs.system.progress import Fall, Progress
 from payoffs.system.state import (
     SIDE_WORDS,
     Chooser,
@@ -101,12 +101,6 @@ class Referee(Protocol):
     @abstractmethod
     def shrink(self) -> str:
         """What to change to make the contest smaller."""
-
-    def locate(self, contest: Contest, state: State) -> Position:
-        return contest.locate(state)
-
-    def exchange_size(self) -> Size:
-        return self.size(one_turn=True)
 
     def tables(self) -> Contest:
         """The whole contest for the library, whose questions name positions as the options do."""
@@ -261,9 +255,6 @@ class Commentary(Protocol):
 
         It may be briefer for one who has heard the `calls`.
         """
-
-    def outcome(self, state: State, moves: Pair, played: Played) -> list[str]:
-        return self.tell(state, moves, played, heard_calls=True)
 
     @abstractmethod
     def milestones(self, state: State) -> Mapping[str, int]:

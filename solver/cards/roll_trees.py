@@ -90,7 +90,7 @@ class _Forest:
         self._by_odds: dict[Hashable, int] = {}
         self._endings = (self.contest.after >= self.contest.boards).sum(axis=1)
         self._state = cache(fight.state_at)
-        self._locate = cache(lambda items: fight.referee.locate(fight.contest, dict(items)))
+        self._locate = cache(lambda items: fight.contest.locate(dict(items)))
         self._leads = cache(self.parts.leads)
         self._telling_board = cache(self._find_telling_board)
 

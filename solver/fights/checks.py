@@ -183,7 +183,7 @@ def simulate(
 
     def turn(state: State) -> Played:
         if (key := tuple(state.values())) not in places:
-            places[key] = contest.start if one_turn else referee.locate(contest, state)
+            places[key] = contest.start if one_turn else contest.locate(state)
         position = places[key]
         sees = contest.turns[position.phase].sees
         first = Side.YOU if sees is None else sees.other

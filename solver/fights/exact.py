@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from payoffs.contest.contest import Move, Position, Side
 from payoffs.positions.position import FightPosition
-from payoffs.system.lineup_odds import Progress
+from payoffs.system.progress import Progress
 from payoffs.text.errors import OptionName, SizeupError
 from solver.fights.advice import Advice, Counters, Mix, Reply, advice_at, as_mix, counters, ways
 from solver.fights.checks import Checks, check_solution
@@ -37,7 +37,7 @@ class ExactFight(Fight):
         """Tables that hold a position, and its place in them."""
         for matchup in () if self.one_turn else self._matchups:
             with suppress(SizeupError):
-                place = matchup.referee.locate(matchup.contest, position.state)
+                place = matchup.contest.locate(position.state)
                 if matchup.contest.holds(place):
                     return matchup, place
         # No play from an earlier position leads here, as when the GM has stepped in.

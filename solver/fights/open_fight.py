@@ -116,7 +116,7 @@ def fight_from(
 
 def _too_large(referee: Referee, one_turn: bool, effort: Effort) -> Message | None:
     """Why a contest cannot be solved exactly; None if it can."""
-    size = referee.exchange_size() if one_turn else referee.size()
+    size = referee.size(one_turn)
     if referee.has_brawl and estimate(size, effort.engine).bytes > _HOPELESS:
         return Message(f"this brawl is too large to solve exactly: {referee.shrink()}.")
     try:

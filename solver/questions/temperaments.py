@@ -6,8 +6,7 @@ from functools import cache
 
 from payoffs.contest.contest import Contest, Move, Position, Side
 from payoffs.game import Game
-from payoffs.system.referee import Referee
-from payoffs.system.repertoire import Repertoire
+from payoffs.system.referee import Referee, Repertoire
 from payoffs.system.state import State
 from payoffs.text.errors import SizeupError, within
 from payoffs.text.spelling import fold, look_up, quote

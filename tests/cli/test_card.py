@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from solver.fights.simulate import Player
 
 from payoffs.contest.contest import Position, Side
 from payoffs.contest.dice import thrown
@@ -21,7 +22,6 @@ from payoffs.files.campaign import Campaign
 from payoffs.game import Game
 from solver.engine.response import best_response
 from solver.engine.strategy import BLIND, Choices, Strategy
-from solver.fights.simulate import Player
 
 MIXED = 'card "hard 13" "easy 16" --rule attack-accuracy=0'
 SMALL = 'card "hard 9 st 5 ht 5" "hard 8 st 5 ht 5" --rule defense-absorbs=1'
@@ -158,7 +158,7 @@ def test_the_printed_card_scores_its_figure_with_dice(sizeup, command):
         state = referee.state()
         while True:
             if (key := tuple(state.values())) not in places:
-                places[key] = referee.locate(contest, state)
+                places[key] = contest.locate(state)
             at = places[key]
             turn = contest.turns[at.phase]
             seen = foe.pick(at, None, rng) if turn.sees is Side.YOU else None

@@ -60,7 +60,7 @@ def test_the_dice_go_where_the_tables_lead(name):
     matchup, rng = Setup(**terms).matchup(you, foe), random.Random(1)
     referee, contest, state = matchup.referee, matchup.contest, matchup.state
     for _ in range(120):
-        position = referee.locate(contest, state)
+        position = contest.locate(state)
         assert contest.readings(position) == state == referee.state(contest.shown(position))
         places = [rng.randrange(count) for count in contest.turns[position.phase].cells.shape]
         moves = tuple(contest.options(side, position.phase)[places[side]] for side in Side)
@@ -73,7 +73,7 @@ def test_the_dice_go_where_the_tables_lead(name):
         if played.ending:
             assert contest.boards + contest.endings.index(played.ending) in boards
         else:
-            board, phase = referee.locate(contest, played.state)
+            board, phase = contest.locate(played.state)
             entry = next(part for part in contest.parts if board in part.boards).entry
             named = contest.outcomes.phase[entries][boards == board].tolist()
             assert phase in [entry.get(each, each) for each in named]
@@ -90,7 +90,7 @@ def test_a_later_position_is_the_fight_that_is_left():
     assert one_down.score == pytest.approx(rest.score)
     start = library.advise(HERO, whole).matchup
     assert start.solved.value(
-        Position(*start.referee.locate(start.contest, one_down.matchup.state))
+        Position(*start.contest.locate(one_down.matchup.state))
     ) == pytest.approx(rest.score)
 
 

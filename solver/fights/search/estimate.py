@@ -15,7 +15,7 @@ import numpy as np
 
 from payoffs.contest.contest import Ending, Side
 from payoffs.system.brawl import ENDLESS, LEFT, LOST, WAVE, WON, Array, Brawl, pack
-from payoffs.system.lineup_odds import Progress
+from payoffs.system.progress import Progress
 from payoffs.system.referee import Referee
 from payoffs.system.state import State
 from payoffs.text.errors import OptionName, SizeupError

@@ -180,7 +180,7 @@ class _Opponent:
     def _as_known(self, state: State) -> Moves:
         """Both moves, once he is the only candidate left."""
         if (key := tuple(state.values())) not in self._positions:
-            self._positions[key] = self._start.referee.locate(self._contest, state)
+            self._positions[key] = self._contest.locate(state)
         position, (you, foe) = self._positions[key], self._players
         if (sees := self._contest.turns[position.phase].sees) is Side.FOE:
             yours = you.pick(position, None, self._rng)

@@ -261,3 +261,11 @@ def test_the_commentary_says_why_a_bank_changed(rule, bank, slip, said):
 
 def test_a_plain_turn_needs_no_reasons():
     assert told(referee(bank="any-time"), {"bank": 2}, "4/0 2/2")[1] == ()
+
+
+def test_a_roll_that_nobody_noted_is_told_as_its_range():
+    judge = referee()
+    state, moves = judge.state(), (judge.moves[0].read("4/0"), judge.moves[1].read("4/0"))
+    played = judge.play(state, moves, Given(["3-16", 17], ranges=True))
+    lines = judge.commentary.tell(state, moves, played, heard_calls=True)
+    assert lines[:2] == ["easy 16 rolls 3-16 and hits for 4.", "easy 16 rolls 17 and misses."]

@@ -49,7 +49,7 @@ def test_play_over_all_dice_gives_exactly_the_tables(seed):
     contest, state = judge.contest(), judge.state()
     pool = contest.outcomes
     for _ in range(30):
-        board, phase = judge.locate(contest, state)
+        board, phase = contest.locate(state)
         options = [contest.options(side, phase) for side in Side]
         row, column = (rng.randrange(len(moves)) for moves in options)
         moves, cell = (options[0][row], options[1][column]), contest.turns[phase].cells[row, column]
@@ -59,7 +59,7 @@ def test_play_over_all_dice_gives_exactly_the_tables(seed):
             ending = contest.endings[later - contest.boards] if later >= contest.boards else None
             tabled[ending or (later, int(pool.phase[n]))] += pool.chance[n]
         for chance, played in every_throw(judge, state, moves):
-            rolled[played.ending or judge.locate(contest, played.state)] += chance
+            rolled[played.ending or contest.locate(played.state)] += chance
         assert rolled == pytest.approx(tabled)
         played = judge.play(state, moves, thrown(rng))
         assert {line[-1] for line in judge.commentary.tell(state, moves, played)} == {"."}

@@ -60,7 +60,7 @@ def test_a_cell_holds_what_every_throw_of_the_dice_gives(scene, caught):
             moves_seen.add(kind)
             rolled, tabled = Counter(), Counter()
             for played, chance in every_throw(judge, state, moves):
-                rolled[played.ending or judge.locate(contest, played.state)] += chance
+                rolled[played.ending or contest.locate(played.state)] += chance
             for entry in outcomes.entries(turn.cells[row, column]):
                 board = contest.after[place.board, outcomes.event[entry]]
                 over = board >= contest.boards

@@ -88,7 +88,7 @@ def test_any_rolls_lead_where_the_referee_goes_from_any_board(case, tmp_path, mo
             return luck.choice(totals)
 
         played = referee.play(matchup.state_at(Position(board, phase)), moves, dice)
-        reached = played.ending or referee.locate(contest, played.state)
+        reached = played.ending or contest.locate(played.state)
         assert (reached, waiting) == (parts.leads(board, entries[leaf.outcome]), [])
         assert (leaf.result, leaf.why) == (Result.of(played), played.why)
 

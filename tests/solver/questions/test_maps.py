@@ -29,9 +29,7 @@ def test_each_cell_is_the_advice_for_its_position(contest, rules, at, keys):
     assert chart["scores"][chart["down"]["now"], chart["across"]["now"]] == solved.score
     for cell in np.ndindex(chart["scores"].shape):
         readings = chart["down"]["readings"][cell[0]], chart["across"]["readings"][cell[1]]
-        position = referee.locate(
-            solved.contest, referee.state(at | dict(zip(keys, readings, strict=True)))
-        )
+        position = solved.contest.locate(referee.state(at | dict(zip(keys, readings, strict=True))))
         advice = advice_at(solved, position)
         assert chart["scores"][cell] == advice.score
         assert choice["moves"][choice["picks"][cell]] == str(next(iter(advice.mix)))

@@ -1,1 +1,0 @@
-from payoffs.system.state import LOOKS as LOOKS

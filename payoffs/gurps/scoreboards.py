@@ -1,1 +1,0 @@
-from payoffs.contest.contest import Numbers as Numbers
