@@ -7,7 +7,7 @@ import pytest
 
 # The arts' duels are quick at a low DX, and no styles need be shown where a fighter has one.
 SMALL = '"normjitsu 12 st 5 ht 5" "easy 13 st 5 ht 5"'
-LOW_DX = "--dx 2"
+LOW_DX = "--dx 1"
 
 
 def test_the_verdict_leads_and_it_fits_a_screen(sizeup):
@@ -38,7 +38,9 @@ def test_the_standard_matches_are_close_and_the_hard_art_wins(sizeup):
 
 
 def test_the_shipped_repair_makes_choices_matter(sizeup):
-    found = sizeup.json(f"audit 'average 14' 'easy 16' --preset repaired {LOW_DX}")
+    found = sizeup.json(
+        f"audit 'normjitsu 16 st 7 ht 7' 'average 14 st 7 ht 7' --preset repaired {LOW_DX}"
+    )
     assert found["try_preset"] != "repaired"
     assert not {"choices", "drags"} & set(found["faults"])
     assert found["sizing_up_worth"] > 0.1
@@ -54,7 +56,7 @@ def test_every_tactical_contest_is_audited(sizeup, contest):
 
 
 def test_wounds_kept_apart_have_a_last_blow(sizeup):
-    close = sizeup.json('audit "easy 12 st 3 ht 2" --rule ht-only=1 --dx 2')["close_up"]
+    close = sizeup.json('audit "normjitsu 12 st 3 ht 2" --rule ht-only=1 --dx 1')["close_up"]
     assert close["you"]["last_blow"] == close["foe"]["last_blow"]
 
 
@@ -94,7 +96,11 @@ def test_a_stand_off_is_a_finding(sizeup):
 
 
 def test_each_side_has_his_own_worth_of_sizing_up(sizeup):
-    one, other, rule = '"hard 9 st 5 ht 5"', '"easy 15 st 6 ht 6"', "--rule bank=next-turn --dx 3"
+    one, other, rule = (
+        '"zamboni 9 st 5 ht 5"',
+        '"easy 15 st 6 ht 6"',
+        "--rule bank=next-turn --dx 1",
+    )
     (match,) = sizeup.json(f"audit {one} {other} {rule}")["matches"]
     (swapped,) = sizeup.json(f"audit {other} {one} {rule}")["matches"]
     yours, his = (match[side]["sizing_up_worth"] for side in ("you", "foe"))
@@ -104,7 +110,7 @@ def test_each_side_has_his_own_worth_of_sizing_up(sizeup):
 
 
 def test_suggest_ranks_the_smallest_sound_changes_and_names_the_preset(sizeup):
-    found = sizeup.json('audit "easy 11 st 4 ht 4" "easy 10 st 4 ht 4" --suggest --dx 3')["suggest"]
+    found = sizeup.json('audit "easy 11 st 4 ht 4" "easy 10 st 4 ht 4" --suggest --dx 1')["suggest"]
     sizes = [len(repair["changes"]) for repair in found["repairs"]]
     assert sizes == sorted(sizes)
     (preset,) = (repair for repair in found["repairs"] if repair["preset"])
@@ -116,7 +122,7 @@ def test_suggest_ranks_the_smallest_sound_changes_and_names_the_preset(sizeup):
 
 
 def test_sound_rules_are_not_searched(sizeup):
-    line = f"audit {SMALL} --rule bank=next-turn --rule defense-absorbs=1 --dx 2 --suggest"
+    line = f"audit {SMALL} --rule bank=next-turn --rule defense-absorbs=1 --dx 1 --suggest"
     assert "need no repair" in sizeup.text(line)
 
 
@@ -167,10 +173,11 @@ def test_the_page_fits_a_phone(page, browser):
     tab.goto(page.as_uri())
     assert tab.inner_text("h1") == "Choices matter, without dragging, under A."
     assert tab.evaluate("document.documentElement.scrollWidth") <= 360
-    cells = tab.locator("td, li").all()
-    boxes = [box for cell in cells if cell.inner_text() and (box := cell.bounding_box())]
-    assert len(boxes) > 50
-    assert max(box["x"] + box["width"] for box in boxes) <= 360
+    edges = tab.locator("td, li").evaluate_all(
+        "cells => cells.filter(cell => cell.innerText).map(c => c.getBoundingClientRect().right)"
+    )
+    assert len(edges) > 50
+    assert max(edges) <= 360
     assert "2/2 Slap and Duck" in tab.inner_text("body")
     broken = """[...document.querySelectorAll("td")].map((cell) => cell.firstChild)
         .filter((text) => /^[<>]?[\\d.]+%$/.test(text?.data)).filter((text) => {
