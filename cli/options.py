@@ -1,11 +1,10 @@
 """The options that commands share. They fill in one Request, which the command is passed."""
 
 import functools
-import inspect
 import logging
 import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
 from pathlib import Path
@@ -34,15 +33,9 @@ _COMMON = ("damage", "foe_damage", "preset", "rules", "campaign", "contest", "ou
 _TRAVELLER = "MegaTraveller"
 
 
-def command(
-    name: str, takes: type | Callable[..., object] | Collection[str], formats: Sequence[str] = ()
-) -> Callable[[F], click.Command]:
+def command(name: str, takes: type, formats: Sequence[str] = ()) -> Callable[[F], click.Command]:
     """A command that is passed its Request, with a flag for each key of the TypedDict `takes`."""
-    keywords: Collection[str]
-    if isinstance(takes, type):
-        keywords = takes.__annotations__
-    else:
-        keywords = inspect.signature(takes).parameters if callable(takes) else takes
+    keywords = takes.__annotations__
 
     def make(body: F) -> click.Command:
         @functools.wraps(body)

@@ -1,27 +1,43 @@
-from typing import Any
+"""`sizeup match`: its options, and the wording of its answer."""
+
+from typing import Any, get_args
 
 import click
 
 from cli import options
-from cli.reports.match import match_report
+from cli.commands.roster import estimate_line, rough, skipped_line
+from cli.output.phrases import estimate_words, rules_line
+from cli.output.report import Block, Headline, Table, Verbatim
+from cli.parsing import Word
 from cli.request import Request
-from solver.rosters.match import match
+from payoffs.text.spelling import listing, percent
+from solver.rosters.foes import Shape
+from solver.rosters.match import Match, MatchOptions, Offer, match
+
+_WARNED = 3  # foes whose swings are spelled out
+_SHORT_TEXT = 38  # fits the table's first column
 
 
-@options.command("match", match)
+@options.command("match", MatchOptions)
 @options.fighter_argument("pc")
 @click.option("--odds", required=True, metavar="N%", help="PC's score: 70%, 70 or 0.7.")
-@click.option("--style", metavar="NAME", help="The foe's style, difficulty or art.")
-@click.option("--count", metavar="N", help="How many foes. Default: 3.")
 @options.many_option(
     "--from",
     "from_",
     metavar="FOLDER|FIGHTER...",
     shell_complete=options.complete_fighter,
-    help="Build groups and gauntlets from these monsters: every one after it.",
+    help="Use these monsters: every one after it.",
 )
-@options.all_option("Show every note on the monsters' sheets.")
-def command(request: Request, pc: str, everything: bool, **own: Any) -> None:
+@click.option(
+    "--shape",
+    type=Word(get_args(Shape)),
+    help="One wave of several, two waves or more, or one monster tuned to the odds.",
+)
+@click.option("--max-drops", metavar="N%", help="Cap the chance that any hero falls.")
+@click.option("--style", metavar="NAME", help="A made-up foe's style, difficulty or art.")
+@click.option("--count", metavar="N", help="How many foes. Default: 3.")
+@click.option("--fights", metavar="N", help="Estimate a slow brawl from N fights.")
+def command(request: Request, pc: str, **own: Any) -> None:
     """Which foe gives PC these odds?
 
     The odds are PC's score: the chance of a win, with a draw as half of one unless the rules say
@@ -30,9 +46,140 @@ def command(request: Request, pc: str, everything: bool, **own: Any) -> None:
 
     \b
       sizeup match masque --odds 70%
-      sizeup match sora.gcs --odds 60% --style normjitsu --count 5
       sizeup match "skill 3" --odds 70% --contest traveller
-      sizeup match "mei.gcs and tam.gcs" --odds 80% --from monsters/
+      sizeup match party/ --odds 80% --from monsters/ --shape boss
+      sizeup match "all party/ after ambush.json" --odds 90% --max-drops 30%
     """
-    found = request.ask(match, pc, all_notes=everything, **own)
-    request.answer(found, match_report(found))
+    found = request.ask(match, pc, **own)
+    request.answer(found, _report(found))
+
+
+def _report(found: Match) -> list[Block]:
+    return [
+        *_verdict(found),
+        *_foes(found),
+        *_legend(found),
+        *_warnings(found),
+        *skipped_line(found.skipped),
+        *rules_line(found),
+    ]
+
+
+def _verdict(found: Match) -> list[Block]:
+    """The best foe, or the wish that none meets."""
+    best, is_party = found.foes[0], "side" in found.you
+    score = percent(best["score"])
+    if interval := best["interval"]:
+        score = estimate_words(best["score"], interval)
+    comma = "," if "," in score else ""
+    answer = f'scores {score}{comma} against "{best["name"]}".'
+    if found.near:
+        return [Headline(f"{'The party' if is_party else found.you['name']} {answer}")]
+
+    what, odds = found.shape or "foe", _asked(found.odds)
+    answer = f"{'the party' if is_party else found.you['name']} {answer}"
+    more = " --no-limit tries more." if found.cut_short else ""
+    if found.max_drops is None or found.failed == "odds":
+        return [
+            Headline(f"No {what} comes near {odds}. The nearest: {answer}"),
+            _why_not_the_odds(found) + more,
+        ]
+    cap = f"--max-drops {_asked(found.max_drops)}"
+    if best["within_cap"]:
+        headline = f"No {what} gives {odds} within {cap}. The nearest within it: {answer}"
+    else:
+        headline = f"No {what} keeps within {cap}. The nearest is past it: {answer}"
+    if not (past := found.past_cap):
+        return [Headline(headline), more.strip()]
+    costs = f"{_figure(past, past['score'])}, but a hero drops in {_figure(past, past['drops'])}"
+    return [Headline(headline), f'Past the cap, "{past["name"]}" gives {costs} of fights.{more}']
+
+
+def _why_not_the_odds(found: Match) -> str:
+    if found.above is None or found.below is None:
+        fault = "weak" if found.below is None else "strong"
+        return f"All {found.tried} that were tried are too {fault}."
+    below, above = percent(found.below), percent(found.above)
+    if found.rough:
+        below, above = rough(percent(found.below, 0)), rough(percent(found.above, 0))
+    return (
+        f"Odds move in cliffs: among the {found.tried} that were tried, they jump from {below} to"
+        f" {above}."
+    )
+
+
+def _foes(found: Match) -> list[Block]:
+    """A table of the foes. Where their text would not fit it, that stands before it, by number."""
+    foes, first = found.foes, found.foes[0]
+    heads = ["Foe", "Score", "Win", "Draw", "Lose"]
+    if first["drops"] is not None:
+        heads.append("Drops")
+    align = "l".ljust(len(heads), "r")
+    if first["likeliest"]:
+        heads.append("Likeliest to fall")
+    is_long = any(len(foe["fighter"]) > _SHORT_TEXT or foe["changes"] for foe in foes)
+    if not (is_long or first["likeliest"]):
+        return [Table(heads, [[foe["fighter"], *_figures(foe)] for foe in foes], align)]
+
+    lines: list[Block] = [""]
+    for number, foe in enumerate(foes, 1):
+        lines.append(Verbatim(f'{number}. "{foe["fighter"]}"'))
+        if changes := [f"{c['stat']} {c['was']} to {c['now']}" for c in foe["changes"]]:
+            lines.append(Verbatim(f"   Changed: {', '.join(changes)}."))
+    rows = [[str(number), *_figures(foe)] for number, foe in enumerate(foes, 1)]
+    return [*lines, Table(heads, rows, align)]
+
+
+def _figures(foe: Offer) -> list[str]:
+    """A foe's row of the table."""
+    chances = [foe["win"], foe["draw"], foe["loss"], foe["drops"]]
+    row = [_figure(foe, foe["score"])]
+    row += [_figure(foe, chance, sure=True) for chance in chances if chance is not None]
+    if hero := foe["likeliest"]:
+        row.append(f"{hero['name']} {_figure(foe, hero['chance'], sure=True)}")
+    return row
+
+
+def _legend(found: Match) -> list[Block]:
+    lines: list[Block] = []
+    if found.foes[0]["drops"] is not None:
+        past = "" if found.foes[0]["within_cap"] else " All are past the cap."
+        lines.append(f"Drops is the chance that at least one hero drops.{past}")
+    return [*lines, *estimate_line(found.margin)]
+
+
+def _warnings(found: Match) -> list[Block]:
+    """The foes whom a small change would make much harder or easier."""
+    touchy, lines = [foe for foe in found.foes if foe["swings"]], list[Block]()
+    if touchy:
+        cause = "one point of a stat"
+        if found.foes[0]["drops"] is not None and found.shape != "boss":
+            cause = f"one foe more or fewer, or {cause},"
+        lines += [f"Careful: {cause} swings the fight.", *map(_swings, touchy[:_WARNED])]
+    if len(touchy) > _WARNED:
+        lines.append(f"It does so for {len(touchy) - _WARNED} more: --json lists them.")
+    if any(foe["swings"] is None for foe in found.foes):
+        lines.append("Only the first foe was checked for swings: --no-limit checks all.")
+    return lines
+
+
+def _swings(foe: Offer) -> str:
+    """The largest swing each way, with every change that comes to the same."""
+    ways = []
+    for up in (False, True):
+        if swings := [each for each in foe["swings"] or () if (each["score"] > foe["score"]) == up]:
+            score = percent(swings[0]["score"], 0)
+            same = [each["change"] for each in swings if percent(each["score"], 0) == score]
+            ways.append(f"{score if swings[0]['exact'] else rough(score)} with {listing(same)}")
+    return f'Against "{foe["name"]}": {", ".join(ways)}.'
+
+
+def _figure(foe: Offer, chance: float | None, sure: bool = False) -> str:
+    """One of a foe's chances, marked if it is an estimate. If it is `sure`, 0 means never."""
+    if foe["exact"]:
+        return percent(chance or 0, exact=sure)
+    return rough(percent(chance or 0, 0))
+
+
+def _asked(chance: float) -> str:
+    return f"{100 * chance:.4g}%"

@@ -38,6 +38,12 @@ class Bullet(str):
     __slots__ = ()
 
 
+class Verbatim(str):
+    """A line to copy, which is never wrapped."""
+
+    __slots__ = ()
+
+
 class Table(NamedTuple):
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -162,6 +168,8 @@ def as_text(blocks: Sequence[Block], width: int = WIDTH) -> str:
 
 
 def _filled(text: str, width: int) -> str:
+    if isinstance(text, Verbatim):
+        return plain(text)
     first, rest = ("- ", "  ") if isinstance(text, Bullet) else ("", "")
     return textwrap.fill(
         plain(text), width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
@@ -174,6 +182,8 @@ def as_markdown(blocks: Sequence[Block]) -> str:
         if isinstance(block, Table):
             cells = [[_escaped(cell) for cell in row] for row in (block.headers, *block.rows)]
             parts.append(_tabulated(block._replace(headers=cells[0], rows=cells[1:]), "pipe"))
+        elif isinstance(block, Verbatim):
+            parts.append(f"    {plain(block)}")
         elif isinstance(block, Bullet):
             parts.append(f"- {_escaped(block)}")
         else:

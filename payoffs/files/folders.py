@@ -121,8 +121,3 @@ def in_brief(notes: Notes, skips: list[tuple[Skipped, Message]]) -> Notes:
     names = listing((skipped.name for skipped, _ in skips), "and", _FEW_SKIPPED)
     summary = Message(f"Skipped {names}. To see why, add ", OptionName("all"), ".")
     return (*notes, summary, *map(Detail, told))
-
-
-def is_many(game: object, who: object) -> bool:
-    """An old name, until its caller has moved to `Game.is_roster`."""
-    return game.is_roster(who)  # type: ignore[attr-defined,no-any-return]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
 from itertools import product
 from typing import ClassVar, Self, cast
 
@@ -15,7 +14,7 @@ from payoffs.gurps.vocabulary import TacticalVocabulary
 from payoffs.system.design import Design
 from payoffs.system.lineup import Lineup
 from payoffs.system.referee import Combatant, Referee
-from payoffs.system.rulebook import Fields, Listing, Rulebook
+from payoffs.system.rulebook import Fields, Listing, Rulebook, Stat
 from payoffs.system.settings import Settings
 from payoffs.text.spelling import look_up
 
@@ -81,17 +80,18 @@ class TacticalRulebook(TacticalVocabulary, Rulebook):
                 art = chosen[0] if style else "skill"
                 yield [f"{art} {skill} tactical {level}" for skill in skills]
 
-    def nudges(self, fighter: Combatant, contest: str) -> Mapping[str, str]:
-        own, nudged = cast(Fighter, fighter), {}
-        for stat in ("skill", "rank", *(("st", "ht") if contest in WOUNDING else ())):
-            if (now := getattr(own, stat)) is None:
-                continue
-            for value in (now - 1, now + 1):
-                standing = stat not in ("st", "ht") or own.damage < own.collapses_at + value - now
-                if standing and LIMITS[stat][0] <= value <= LIMITS[stat][1]:
-                    word = "tactical" if stat == "rank" else stat
-                    nudged[f"{word} {value}"] = replace(own, **{stat: value}).text
-        return nudged
+    def tunable(self, fighter: Combatant, contest: str) -> Mapping[str, Stat]:
+        own = cast(Fighter, fighter)
+        stats = {"skill": Stat(own.skill, *LIMITS["skill"])}
+        if own.rank is not None:
+            stats["tactical"] = Stat(own.rank, *LIMITS["rank"])
+        if contest in WOUNDING:
+            stats |= {"st": Stat(own.st, *LIMITS["st"]), "ht": Stat(own.ht, *LIMITS["ht"])}
+            # His gear may be made better or worse, but he is given none that he lacks.
+            for gear, value in (("weapon", own.weapon), ("armor", own.armor)):
+                if value > 0:
+                    stats[gear] = Stat(value, 0, LIMITS[gear][1])
+        return stats
 
     def listings(self) -> list[Listing]:
         styles, effects = self.styles.values(), self.rules.effects

@@ -40,6 +40,14 @@ class Listing(NamedTuple):
     rows: Sequence[Mapping[str, object]]
 
 
+class Stat(NamedTuple):
+    """One of a fighter's stats, and how far it may be moved."""
+
+    value: int
+    least: int
+    most: int
+
+
 class Vocabulary(ABC):
     """The words in which a rule system's fighters are written. Fighter text asks no more."""
 
@@ -112,8 +120,8 @@ class Rulebook(Vocabulary):
         """
 
     @abstractmethod
-    def nudges(self, fighter: Combatant, contest: str) -> Mapping[str, str]:
-        """The fighter with one stat moved by one point: the override ("st 11") and his text."""
+    def tunable(self, fighter: Combatant, contest: str) -> Mapping[str, Stat]:
+        """The stats that make a fighter stronger as they rise, by their words in fighter text."""
 
     @abstractmethod
     def listings(self) -> list[Listing]:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self, TypeVar, cast
 from payoffs.notation.fighter_text import bundled_fighters
 from payoffs.system.design import Design
 from payoffs.system.referee import Combatant, Referee
-from payoffs.system.rulebook import Fields, Listing, Rulebook
+from payoffs.system.rulebook import Fields, Listing, Rulebook, Stat
 from payoffs.system.settings import Settings
 from payoffs.text.errors import SizeupError
 from payoffs.text.sections import Section, bundled_with, word_list, words
@@ -172,14 +172,9 @@ class TravellerRulebook(Rulebook):
         for build in dict.fromkeys(builds):
             yield [replace(build, skill=skill).text for skill in skills]
 
-    def nudges(self, fighter: Combatant, contest: str) -> Mapping[str, str]:
-        own, nudged = cast(Traveller, fighter), {}
-        for stat, (least, most) in LIMITS.items():
-            for value in (own.stat(stat) - 1, own.stat(stat) + 1):
-                if least <= value <= most:
-                    change: dict[str, Any] = {FIELDS[stat]: value}
-                    nudged[f"{stat} {value}"] = replace(own, **change).text
-        return nudged
+    def tunable(self, fighter: Combatant, contest: str) -> Mapping[str, Stat]:
+        own = cast(Traveller, fighter)
+        return {name: Stat(own.stat(name), *limits) for name, limits in LIMITS.items()}
 
     def listings(self) -> list[Listing]:
         moves = [m.under(self.rules) for m in scene_moves(self._staged, self.techniques).values()]

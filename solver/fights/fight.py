@@ -17,6 +17,7 @@ from payoffs.positions.position import FightPosition
 from payoffs.system.progress import Progress
 from payoffs.text.errors import Message
 from solver.engine.backward_induction import Engine
+from solver.engine.limits import Estimate, estimate
 from solver.fights.advice import Advice, Counters, Mix, Option, Reply
 from solver.fights.checks import Checks
 from solver.fights.matchup import Matchup
@@ -90,6 +91,13 @@ class Fight(ABC):
     def notes(self) -> list[str | Message]:
         """What the user should know of how this fight is answered."""
         return [*self.start.referee.commentary.notes(), *self.start.assumptions]
+
+    @property
+    def needs(self) -> Estimate:
+        """About what a forecast from the start takes, on one core. It builds nothing."""
+        solve = estimate(self.start.referee.size(), self.engine)
+        # Following best play takes about as long again, and even the smallest fight is set up.
+        return solve._replace(seconds=2 * solve.seconds + 0.005)
 
     @abstractmethod
     def score(self, position: FightPosition, seen: Move | None = None) -> Score:

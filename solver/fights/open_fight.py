@@ -18,7 +18,7 @@ from payoffs.text.disk import AnyPath, named
 from payoffs.text.errors import Message, OptionName, SizeupError, within
 from payoffs.text.spelling import fold
 from solver.engine.backward_induction import Engine
-from solver.engine.limits import check_size, estimate
+from solver.engine.limits import Estimate, check_size, estimate
 from solver.fights.estimated import EstimatedFight
 from solver.fights.exact import ExactFight
 from solver.fights.fight import Fight
@@ -35,6 +35,9 @@ class Effort(NamedTuple):
     sweeps: int = 0  # how many times it goes through every cell, as a best response does
     fights: int | None = None  # estimate a brawl with this much work, even one that can be solved
     seed: int | None = None  # of an estimate's dice
+    # For one of many fights: a brawl is solved only within this, and `fights` is for one beyond it.
+    exact_within: Estimate | None = None
+    rough: bool = False  # an estimate is only a quick look, with a wide range
 
 
 def open_fight(
@@ -81,6 +84,10 @@ def fight_from(
 ) -> Fight:
     """The fight that begins in a position, such as the one in which a log starts."""
     effort = effort or Effort()
+    if effort.exact_within:
+        if start.referee.has_brawl and not _is_within(start.referee, effort, effort.exact_within):
+            return _estimated(game, start, effort, None)
+        effort = effort._replace(fights=None)
     if effort.fights and (one_turn or not start.referee.has_brawl):
         raise SizeupError(
             OptionName("fights"), " is for an estimate of a whole brawl, and this is none."
@@ -102,6 +109,12 @@ def fight_from(
         return ExactFight(game, start, effort.engine, one_turn)
     if one_turn or not start.referee.has_brawl:
         raise SizeupError(too_large)
+    return _estimated(game, start, effort, too_large)
+
+
+def _estimated(
+    game: Game, start: FightPosition, effort: Effort, too_large: Message | None
+) -> Fight:
     return EstimatedFight(
         game,
         start,
@@ -111,7 +124,13 @@ def fight_from(
         effort.seed or 0,
         too_large,
         effort.no_limit,
+        effort.rough,
     )
+
+
+def _is_within(referee: Referee, effort: Effort, most: Estimate) -> bool:
+    needs = estimate(referee.size(), effort.engine)
+    return needs.seconds <= most.seconds and needs.bytes <= most.bytes
 
 
 def _too_large(referee: Referee, one_turn: bool, effort: Effort) -> Message | None:

@@ -1,15 +1,13 @@
 """The keywords that every question shares, and the Setup that they make."""
 
-import functools
-import inspect
 import logging
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Concatenate, Self, TypeAlias, TypeVar, cast, get_args
+from typing import Any, Self, TypeAlias, get_args
 
 from payoffs.contest.contest import Side
-from payoffs.files.campaign import POSITION_OPTIONS, Campaign
+from payoffs.files.campaign import Campaign
 from payoffs.files.folders import Gathered
 from payoffs.game import Foe, Game, Who
 from payoffs.system.candidates import Guess
@@ -24,9 +22,7 @@ from solver.engine.backward_induction import Engine
 from solver.fights.fight import Fight
 from solver.fights.matchup import Matchup
 from solver.fights.open_fight import Effort, open_fight
-from solver.questions.old_answer import Answer
 
-A = TypeVar("A", bound=Answer)
 Several: TypeAlias = Who | Iterable[Who]
 Turns: TypeAlias = AnyPath | Iterable[AnyPath]
 """The turns so far, each as text or a log of them."""
@@ -36,12 +32,6 @@ NOTES = logging.getLogger("sizeup")
 
 A Detail is logged at DEBUG, and any other note at INFO.
 """
-
-RULES = ("rules", "preset", "campaign", "contest", "role", "scene")
-SOLVING = ("engine", "no_limit")
-POSITION = tuple(POSITION_OPTIONS)
-OBJECTIVE = ("objective",)
-FOLDERS = ("recursive",)
 
 
 class Setup:
@@ -138,7 +128,7 @@ class Setup:
             self.note(*guess.notes)
         return guess
 
-    def gather(self, *groups: Several, all_notes: bool = False, sides: bool = False) -> Gathered:
+    def gather(self, *groups: Several, sides: bool = False) -> Gathered:
         """Read fighters and rosters, each fighter on his own, and note what was skipped."""
         gathered = self.game.gather([who for group in groups for who in several(group)], sides)
         self.note(*gathered.notes)
@@ -198,28 +188,3 @@ def several(things: Any) -> list[Any]:
     """One thing stands for a list of one."""
     many = isinstance(things, Iterable) and not isinstance(things, str | bytes | Mapping)
     return list(things) if many else [things]
-
-
-def question(*keywords: str) -> Callable[[Callable[Concatenate[Setup, ...], A]], Callable[..., A]]:
-    """Give a function the rules' keywords and these others, in place of its first argument."""
-
-    def public(body: Callable[Concatenate[Setup, ...], A]) -> Callable[..., A]:
-        usual, shared = inspect.signature(Setup).parameters, (*RULES, *keywords)
-        _, *own = inspect.signature(body).parameters.values()
-        blank = inspect.Parameter("position", inspect.Parameter.KEYWORD_ONLY, default=None)
-        every = [*own, *(usual.get(name, blank.replace(name=name)) for name in shared)]
-        names = {each.name: each.name for each in every if each.kind is not each.VAR_POSITIONAL}
-
-        @functools.wraps(body)
-        def ask(*args: Any, **given: Any) -> A:
-            for key in given.keys() - names:
-                spelled = look_up(key, names, f"keyword of {body.__name__}")
-                raise SizeupError(f"write {spelled}, not {key}.")
-            setup = Setup(**{key: given.pop(key) for key in shared if key in given})
-            answer = body(setup, *args, **given)
-            return replace(answer, notes=setup.notes)
-
-        cast(Any, ask).__signature__ = inspect.signature(body).replace(parameters=every)
-        return ask
-
-    return public

@@ -1,95 +1,104 @@
 """Who takes the title: each fighter's chances in a knock-out tournament."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import combinations
-from typing import NamedTuple
+from typing import TypedDict, Unpack
 
-from payoffs.files.folders import Skipped
-from payoffs.game import Game
 from payoffs.system.referee import Combatant
 from payoffs.text.errors import SizeupError
-from solver.questions.old_answer import Answer, Record
-from solver.questions.setup import FOLDERS, SOLVING, Setup, Several, question
-from solver.rosters.scores import Pair, Refused, Scorer
+from solver.questions.answer import Answer, Record
+from solver.questions.setup import Setup, Several, several
+from solver.rosters.roster import RosterOptions
+from solver.rosters.scores import Pair, Refused, Scorer, SkippedFile, skipped_files
+
+_LAST_ROUNDS = ("quarter-final", "semi-final", "final")
 
 
-class Entrant(NamedTuple):
-    fighter: Combatant
+class Entrant(TypedDict):
+    """One fighter's way through the tournament."""
+
+    fighter: str
     seed: int  # from 1
-    rounds: tuple[float, ...]  # his chance of reaching each, from the first
+    rounds: list[float]  # his chance of reaching each, from the first
     title: float
     opponent: int | None  # the seed whom he meets first; None for a bye
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Bracket(Answer):
-    game: Game
-    entrants: Sequence[Entrant]  # in seeding order
-    tossed: Sequence[Pair[Combatant]]  # those who can only draw
-    skipped: Sequence[Skipped]
+    """Each fighter's chance of reaching each round, and of the title."""
 
-    @property
-    def round_names(self) -> list[str]:
-        count, last = len(self.entrants[0].rounds), ["quarter-final", "semi-final", "final"]
-        return [*(f"round {number}" for number in range(1, count - 2)), *last[-count:]]
-
-    @property
-    def favorite(self) -> Entrant:
-        return max(self.entrants, key=lambda entrant: round(entrant.title, 9))
+    fighters: list[Entrant]  # in seeding order
+    round_names: list[str]
+    tossed: list[tuple[str, str]]  # the pairs who can only draw
+    skipped: list[SkippedFile]
+    contest: str
+    role: str | None
+    rules: Mapping[str, str]
 
     def records(self) -> Sequence[Record]:
+        """A row for each fighter, with a column for each round."""
         return [
-            {"seed": each.seed, "fighter": each.fighter.title}
-            | dict(zip(self.round_names, each.rounds, strict=True))
-            | {"title": each.title}
-            for each in self.entrants
+            {
+                "seed": each["seed"],
+                "fighter": each["fighter"],
+                **dict(zip(self.round_names, each["rounds"], strict=True)),
+                "title": each["title"],
+            }
+            for each in self.fighters
         ]
 
-    def _gist(self) -> str:
-        return f"{self.favorite.fighter.title} is likeliest to take the title."
 
-    def _figures(self) -> Record:
-        return {
-            "fighters": [
-                each._asdict() | {"fighter": each.fighter.title} for each in self.entrants
-            ],
-            "skipped": [each._asdict() for each in self.skipped],
-            **self.game.facts,
-        }
-
-
-@question(*SOLVING, *FOLDERS)
-def bracket(setup: Setup, *fighters: Several, all_notes: bool = False) -> Bracket:
+def bracket(*fighters: Several, **options: Unpack[RosterOptions]) -> Bracket:
     """Who takes the title? Give the fighters in seeding order; the top seeds get any byes.
 
     >>> import sizeup
     >>> [round(each["title"], 2) for each in sizeup.bracket("masque", "anvil", "louie").fighters]
     [0.51, 0.49, 0.0]
     """
-    field, skipped, *_ = setup.gather(*fighters, all_notes=all_notes)
-    if len(field) < 2:
+    setup = Setup.of(options, RosterOptions)
+    scorer, game = Scorer.of(setup), setup.game
+    given = [who for group in fighters for who in several(group)]
+    scorer.check_count(math.comb(game.count(given), 2))
+    gathered = setup.gather(given)
+    if len(field := gathered.fighters) < 2:
         raise SizeupError("a bracket needs a second fighter.")
+
     seeds = list(combinations(range(len(field)), 2))
-    pairs = [Pair(field[high], field[low]) for high, low in seeds]
-    results = Scorer.of(setup).results("Solving the bouts", pairs)
+    results = scorer.results("Solving the bouts", [Pair(field[a], field[b]) for a, b in seeds])
     beats, tossed = {}, []
-    for (high, low), pair, result in zip(seeds, pairs, results, strict=True):
+    for (high, low), result in zip(seeds, results, strict=True):
+        you, foe = field[high].title, field[low].title
         if isinstance(result, Refused):
-            raise SizeupError(f"{pair.you.title} against {pair.foe.title}: {result.reason}")
-        win, _, loss, _ = result.chances  # a drawn bout is fought again
+            raise SizeupError(f"{you} against {foe}: ", result.reason)
+        win, loss = result.chances.win, result.chances.loss  # a drawn bout is fought again
         if not win + loss:
             win = loss = 0.5
-            tossed.append(pair)
+            tossed.append((you, foe))
         beats[high, low], beats[low, high] = win / (win + loss), loss / (win + loss)
-    return Bracket(setup.game, _entrants(field, beats), tossed, skipped)
+
+    entrants = _entrants(field, beats)
+    rounds = len(entrants[0]["rounds"])
+    early = [f"round {number + 1}" for number in range(rounds - len(_LAST_ROUNDS))]
+    return Bracket(
+        fighters=entrants,
+        round_names=[*early, *_LAST_ROUNDS[-rounds:]],
+        tossed=tossed,
+        skipped=skipped_files(gathered),
+        contest=game.contest,
+        role=game.role,
+        rules=game.differences,
+        notes=setup.notes,
+    )
 
 
 def _entrants(field: Sequence[Combatant], beats: Mapping[tuple[int, int], float]) -> list[Entrant]:
+    """Everybody's chances, from the chance that each seed (from 0) beats each other."""
     places = [0]
     while len(places) < len(field):  # the best seed left meets the worst
         places = [seed for high in places for seed in (high, 2 * len(places) - 1 - high)]
     reached = [[1.0] for _ in field]
+    # A group is those of whom one reaches a place in the present round. A bye is an empty one.
     groups = [[seed] if seed < len(field) else [] for seed in places]
     while len(groups) > 1:
         halves = list(zip(groups[::2], groups[1::2], strict=True))
@@ -103,5 +112,7 @@ def _entrants(field: Sequence[Combatant], beats: Mapping[tuple[int, int], float]
     for seed, (fighter, (*rounds, title)) in enumerate(zip(field, reached, strict=True), 1):
         first = len(places) + 1 - seed
         opponent = first if first <= len(field) else None
-        entrants.append(Entrant(fighter, seed, tuple(rounds), title, opponent))
+        entrants.append(
+            Entrant(fighter=fighter.title, seed=seed, rounds=rounds, title=title, opponent=opponent)
+        )
     return entrants

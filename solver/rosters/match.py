@@ -1,59 +1,358 @@
-"""Find the foes who give a fighter the odds that a GM wants."""
+"""Find the foes who give a fighter, or a party, the fight that a GM wants."""
 
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any, Literal, TypedDict, Unpack, cast, get_args
 
-from payoffs.files.folders import is_many
-from payoffs.system.lineup import Lineup
+from payoffs.files.folders import Gathered
+from payoffs.positions.clues import wounds_in
+from payoffs.system.lineup import MOST_TOGETHER, Lineup, side_text
 from payoffs.system.referee import Combatant
-from payoffs.text.errors import SizeupError
-from payoffs.text.spelling import asked_odds, whole
-from solver.questions.setup import FOLDERS, SOLVING, Setup, Several, question, several
-from solver.rosters.encounter import Encounter
-from solver.rosters.foes import Match
-from solver.rosters.rivals import rivals
-from solver.rosters.scores import Scorer
+from payoffs.text.errors import Message, OptionName, SizeupError
+from payoffs.text.spelling import asked_odds, chance, listing, look_up, whole
+from solver.fights.estimated import MOST_FIGHTS
+from solver.questions.answer import Answer, Record
+from solver.questions.options import FolderOptions, PositionOptions, RuleOptions, SolvingOptions
+from solver.questions.setup import Setup, Several, several
+from solver.rosters import ladders
+from solver.rosters.foes import CLOSER, SCREEN, Foe, Judge, Monster, Shape, Wishes
+from solver.rosters.scores import Scorer, SkippedFile, margin_of, skipped_files
+from solver.rosters.search import Search
+
+_SWING = 0.15  # what one small change must move the score by, to earn a warning
+_SWING_SECONDS = 3.0  # past this, only the first foe's small changes are tried
 
 
-@question(*SOLVING, *FOLDERS)
+class MatchOptions(RuleOptions, PositionOptions, SolvingOptions, FolderOptions):
+    """The keywords that `match` shares with other questions."""
+
+
+class Change(TypedDict):
+    """A stat that is written over a boss's sheet."""
+
+    stat: str
+    was: int
+    now: int
+
+
+class Swing(TypedDict):
+    """The score after one small change to a foe."""
+
+    change: str  # "st 11", or "one more Wolf"
+    score: float
+    exact: bool
+    interval: tuple[float, float] | None
+
+
+class HeroFall(TypedDict):
+    """The chance that one hero is down by the end."""
+
+    name: str
+    chance: float
+
+
+class Offer(TypedDict):
+    """One foe, and how the party does against him."""
+
+    fighter: str  # text that any command reads back as him
+    name: str
+    score: float
+    win: float
+    draw: float
+    loss: float
+    turns: float
+    drops: float | None  # the chance that any hero falls, in a fight with sides or monsters
+    likeliest: HeroFall | None  # to fall, of a party
+    exact: bool
+    interval: tuple[float, float] | None  # of an estimate
+    fits: bool  # he is within 5 points of the odds, and within any cap
+    within_cap: bool
+    changes: list[Change]
+    swings: list[Swing] | None  # the largest first; None if none was looked for
+
+
+class Match(Answer):
+    """The foes who come nearest to what was asked. Scores are the party's."""
+
+    foes: list[Offer]  # the best first. One past the cap is here only if all are.
+    odds: float
+    shape: Shape | None
+    max_drops: float | None
+    near: bool  # the first foe fits
+    failed: Literal["odds", "max_drops"] | None  # the wish that he does not meet
+    past_cap: Offer | None  # where none fits, one who gives the odds but drops heroes too often
+    margin: float | None  # the furthest that the range of a foe's estimate reaches from it
+    tried: int  # foes of the shape asked for
+    above: float | None  # the lowest of their scores that is over the odds
+    below: float | None  # and the highest that is not
+    rough: bool  # some of those scores are estimates
+    cut_short: bool  # foes were left untried, for want of time
+    skipped: list[SkippedFile]
+    you: Mapping[str, Any]  # his figures; for a party, the first hero's, and `side`
+    contest: str
+    role: str | None
+    rules: Mapping[str, str]
+
+    def records(self) -> Sequence[Record]:
+        """A row for each foe."""
+        records = []
+        for foe in self.foes:
+            record: dict[str, object] = {"fighter": foe["fighter"]}
+            record |= {key: foe[key] for key in ("score", "win", "draw", "loss", "turns")}
+            if foe["drops"] is not None:
+                low, high = foe["interval"] or (None, None)
+                record |= {"drops": foe["drops"], "exact": foe["exact"], "low": low, "high": high}
+            if hero := foe["likeliest"]:
+                record |= {"likeliest": hero["name"], "falls": hero["chance"]}
+            if self.max_drops is not None:
+                record |= {"fits": foe["fits"], "within_cap": foe["within_cap"]}
+            records.append(record)
+        return records
+
+
 def match(
-    setup: Setup,
     pc: Several,
     odds: float | str,
     *,
+    from_: Several = (),
+    shape: str | None = None,
+    max_drops: float | str | None = None,
     style: str | None = None,
     count: int = 3,
-    from_: Several = (),
-    all_notes: bool = False,
+    fights: int | None = None,
+    **options: Unpack[MatchOptions],
 ) -> Match:
     """Which foes give `pc`, or a party, these `odds`? They are made up, or else drawn `from_`.
 
+    The `shape` is "mob", "gauntlet" or "boss", who is tuned by the least change to his stats.
+    `max_drops` caps the chance that any hero falls. `fights` is as in `advise`.
+
     >>> import sizeup
     >>> found = sizeup.match("easy 8 st 3 ht 3", odds=0.5, count=1)
-    >>> round(found.foes[0].score, 1)
+    >>> round(found.foes[0]["score"], 1)
     0.5
     """
-    target, count = asked_odds(odds), whole(count, "--count", 1, 20)
-    scorer, party = Scorer.of(setup), _party(setup, pc)
-    if several(from_):
-        if style is not None:
-            raise SizeupError("--style makes foes up, and --from takes yours. Give one.")
-        found = setup.gather(from_, all_notes=all_notes)
-        monsters = {  # a side repeats its names, so each gets the shorter: louie, but not his file
-            replace(cast(Any, each), name=min(each.title, text or each.title, key=len)): text
-            for each, text in zip(found.fighters, found.sources, strict=True)
-        }
-        return Encounter(scorer, party, target, count).of_monsters(monsters, setup.note)
-    if isinstance(party, Lineup):
-        return Encounter(scorer, party, target, count).of_rivals(style)
-    return rivals(scorer, party, target, style, count)
+    setup = Setup.of(options, MatchOptions)
+    game, wishes = setup.game, _read_wishes(setup, odds, count, shape, max_drops)
+    if several(from_) and style is not None:
+        style_, own = OptionName("style"), OptionName("from_")
+        raise SizeupError(style_, " makes foes up, and ", own, " takes yours. Give one.")
+    if wounds_in(setup.position):
+        raise SizeupError(OptionName("foe_damage"), " must be a number here, and not a range.")
+    if fights is not None:
+        fights = whole(fights, OptionName("fights"), 1, MOST_FIGHTS)
+
+    heroes = several(pc)
+    party = setup.side(heroes[0] if len(heroes) == 1 else heroes)
+    monsters = setup.gather(from_)
+    is_duel = not (monsters.fighters or isinstance(party, Lineup) or wishes.max_drops is not None)
+    with_odds = not is_duel or wishes.shape in ("mob", "gauntlet")
+    judge = Judge(Scorer.of(setup), party, setup.position, _sheets(monsters), with_odds, fights)
+    search = Search(judge, wishes)
+    _explore(search, style, setup)
+
+    foes = search.finalists()
+    setup.note(*judge.fight(foes[0], SCREEN).start.assumptions)
+    first, past = search.tried[foes[0]], None
+    failed: Literal["odds", "max_drops"] | None = None
+    if not wishes.fits(first):
+        past = search.past_the_cap()
+        failed = "max_drops" if past or not wishes.is_safe(first) else "odds"
+    scores = [trial.score for foe, trial in search.tried.items() if wishes.allows(foe)]
+    swings = _swings(search, foes)
+    return Match(
+        foes=[_offer(search, foe, swings.get(foe)) for foe in foes],
+        odds=wishes.odds,
+        shape=wishes.shape,
+        max_drops=wishes.max_drops,
+        near=failed is None,
+        failed=failed,
+        past_cap=_offer(search, past, None) if past else None,
+        margin=margin_of(search.tried[foe].score for foe in foes),
+        tried=len(scores),
+        above=min((each.value for each in scores if each.value > wishes.odds), default=None),
+        below=max((each.value for each in scores if each.value <= wishes.odds), default=None),
+        rough=any(each.interval for each in scores),
+        cut_short=search.cut_short,
+        skipped=skipped_files(monsters),
+        you=party.facts,
+        contest=game.contest,
+        role=game.role,
+        rules=game.differences,
+        notes=setup.notes,
+    )
 
 
-def _party(setup: Setup, pc: Several) -> Combatant:
-    """The fighters of a folder or a list stand together."""
-    if len(given := several(pc)) == 1 and not is_many(setup.game, given[0]):
-        return setup.side(given[0])
-    found = setup.gather(given)
-    if found.skipped:
-        raise SizeupError(f"the party is not whole. {': '.join(found.skipped[0])}")
-    return setup.game.side(Lineup((found.fighters,)))
+def _read_wishes(
+    setup: Setup, odds: object, count: object, shape: str | None, max_drops: object
+) -> Wishes:
+    wishes = Wishes(asked_odds(odds), whole(count, OptionName("count"), 1, 20))
+    contest, only_fights = setup.game.contest, " is for a fight, and the contest is "
+    if shape is not None:
+        shapes = {name: name for name in get_args(Shape)}
+        wishes = wishes._replace(shape=look_up(str(shape), shapes, "shape"))
+        if wishes.shape != "boss" and contest != "fight":
+            raise SizeupError(OptionName("shape", wishes.shape), only_fights, f"{contest}.")
+    if max_drops is not None:
+        cap = OptionName("max_drops")
+        if contest != "fight":
+            raise SizeupError(cap, only_fights, f"{contest}.")
+        if isinstance(max_drops, str) and max_drops.strip() == "1":
+            raise SizeupError(cap, " 1 could mean 1% or 100%. Write the one you mean.")
+        wishes = wishes._replace(max_drops=chance(max_drops, cap))
+    return wishes
+
+
+def _sheets(monsters: Gathered) -> dict[str, Combatant]:
+    """The monsters by their sources, one of each set of figures."""
+    distinct: dict[str, tuple[str, Combatant]] = {}
+    for source, fighter in zip(monsters.sources, monsters.fighters, strict=True):
+        # A side repeats its names, so each gets the shorter: louie, but Ogre and not his file.
+        named = replace(cast(Any, fighter), name=min(fighter.title, source, key=len))
+        distinct.setdefault(fighter.text, (source, named))
+    return dict(distinct.values())
+
+
+def _explore(search: Search, style: str | None, setup: Setup) -> None:
+    """Screen the foes of the kind and shape asked for."""
+    judge, is_boss = search.judge, search.wishes.shape == "boss"
+    _check_nobody_is_down(search)
+    monsters = [Monster(source) for source in judge.sheets]
+    if not monsters:
+        judge.check_party()
+        if not (is_boss and isinstance(judge.party, Lineup)):
+            search.explore(ladders.made_up(search, style))
+            return
+        monsters = ladders.plain_rivals(search, style)
+
+    ranked = ladders.ranked(search, monsters)
+    if left := [judge.sheet(each).title for each in monsters if each not in ranked]:
+        why = next(iter(search.refusals.values()))
+        setup.note(Message(f"Left out {listing(left, 'and', 3)}: ", why))
+    if is_boss:
+        search.explore(ladders.bosses(search, ranked))
+    elif setup.game.contest == "fight":  # any other is one against one, and all have been tried
+        search.explore(ladders.groups(search, ranked))
+
+
+def _check_nobody_is_down(search: Search) -> None:
+    """Refuse a cap on drops where the position has a hero down, since no foe could meet it."""
+    judge = search.judge
+    own = {key: value for key, value in judge.position.items() if key in ("damage", "wave")}
+    if search.wishes.max_drops is None or not own:
+        return
+    referee = judge.scorer.game.referee(judge.party, judge.party)
+    for status in referee.statuses(referee.state(own)):
+        if status["status"] == "down":
+            raise SizeupError(
+                f"{status['name']} is down already, so no foe can keep within ",
+                OptionName("max_drops"),
+                ". Leave the fallen out of the party.",
+            )
+
+
+def _offer(search: Search, foe: Foe, swings: list[Swing] | None) -> Offer:
+    judge, trial = search.judge, search.tried[foe]
+    assert trial.forecast
+    chances, likeliest = trial.forecast.chances, None
+    if isinstance(judge.party, Lineup):
+        statuses = judge.fight(foe, SCREEN).start.statuses()
+        falls = [
+            HeroFall(name=fall["name"], chance=fall["chance"])
+            for fall, status in zip(trial.forecast.progress.falls, statuses, strict=True)
+            if fall["side"] == "you" and status["status"] != "down"
+        ]
+        likeliest = max(falls, key=lambda fall: round(fall["chance"], 9))
+    return Offer(
+        fighter=judge.text(foe),
+        name=side_text([_name(judge, monster) for monster in wave] for wave in foe.waves),
+        score=trial.score.value,
+        win=chances.win,
+        draw=chances.draw,
+        loss=chances.loss,
+        turns=chances.turns,
+        drops=trial.drops if judge.with_odds and judge.scorer.game.contest == "fight" else None,
+        likeliest=likeliest,
+        exact=trial.score.interval is None,
+        interval=trial.score.interval,
+        fits=search.wishes.fits(trial),
+        within_cap=search.wishes.is_safe(trial),
+        changes=_changes(judge, foe.members[0]),
+        swings=swings,
+    )
+
+
+def _name(judge: Judge, monster: Monster) -> str:
+    """What a monster is called, with any stats that are written over him."""
+    if monster.source not in judge.sheets:
+        return judge.text(Foe.of([monster]))
+    overrides = (f"{stat} {value}" for stat, value in judge.overrides(monster).items())
+    return " ".join([judge.sheet(monster).title, *overrides])
+
+
+def _changes(judge: Judge, monster: Monster) -> list[Change]:
+    """What is written over one of the GM's own monsters."""
+    if monster.source not in judge.sheets:
+        return []
+    moves = dict(monster.moves)
+    overrides = judge.overrides(monster).items()
+    return [Change(stat=stat, was=now - moves[stat], now=now) for stat, now in overrides]
+
+
+def _swings(search: Search, foes: Sequence[Foe]) -> dict[Foe, list[Swing]]:
+    """The small changes that move each foe's score a lot; or if they are slow, the first's."""
+    judge, changes = search.judge, {foe: dict(_small_changes(search, foe)) for foe in foes}
+    look = CLOSER if judge.with_odds else SCREEN  # either solves a duel
+    seconds = 0.0
+    for foe in foes:
+        with suppress(SizeupError):
+            seconds += len(changes[foe]) * judge.fight(foe, look).needs.seconds
+    if seconds > _SWING_SECONDS and not judge.scorer.no_limit:
+        changes = {foes[0]: changes[foes[0]]}
+    others = dict.fromkeys(other for own in changes.values() for other in own.values())
+    search.look_at("Trying small changes", others, look)
+
+    swings = {}
+    for foe, own in changes.items():
+        usual, found = search.tried[foe].score.value, []
+        for change, other in own.items():
+            if other in search.tried:
+                score, interval = search.tried[other].score[:2]
+                if abs(score - usual) >= _SWING:
+                    found.append(
+                        Swing(change=change, score=score, exact=not interval, interval=interval)
+                    )
+        swings[foe] = sorted(found, key=lambda swing: -round(abs(swing["score"] - usual), 9))
+    return swings
+
+
+def _small_changes(search: Search, foe: Foe) -> Iterator[tuple[str, Foe]]:
+    """One fighter of each kind more and fewer, and one point of each stat for all of a kind."""
+    judge, kinds = search.judge, list(dict.fromkeys(foe.members))
+    takes_sides = judge.with_odds and judge.scorer.game.contest == "fight"
+    if takes_sides and search.wishes.shape != "boss":
+        for kind in kinds:
+            yield from _headcounts(foe, kind, _name(judge, kind))
+    if foe.shape != "boss" and search.tried[foe].score.interval and not judge.scorer.no_limit:
+        return  # a group has too many stats to estimate a fight for each
+    for kind in kinds:
+        whose = f"{_name(judge, kind)} " if len(kinds) > 1 else ""
+        for name, stat in judge.stats(kind).items():
+            for step in (-1, 1):
+                if stat.least <= stat.value + step <= stat.most:
+                    moved = kind.moved(name, step)
+                    waves = ([moved if m == kind else m for m in wave] for wave in foe.waves)
+                    yield f"{whose}{name} {stat.value + step}", Foe.of(*waves)
+
+
+def _headcounts(foe: Foe, kind: Monster, name: str) -> Iterator[tuple[str, Foe]]:
+    """One more and one fewer of a kind, in the last wave that has him."""
+    place = max(number for number, wave in enumerate(foe.waves) if kind in wave)
+    before, wave, after = foe.waves[:place], foe.waves[place], foe.waves[place + 1 :]
+    at = wave.index(kind)
+    if len(wave) < MOST_TOGETHER:
+        yield f"one more {name}", Foe.of(*before, (*wave[:at], kind, *wave[at:]), *after)
+    if len(foe.members) > 1:
+        waves = (*before, wave[:at] + wave[at + 1 :], *after)
+        yield f"one fewer {name}", Foe.of(*filter(None, waves))

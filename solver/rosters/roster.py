@@ -1,148 +1,163 @@
 """Who beats whom: the odds of each of some fighters against each of some others."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from statistics import fmean
+from typing import TypeAlias, TypedDict, TypeVar, Unpack
 
-from payoffs.files.folders import Skipped
 from payoffs.files.matrices.game import CORNER
-from payoffs.game import Game
 from payoffs.system.referee import Combatant
-from payoffs.text.errors import SizeupError
-from solver.questions.old_answer import Answer, Record
-from solver.questions.setup import FOLDERS, SOLVING, Setup, Several, question
-from solver.rosters.scores import Pair, Refused, Result, Scorer
+from payoffs.text.errors import Message, OptionName, SizeupError
+from solver.fights.fight import Forecast
+from solver.questions.answer import Answer, Record, key
+from solver.questions.options import FolderOptions, RuleOptions, SolvingOptions
+from solver.questions.setup import Setup, Several, several
+from solver.rosters.scores import Pair, Refused, Scorer, SkippedFile, margin_of, skipped_files
 
 T = TypeVar("T")
-_ESTIMATES = "estimates (95% interval)"
+Grid: TypeAlias = list[list[T | None]]
+"""A figure for each row and column, or None where the pair could not be solved."""
+
+_ESTIMATES = "estimates (likely range)"
+_BANDS = ("under 10%", "10-35%", "35-65%", "65-90%", "over 90%")
+_BAND_EDGES = (0.1, 0.35, 0.65, 0.9)
 
 
-class Meeting(NamedTuple):
-    row: Combatant
-    column: Combatant
-    result: Result
+class RosterOptions(RuleOptions, SolvingOptions, FolderOptions):
+    """The keywords of `roster` and `bracket`."""
 
 
-class Standing(NamedTuple):
-    fighter: Combatant
-    average: float  # of the rows' scores, in his row or his column
+class Unsolved(TypedDict):
+    """A pair that has no score."""
+
+    row: str
+    column: str
+    reason: Message
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+class Standing(TypedDict):
+    """The average of the rows' scores, in one fighter's row or column."""
+
+    fighter: str
+    average: float
+
+
+def _titles(fighters: Iterable[Combatant]) -> list[str]:
+    return [fighter.title for fighter in fighters]
+
+
 class Roster(Answer):
-    """Results are the row's."""
+    """Each row's score against each column."""
 
-    game: Game
-    rows: Sequence[Combatant]
-    columns: Sequence[Combatant]
-    results: Sequence[Sequence[Result | Refused]]
-    among_themselves: bool
-    skipped: Sequence[Skipped]
-
-    @property
-    def scores(self) -> list[list[float | None]]:
-        """None where a pair could not be solved."""
-        return self._grid(lambda result: result.score)
+    rows: Sequence[Combatant] = key(json=_titles)
+    columns: Sequence[Combatant] = key(json=_titles)
+    scores: Grid[float]
+    wins: Grid[float]
+    draws: Grid[float]
+    losses: Grid[float]
+    exact: Grid[bool]
+    intervals: Grid[tuple[float, float]]  # of the estimates
+    skipped: list[SkippedFile]
+    unsolved: list[Unsolved]
+    # The rest leave out each fighter's meeting with himself.
+    among_themselves: bool  # the columns are the rows
+    row_standings: list[Standing]  # the strongest first
+    column_standings: list[Standing]  # the most dangerous first
+    closest: list[tuple[int, int]]  # the row and column of each fight, from 0, the closest first
+    spread: dict[str, int]  # how many scores fall in each band
+    margin: float | None  # the furthest that an estimate's range reaches from it
+    contest: str
+    role: str | None
+    rules: Mapping[str, str]
 
     def records(self) -> Sequence[Record]:
-        heads = [CORNER, *(foe.title for foe in self.columns)]
-        rows = zip(self.rows, self.scores, strict=True)
-        records = [dict(zip(heads, [you.title, *scores], strict=True)) for you, scores in rows]
-        if self.estimated:
-            for record, results in zip(records, self.results, strict=True):
+        """The grid of scores, with a last column that names any estimates."""
+        foes, records = _titles(self.columns), []
+        estimated = any(map(any, self.intervals))
+        for you, scores, intervals in zip(self.rows, self.scores, self.intervals, strict=True):
+            record: dict[str, object] = {CORNER: you.title, **dict(zip(foes, scores, strict=True))}
+            if estimated:
                 record[_ESTIMATES] = "; ".join(
-                    "{}: {:.4f} to {:.4f}".format(foe.title, *result.interval)
-                    for foe, result in zip(self.columns, results, strict=True)
-                    if isinstance(result, Result) and result.interval
+                    f"{foe}: {interval[0]:.4f} to {interval[1]:.4f}"
+                    for foe, interval in zip(foes, intervals, strict=True)
+                    if interval
                 )
+            records.append(record)
         return records
 
-    @property
-    def estimated(self) -> bool:
-        return any(any(row) for row in self._grid(lambda result: result.interval))
 
-    def _gist(self) -> str:
-        return "Each row's score against each column." + " Some are estimates." * self.estimated
+def roster(*fighters: Several, vs: Several = (), **options: Unpack[RosterOptions]) -> Roster:
+    """Who beats whom? Each fighter meets each of `vs`, or else all meet all.
 
-    def _figures(self) -> Record:
-        return {
-            "rows": [fighter.title for fighter in self.rows],
-            "columns": [fighter.title for fighter in self.columns],
-            "scores": self.scores,
-            "wins": self._grid(lambda result: result.chances.win),
-            "draws": self._grid(lambda result: result.chances.draw),
-            "losses": self._grid(lambda result: result.chances.loss),
-            "exact": self._grid(lambda result: result.interval is None),
-            "intervals": self._grid(lambda result: result.interval),
-            "skipped": [each._asdict() for each in self.skipped],
-            "unsolved": [
-                {"row": pair.you.title, "column": pair.foe.title, "reason": refused.reason}
-                for pair, refused in self.refusals()
-            ],
-            **self.game.facts,
-        }
-
-    def _grid(self, figure: Callable[[Result], T]) -> list[list[T | None]]:
-        return [[figure(r) if isinstance(r, Result) else None for r in row] for row in self.results]
-
-    def is_mirror(self, row: int, column: int) -> bool:
-        return self.among_themselves and row == column
-
-    def meetings(self) -> Iterator[Meeting]:
-        """Every solved pair, less each fighter against himself."""
-        for r, results in enumerate(self.results):
-            for c, result in enumerate(results):
-                if isinstance(result, Result) and not self.is_mirror(r, c):
-                    yield Meeting(self.rows[r], self.columns[c], result)
-
-    def refusals(self) -> list[tuple[Pair[Combatant], Refused]]:
-        return [
-            (Pair(row, column), result)
-            for row, results in zip(self.rows, self.results, strict=True)
-            for column, result in zip(self.columns, results, strict=True)
-            if isinstance(result, Refused)
-        ]
-
-    def row_standings(self) -> list[Standing]:
-        """The strongest first."""
-        found = _averages([(meeting.row, meeting.result) for meeting in self.meetings()])
-        return sorted(found, key=lambda standing: -round(standing.average, 9))
-
-    def column_standings(self) -> list[Standing]:
-        """The most dangerous first."""
-        found = _averages([(meeting.column, meeting.result) for meeting in self.meetings()])
-        return sorted(found, key=lambda standing: round(standing.average, 9))
-
-    def closest(self) -> Meeting:
-        return min(self.meetings(), key=lambda meeting: round(abs(meeting.result.score - 0.5), 9))
-
-
-@question(*SOLVING, *FOLDERS)
-def roster(setup: Setup, *fighters: Several, vs: Several = (), all_notes: bool = False) -> Roster:
-    """Who beats whom? Each fighter meets each of `vs`, or else all meet all. It takes folders
-    and sides.
+    Any of them may be a side, or a folder or list of fighters.
 
     >>> import sizeup
     >>> [round(score, 2) for score in sizeup.roster(["masque", "louie", "anvil"]).scores[0]]
     [0.5, 0.97, 0.5]
     """
-    yours, his = (setup.gather(*g, all_notes=all_notes, sides=True) for g in (fighters, [vs]))
-    rows, foes = yours.fighters, his.fighters or yours.fighters
-    if len(rows) < (1 if his.fighters else 2):
-        raise SizeupError("a roster needs a second fighter: add one, or give foes with --vs.")
-    skipped = list(dict.fromkeys(yours.skipped + his.skipped))
-    pairs = [Pair(you, foe) for you in rows for foe in foes]
-    found = Scorer.of(setup).results("Solving the roster", pairs)
-    grid = [found[start : start + len(foes)] for start in range(0, len(found), len(foes))]
-    made = Roster(setup.game, rows, foes, grid, not his.fighters, skipped)
-    if next(made.meetings(), None) is None:
-        raise SizeupError(made.refusals()[0][1].reason)
-    return made
+    setup = Setup.of(options, RosterOptions)
+    scorer, game = Scorer.of(setup), setup.game
+    own, others = [who for group in fighters for who in several(group)], several(vs)
+    scorer.check_count(game.count(own) * game.count(others or own))
+    yours, theirs = setup.gather_both(own, others)
+    rows, columns = yours.fighters, theirs.fighters or yours.fighters
+    if len(rows) < (1 if others else 2):
+        raise SizeupError(
+            "a roster needs a second fighter: add one, or give foes with ", OptionName("vs"), "."
+        )
+
+    cells = [(r, c) for r in range(len(rows)) for c in range(len(columns))]
+    results = scorer.results("Solving the roster", [Pair(rows[r], columns[c]) for r, c in cells])
+    solved, unsolved = {}, []
+    for (r, c), result in zip(cells, results, strict=True):
+        if isinstance(result, Refused):
+            unsolved.append(
+                Unsolved(row=rows[r].title, column=columns[c].title, reason=result.reason)
+            )
+        else:
+            solved[r, c] = result
+    met = {(r, c): result.score for (r, c), result in solved.items() if others or r != c}
+    if not met:
+        raise SizeupError(unsolved[0]["reason"])
+
+    def grid(figure: Callable[[Forecast], T | None]) -> Grid[T]:
+        return [
+            [figure(solved[r, c]) if (r, c) in solved else None for c in range(len(columns))]
+            for r in range(len(rows))
+        ]
+
+    scores = {cell: score.value for cell, score in met.items()}
+    by_row = _standings((rows[r], score) for (r, _), score in scores.items())
+    by_column = _standings((columns[c], score) for (_, c), score in scores.items())
+    bands = Counter(bisect(_BAND_EDGES, score) for score in scores.values())
+    return Roster(
+        rows=rows,
+        columns=columns,
+        scores=grid(lambda result: result.score.value),
+        wins=grid(lambda result: result.chances.win),
+        draws=grid(lambda result: result.chances.draw),
+        losses=grid(lambda result: result.chances.loss),
+        exact=grid(lambda result: result.score.interval is None),
+        intervals=grid(lambda result: result.score.interval),
+        skipped=skipped_files(yours, theirs),
+        unsolved=unsolved,
+        among_themselves=not others,
+        row_standings=sorted(by_row, key=lambda each: -round(each["average"], 9)),
+        column_standings=sorted(by_column, key=lambda each: round(each["average"], 9)),
+        closest=sorted(scores, key=lambda cell: round(abs(scores[cell] - 0.5), 9)),
+        spread={_BANDS[band]: bands[band] for band in sorted(bands)},
+        margin=margin_of(met.values()),
+        contest=game.contest,
+        role=game.role,
+        rules=game.differences,
+        notes=setup.notes,
+    )
 
 
-def _averages(results: Sequence[tuple[Combatant, Result]]) -> list[Standing]:
-    fighters = {fighter.title: fighter for fighter, _ in results}
-    scores: dict[str, list[float]] = {title: [] for title in fighters}
-    for fighter, result in results:
-        scores[fighter.title].append(result.score)
-    return [Standing(fighters[title], sum(own) / len(own)) for title, own in scores.items()]
+def _standings(scores: Iterable[tuple[Combatant, float]]) -> list[Standing]:
+    """Each fighter's average, from his scores."""
+    by_title = defaultdict(list)
+    for fighter, score in scores:
+        by_title[fighter.title].append(score)
+    return [Standing(fighter=title, average=fmean(own)) for title, own in by_title.items()]

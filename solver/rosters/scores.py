@@ -1,125 +1,178 @@
 """Score pairs of fighters in one game, and size up a lot of such work before it starts."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Self, TypeVar
+from functools import partial
+from statistics import fmean
+from typing import Generic, NamedTuple, Self, TypedDict, TypeVar
 
 from payoffs.contest.contest import Contest
+from payoffs.files.folders import Gathered
 from payoffs.game import Game
-from payoffs.system.lineup import Lineup
 from payoffs.system.referee import Combatant, Referee
-from payoffs.text.errors import SizeupError
+from payoffs.text.errors import Message, OptionName, SizeupError
+from payoffs.text.spelling import counted
 from solver.engine.backward_induction import Engine, Solved, solve_contest
 from solver.engine.limits import Estimate, check_size, estimate
-from solver.fights.solution import Chances, chances_of, perfect_odds
-from solver.fights.waves import outlook
+from solver.fights.fight import Fight, Forecast, Score
+from solver.fights.open_fight import Effort, open_fight
 from solver.pool import run_all
 from solver.questions.setup import Setup
 
-_SAMPLE = 200  # jobs that are sized up front, to judge the whole
+USUAL = Effort()
+"""The look that `advise` takes at a fight."""
+QUICK = Effort(exact_within=Estimate(1.5, 2**29), fights=1500)
+"""One that estimates any slow brawl, from fewer fights and so with a wider range."""
+
+_SAMPLE = 60  # jobs that are sized up front, to judge the whole
+_UNHURRIED_SECONDS = 60  # past this, the brawls of a table get a quick look
+_HOPELESS_FIGHTS = 50_000  # fewer may be quick, since those with equal figures are solved once
+_QUICKEST_SECONDS = 0.01  # of a fight
 
 F = TypeVar("F", bound=Combatant, covariant=True)
+T = TypeVar("T")
 
 
 class Pair(NamedTuple, Generic[F]):
+    """The two sides of a fight."""
+
     you: F
     foe: F
-
-
-class Result(NamedTuple):
-    score: float
-    chances: Chances
-    interval: tuple[float, float] | None = None  # of an estimate
-    drops: float | None = None  # the chance that at least one of YOU's side does
 
 
 class Refused(NamedTuple):
     """A pair that cannot be solved."""
 
+    reason: Message
+
+
+class SkippedFile(TypedDict):
+    """A file, or a line of one, that could not be read."""
+
+    file: str
     reason: str
 
 
 @dataclass(frozen=True)
 class Scorer:
+    """One game, and a way to solve it."""
+
     game: Game
     engine: Engine = "fast"
     no_limit: bool = False
 
     @classmethod
     def of(cls, setup: Setup) -> Self:
+        """The scorer that a question's keywords ask for."""
         return cls(setup.game, setup.engine, setup.no_limit)
 
+    # Exact scores
+
     def estimate(self, pair: Pair[Combatant]) -> Estimate:
+        """What one exact solve would take."""
         return estimate(self.game.referee(*pair).size(), self.engine)
 
     def referee(self, pair: Pair[Combatant], solves: int = 1) -> Referee:
-        """Refuses a pair that is too large to solve so many times."""
+        """The pair's referee. Refuses a pair that is too large to solve so many times."""
         referee = self.game.referee(*pair)
         if not self.no_limit:
             check_size(referee.size(), self.engine, solves, referee.shrink())
         return referee
 
     def solve(self, contest: Contest) -> Solved:
+        """A contest, solved by this engine."""
         return solve_contest(contest, self.engine)
 
     def score(self, pair: Pair[Combatant]) -> float:
+        """YOU's exact score from the start."""
         return self.solve(self.referee(pair).contest()).score
 
-    def attempt(self, pair: Pair[Combatant]) -> float | Refused:
-        """The score, where a pair that cannot be solved must spoil no other."""
-        try:
-            return self.score(pair)
-        except SizeupError as mistake:
-            return Refused(mistake.flagged)
-
-    def result(self, pair: Pair[Combatant]) -> Result | Refused:
-        """An attempt with the chance of each ending, which takes a few times as long."""
-        if any(isinstance(side, Lineup) for side in pair):
-            return self.outlook(pair)
-        try:
-            solved = self.solve(self.referee(pair).contest())
-            return Result(solved.score, chances_of(perfect_odds(solved)))
-        except SizeupError as mistake:
-            return Refused(mistake.flagged)
-
-    def outlook(
-        self, pair: Pair[Combatant], seconds: float | None = None, fights: int | None = None
-    ) -> Result | Refused:
-        """For sides. Past the limits, or past so many `seconds`, it is an estimate."""
-        try:
-            you, foe = map(self.game.side, pair)
-            duel = not isinstance(you, Lineup) and not isinstance(foe, Lineup)
-            if duel or seconds is None or self.estimate(pair).seconds <= seconds:
-                fights = None
-            found = outlook(self.game, you, foe, self.engine, self.no_limit, fights)
-        except SizeupError as mistake:
-            return Refused(mistake.flagged)
-        return Result(
-            found.score, found.chances, None if found.exact else found.interval, found.drops
-        )
-
     def scores(self, label: str, pairs: Sequence[Pair[Combatant]]) -> list[float]:
-        """On all cores."""
+        """The exact score of each pair, on all cores."""
         return run_all(label, self.score, pairs, memory=afford(Work(self, pair) for pair in pairs))
 
-    def results(self, label: str, pairs: Sequence[Pair[Combatant]]) -> list[Result | Refused]:
-        """On all cores. Pairs that differ only in their names are solved once."""
+    # Fights of any kind
+
+    def fight(
+        self,
+        pair: Pair[Combatant],
+        look: Effort = USUAL,
+        position: Mapping[str, object] | None = None,
+    ) -> Fight:
+        """The pair's fight. The `look` says how hard to work on a brawl."""
+        effort = look._replace(engine=self.engine, no_limit=self.no_limit)
+        return open_fight(self.game, *pair, position, effort=effort)
+
+    def result(self, pair: Pair[Combatant], look: Effort = USUAL) -> Forecast | Refused:
+        """The score and the odds, where a pair that cannot be solved must spoil no other."""
+        try:
+            fight = self.fight(pair, look)
+            return fight.forecast(fight.start)
+        except SizeupError as mistake:
+            return Refused(mistake.message)
+
+    def results(self, label: str, pairs: Sequence[Pair[Combatant]]) -> list[Forecast | Refused]:
+        """The result of each pair, on all cores. Those that differ only in names are solved once.
+
+        Refuses at once if they would take too long together.
+        """
         keys = [(pair.you.text, pair.foe.text) for pair in pairs]
         distinct = dict(zip(keys, pairs, strict=True))
-        memory = afford(Work(self, pair, needed=False) for pair in distinct.values())
-        found = run_all(label, self.result, distinct.values(), memory=memory)
+        jobs, look = list(distinct.values()), USUAL
+        needs = self.needs(jobs, look)
+        if needs.seconds > _UNHURRIED_SECONDS and len(jobs) > 1 and not self.no_limit:
+            look, needs = QUICK, self.needs(jobs, QUICK)
+        self.check_time(len(jobs), needs.seconds)
+        found = run_all(label, partial(self.result, look=look), jobs, memory=needs.bytes)
         by_key = dict(zip(distinct, found, strict=True))
         return [by_key[key] for key in keys]
 
+    def needs(self, pairs: Sequence[Pair[Combatant]], look: Effort) -> Estimate:
+        """The seconds that all the results would take, and the bytes for the largest."""
+        each = []
+        for pair in _sample(pairs):
+            try:
+                each.append(self.fight(pair, look).needs)
+            except SizeupError:  # it will be refused, which takes no time
+                each.append(Estimate(0, 0))
+        seconds, memory = zip(*each, strict=True)
+        return Estimate(len(pairs) * fmean(seconds), max(memory))
+
+    def check_time(self, fights: int, seconds: float) -> None:
+        """Refuse so many fights, if their seconds in all are past the limit."""
+        if not self.no_limit and seconds > 300:
+            raise SizeupError(
+                f"this is too large: {counted(fights, 'fight')} would take about"
+                f" {seconds / 60:,.0f} minutes. Give fewer or smaller fighters, or go on with ",
+                OptionName("no_limit", True),
+                ".",
+            )
+
+    def check_count(self, fights: int) -> None:
+        """Refuse a hopeless number of fights, before anybody's sheet is read."""
+        if fights > _HOPELESS_FIGHTS:
+            self.check_time(fights, fights * _QUICKEST_SECONDS)
+
+
+def margin_of(scores: Iterable[Score]) -> float | None:
+    """The furthest that any estimate's range reaches from it. None if all are exact."""
+    reaches = (abs(end - score.value) for score in scores for end in score.interval or ())
+    return max(reaches, default=None)
+
+
+def skipped_files(*gathered: Gathered) -> list[SkippedFile]:
+    """All that could not be read, each once."""
+    skips = dict.fromkeys(skip for each in gathered for skip in each.skipped)
+    return [SkippedFile(file=skip.file, reason=skip.reason) for skip in skips]
+
 
 class Work(NamedTuple):
-    """A job that takes about as long as solving a pair so many times."""
+    """A job that takes about as long as solving a pair exactly so many times."""
 
     scorer: Scorer
     pair: Pair[Combatant]
     solves: float = 1
-    needed: bool = True  # or else the study can go on without it
 
     @property
     def seconds(self) -> float:
@@ -129,23 +182,21 @@ class Work(NamedTuple):
 def afford(works: Iterable[Work]) -> float:
     """Refuse a study that is too large, or else give the bytes that its largest job needs."""
     every = list(works)
-    # An even stride could keep to one column of a grid.
-    sample = random.Random(0).sample(every, min(len(every), _SAMPLE))
-    sized: list[tuple[Estimate, Work]] = []
-    for work in sample:
-        try:
-            size = work.scorer.referee(work.pair).size()
-        except SizeupError:
-            if work.needed:
-                raise
-        else:
-            sized.append((estimate(size, work.scorer.engine), work))
+    sized = [
+        (estimate(work.scorer.referee(work.pair).size(), work.scorer.engine), work)
+        for work in _sample(every)
+    ]
     if not sized:
         return 0
     solves = sum(work.solves for _, work in sized)
     mean = sum(each.seconds * work.solves for each, work in sized) / solves
-    total = mean * solves * len(every) / len(sample)
+    total = mean * solves * len(every) / len(sized)
     # The refusal speaks of the most typical job, solved often enough to take as long as them all.
     typical, work = min(sized, key=lambda entry: abs(entry[0].seconds - mean))
     work.scorer.referee(work.pair, max(1, round(total / typical.seconds)))
     return max(each.bytes for each, _ in sized)
+
+
+def _sample(jobs: Sequence[T]) -> list[T]:
+    """Some of the jobs, always the same. An even stride could keep to one column of a grid."""
+    return random.Random(0).sample(jobs, min(len(jobs), _SAMPLE))

@@ -1,7 +1,5 @@
 import pytest
 
-from solver.rosters import rivals
-
 SMALL = "'hard 10 st 5 ht 5'"
 
 
@@ -56,21 +54,17 @@ def test_it_says_when_nothing_is_near(sizeup):
     assert "too strong" in text
 
 
-def test_a_slow_search_is_cut_short_and_says_so(sizeup, monkeypatch):
-    monkeypatch.setattr(rivals, "_MOST_SECONDS", 0)
-    monkeypatch.setattr(rivals, "_ENOUGH_SECONDS", 0)
-    line = "match 'easy 3 st 1 ht 1' --odds 99"
-    assert "--no-limit tries more" in sizeup.text(line)
+def test_only_the_first_of_slow_foes_is_checked_for_swings(sizeup):
+    line = "match 'skill 2' --odds 50 --contest traveller --from 'skill 1' 'skill 2' 'skill 3'"
     assert [foe["swings"] is None for foe in sizeup.json(line)["foes"]] == [False, True, True]
 
 
-def test_the_answer_does_not_depend_on_the_cores(sizeup, monkeypatch):
-    answers = []
-    monkeypatch.setattr("solver.pool._WORTH_SHARING", {"fork": 0, "spawn": 9})
-    for cores in "13":
-        monkeypatch.setenv("SIZEUP_CORES", cores)
-        answers.append(sizeup.json(f"match {SMALL} --odds 50 --count 1"))
-    assert answers[0] == answers[1]
+def test_the_position_counts_as_in_advise(sizeup):
+    position = "--damage 4 --foe-damage 1 --sees you"
+    for foe in sizeup.json(f"match {SMALL} --odds 50 {position}")["foes"]:
+        advice = sizeup.json(f"advise {SMALL} '{foe['fighter']}' {position}")
+        assert foe["score"] == pytest.approx(advice["score"])
+        assert foe["score"] == pytest.approx(0.5, abs=0.05)
 
 
 @pytest.mark.parametrize(
@@ -80,6 +74,15 @@ def test_the_answer_does_not_depend_on_the_cores(sizeup, monkeypatch):
         ("masque --odds 170", "from 0% to 100%"),
         ("masque --odds nan", "from 0% to 100%"),
         ("masque --odds 70 --style zambony", "Did you mean 'zamboni'"),
+        ("masque --odds 70 --damage 40", "--damage must be"),
+        ("masque --odds 70 --foe-damage 2-5", "not a range"),
+        ("masque --odds 70 --shape horde", "mob"),
+        ("masque --odds 70 --shape mob --contest race", "--shape mob is for a fight"),
+        ("masque --odds 70 --max-drops 30 --contest race", "--max-drops is for a fight"),
+        ("masque --odds 70 --max-drops 1", "1% or 100%"),
+        ("masque --odds 70 --max-drops 130", "--max-drops must be"),
+        ("'masque and louie' --odds 70 --max-drops 30 --damage 0,down", "Louie is down already"),
+        ("'8x hard 16 st 200 ht 200 armor 8' --odds 50", "--no-limit"),
         ("masque --odds 70 --count 0", "--count"),
         ("'hard 40 st 200' --odds 70 --rule bank=any-time", "--no-limit"),
     ],

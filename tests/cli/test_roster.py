@@ -1,11 +1,15 @@
 import csv
 import io
+import pickle
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from solver.rosters.scores import Scorer
+import sizeup as door
+
+ENDLESS = "'8x hard 16 st 200 ht 200 armor 8'"
 
 
 def test_each_cell_is_what_advise_says(sizeup):
@@ -82,13 +86,33 @@ def test_a_pair_that_is_too_large_leaves_a_gap(sizeup):
     assert "? Not solved: hard 6 against hard 40" in sizeup.text(line)
 
 
-def test_equal_pairs_are_solved_once(sizeup, monkeypatch):
-    solved, solve = [], Scorer.result
-    monkeypatch.setenv("SIZEUP_CORES", "1")
-    monkeypatch.setattr(Scorer, "result", lambda *args: solved.append(args) or solve(*args))
+def test_fighters_with_equal_figures_share_their_scores(sizeup):
     grid = sizeup.json("roster anvil 'average 15' --vs louie louie")
-    assert len(solved) == 1
-    assert np.shape(grid["scores"]) == (2, 2)
+    assert grid["columns"] == ["Hong Kong Louie", "Hong Kong Louie (2)"]
+    assert len({score for row in grid["scores"] for score in row}) == 1
+
+
+@pytest.mark.parametrize("line", ["roster a.gcs --vs b.gcs", "roster a.gcs b.gcs", "bracket ."])
+def test_sheets_with_one_name_are_told_apart(sizeup, line):
+    for name in "ab":
+        shutil.copy(Path(__file__).parents[2] / "examples/monsters/goblin.gcs", f"{name}.gcs")
+    text = sizeup.text(line)
+    assert "Goblin (a.gcs)" in text
+    assert "Goblin (b.gcs)" in text
+
+
+@pytest.mark.parametrize("command", ["roster", "bracket"])
+def test_600_sheets_are_refused_before_any_is_read(sizeup, command):
+    for number in range(600):
+        Path(f"{number}.gcs").write_text("not a sheet")
+    assert "go on with --no-limit" in sizeup.error(f"{command} .")
+
+
+def test_an_answer_is_small_data_whose_rows_are_fighters():
+    found = door.roster("masque", "louie")
+    assert [row.skill for row in found.rows] == [13, 16]
+    assert pickle.loads(data := pickle.dumps(found)).to_dict() == found.to_dict()
+    assert len(data) < 10_000
 
 
 def test_a_name_stays_plain_in_csv(sizeup):
@@ -104,7 +128,8 @@ def test_a_name_stays_plain_in_csv(sizeup):
         ("masque --vs", "requires an argument"),
         ("masque --vs --json", "unknown fighter"),
         ("masque --vs loui", "Did you mean 'louie'"),
-        ("many.txt --rule bank=next-turn", "times, would take about"),
+        ("many.txt --rule bank=next-turn", "1,600 fights would take about"),
+        (f"{ENDLESS} --vs {ENDLESS}", "go on with --no-limit"),
     ],
 )
 def test_mistakes(sizeup, line, message):

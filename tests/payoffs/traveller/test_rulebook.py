@@ -161,7 +161,7 @@ def test_a_role_is_refused():
         Game.of(contest="traveller", role="evader").referee("colga", "guard")
 
 
-def test_rivals_rise_in_strength_and_nudges_move_one_point():
+def test_rivals_rise_in_strength_and_each_stat_can_be_tuned():
     book, ilsa = GAME.rulebook, GAME.fighter("ilsa")
     ladders = list(book.rivals(ilsa, "marine drill", "traveller"))
     assert len({tuple(ladder) for ladder in ladders}) == len(ladders) > 3
@@ -169,6 +169,6 @@ def test_rivals_rise_in_strength_and_nudges_move_one_point():
         rivals = [GAME.fighter(text) for text in ladder]
         assert [rival.skill for rival in rivals] == list(range(12))
         assert {rival.art.name for rival in rivals} == {"Marine Drill"}
-    nudges = book.nudges(ilsa, "traveller")
-    assert len(nudges) == 9
-    assert all(GAME.fighter(f"ilsa {change}").text == text for change, text in nudges.items())
+    stats = book.tunable(ilsa, "traveller")
+    assert list(stats) == ["skill", "str", "dex", "end", "armor"]
+    assert all(GAME.fighter(f"ilsa {name} {stat.value}") == ilsa for name, stat in stats.items())
