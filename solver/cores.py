@@ -1,32 +1,38 @@
-"""How many cores the work may use."""
+"""How many cores the work may use, and threads for work that lets go of the GIL."""
 
 import os
 from collections.abc import Callable, Sequence
+from contextvars import copy_context
 from typing import TypeVar
 
 from payoffs.text.errors import SizeupError
 
-T = TypeVar("T")
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 CORES_VARIABLE = "SIZEUP_CORES"
 _MOST = 1024
 
 
 def cores() -> int:
-    """In a study's worker it is 1, since the other cores have workers of their own."""
+    """The cores that this process may use. In a worker process it is 1."""
     if chosen := os.environ.get(CORES_VARIABLE, "").strip():
         if chosen not in map(str, range(1, _MOST + 1)):
             raise SizeupError(f"{CORES_VARIABLE} must be a whole number from 1 to {_MOST:,}.")
         return int(chosen)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
-def in_threads(work: Callable[[T], object], jobs: Sequence[T], share: bool = True) -> None:
-    """For work that lets go of the GIL."""
-    if len(jobs) < 2 or not share:
-        list(map(work, jobs))
-        return
+def in_threads(
+    work: Callable[[Job], Result], jobs: Sequence[Job], share: bool = True
+) -> list[Result]:
+    """The result of `work` on each job, in order. Without `share`, they are done one by one."""
+    if not share or len(jobs) < 2 or cores() < 2:
+        return [work(job) for job in jobs]
     from concurrent.futures import ThreadPoolExecutor
 
+    context = copy_context()  # so that a thread can say that it is compiling
     with ThreadPoolExecutor(min(cores(), len(jobs))) as pool:
-        list(pool.map(work, jobs))
+        return list(pool.map(lambda job: context.copy().run(work, job), jobs))

@@ -1,33 +1,44 @@
-"""Do many jobs on all cores. Results and errors are those that one core would give."""
-
-from __future__ import annotations
+"""Do many jobs on all cores, with joblib. Results and errors are those that one core would give."""
 
 import os
 import signal
-import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from types import ModuleType
-from typing import Any, TypeVar
+import traceback
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any, NamedTuple, TypeVar
 
 from payoffs.text.errors import SizeupError
 from solver.cores import CORES_VARIABLE, cores
-from solver.matrix.warm_up import prepare_workers
+from solver.kernels.compiler import mode, prepare
 from solver.progress import progress
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-# A forked worker has the kernels loaded; elsewhere forking is unsafe, and it must start afresh.
-_START = "fork" if sys.platform == "linux" else "spawn"
-_WORTH_SHARING = {"fork": 0.15, "spawn": 3.0}  # seconds of work left
-_LOADING_SECONDS = 2.0
+_STARTING_SECONDS = 3.0  # of work, which pays for starting the workers and loading their kernels
+_SENDING_SECONDS = 0.2  # of work, which pays for sending it to workers who have started
 _ALL_BYTES = 2 * 2**30
-_MOST_BATCHES = 2000
 
-_work: Callable[[Any], Any]  # a worker's own: sent once, so that it keeps what it has cached
+
+@dataclass
+class _Workers:
+    """joblib keeps its workers, so many short lists of jobs come to pay for starting them."""
+
+    missed: float = 0.0  # seconds of work done here, which they could have shared
+
+
+_workers = _Workers()
+
+
+class _Failure(NamedTuple):
+    """A job's error, which waits its turn so that the earliest is the one raised."""
+
+    error: Exception
 
 
 def run_all(
@@ -38,12 +49,12 @@ def run_all(
     memory: float = 0,
     pace: float = 0,
 ) -> list[Result]:
-    """`work` on each job, in order, with progress. `memory` is the bytes that one job needs.
+    """The result of `work` on each job, in order, with progress under a `label`.
 
-    The first jobs are done here, to load the kernels and to see whether sharing pays. A caller
-    who has loaded them can skip that, by giving the `pace` in seconds a job.
+    Jobs are done here until it is clear that sharing the rest pays. A caller who knows the `pace`,
+    in seconds a job, can save that trial. `memory` is the bytes that one job needs.
 
-    Work, jobs and results must pickle: use a module's function, or a `partial` of one.
+    Work, jobs and results must pickle. A worker gets a copy of `work` with each batch of jobs.
     """
     waiting = list(jobs)
     most = min(cores(), int(_ALL_BYTES // max(memory, 1)))
@@ -52,88 +63,98 @@ def run_all(
     with progress(label, len(waiting)) as advance:
         for done, job in enumerate(waiting):
             left = len(waiting) - done
-            if min(most, left) > 1 and left * max(pace, _pace(seconds)) > _WORTH_SHARING[_START]:
-                # A given pace is that of machine code, which is about 100 times quicker.
-                prepare_workers(left * max(100 * pace, _pace(seconds)))
+            ahead = left * max(pace, fmean(seconds[-20:] or [0]))
+            pays = ahead > _SENDING_SECONDS and ahead + _workers.missed > _STARTING_SECONDS
+            if pays and min(most, left) > 1:
+                _workers.missed += ahead
                 return results + _share(work, waiting[done:], min(most, left), advance)
-            began = time.perf_counter()
-            results.append(work(job))
-            seconds.append(time.perf_counter() - began)
+            with _timed(seconds, left - 1):
+                results.append(work(job))
             advance(1)
+    if len(waiting) > 2 and sum(seconds) > _SENDING_SECONDS:
+        _workers.missed += sum(seconds)
     return results
 
 
-def _pace(seconds: list[float]) -> float:
-    """How long a job takes. The first loads the kernels, so a short one tells nothing."""
-    recent = seconds[max(1, len(seconds) - 20) :] or [s for s in seconds if s > _LOADING_SECONDS]
-    return sum(recent) / len(recent) if recent else 0.0
+@contextmanager
+def _timed(seconds: list[float], more_jobs: int) -> Iterator[None]:
+    """Add a job's time to `seconds`, less what machine code that is already loaded would save.
+
+    If it ran kernels as Python, they are made ready for so many more jobs like it.
+    """
+    began, python, loading = time.perf_counter(), mode.python_seconds, mode.loading_seconds
+    yield
+    python, loading = mode.python_seconds - python, mode.loading_seconds - loading
+    seconds.append(max(0.0, time.perf_counter() - began - python - loading))
+    if python:
+        prepare(python * more_jobs)
 
 
 def _share(
-    work: Callable[[Job], Result], jobs: list[Job], workers: int, advance: Callable[[float], None]
+    work: Callable[[Job], Result],
+    jobs: Sequence[Job],
+    workers: int,
+    advance: Callable[[float], object],
 ) -> list[Result]:
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import get_context
+    """The results of the jobs, from worker processes. An error or Ctrl-C ends them all."""
+    from concurrent.futures import BrokenExecutor
 
-    size = 1 + len(jobs) // _MOST_BATCHES
-    results: list[Result] = []
-    pool: Any = ProcessPoolExecutor(workers, get_context(_START), _begin, (work,))
+    from joblib import Parallel, delayed
+
+    parallel = Parallel(
+        workers, backend="loky", return_as="generator", max_nbytes=None, initializer=_begin
+    )
+    results = []
     try:
-        with _starting_workers():
-            batches = [pool.submit(_do, jobs[at : at + size]) for at in range(0, len(jobs), size)]
-        for batch in batches:
-            results += batch.result()
-            advance(size)
-        return results
+        with _deaf_to_ctrl_c():
+            found = parallel(delayed(_attempt)(work, job, mode.machine_code) for job in jobs)
+        with warnings.catch_warnings(), closing(found):
+            warnings.filterwarnings("ignore", module="joblib")  # that jobs were left undone
+            for result in found:
+                if isinstance(result, _Failure):
+                    raise result.error
+                results.append(result)
+                advance(1)
     except BrokenExecutor:
         raise SizeupError(
             "a worker process died, perhaps for lack of memory. "
             f"Set {CORES_VARIABLE}=1 to do one job at a time."
         ) from None
-    finally:
-        # Before Python 3.14, a pool has no public way to stop the jobs in hand.
-        for worker in list(pool._processes.values()):
-            worker.kill()
-        pool._result_queue._writer.close()  # or it would wait for the rest of a half-sent result
-        pool.shutdown()
+    return results
 
 
 @contextmanager
-def _starting_workers() -> Iterator[None]:
-    """A new worker must not run the user's script again, nor hear Ctrl-C: the parent answers it."""
-    with ExitStack() as undo:
-        # Any thread may hear it, and a worker that is left half started would print a traceback.
-        if threading.current_thread() is threading.main_thread():
-            put_off = undo.enter_context(ExitStack())
-            usual = signal.signal(
-                signal.SIGINT, lambda number, _: put_off.callback(signal.raise_signal, number)
-            )
-            undo.callback(signal.signal, signal.SIGINT, usual or signal.SIG_DFL)
-        if sys.platform == "win32":
-            from ctypes import windll
-
-            windll.kernel32.SetConsoleCtrlHandler(None, True)
-            undo.callback(windll.kernel32.SetConsoleCtrlHandler, None, False)
-        else:
-            before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-            undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
-        if _START == "spawn":
-            undo.callback(sys.modules.update, __main__=sys.modules["__main__"])
-            sys.modules["__main__"] = ModuleType("__main__")
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Workers started inside inherit this, so that none prints a traceback while it starts up."""
+    if threading.current_thread() is not threading.main_thread():
         yield
+        return
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
-def _begin(work: Callable[[Any], Any]) -> None:
-    from multiprocessing import parent_process
+def _begin() -> None:
+    """Set up a worker: it keeps to one core, leaves Ctrl-C to its parent, and ends with it."""
+    parent = os.getppid()
 
-    def follow(parent: Any) -> None:  # one that is killed outright cannot end its workers
-        parent.join()
+    def end_with_parent() -> None:  # one that is killed outright cannot end its workers
+        while os.getppid() == parent:
+            time.sleep(0.5)
         os._exit(1)
 
-    global _work
-    _work, os.environ[CORES_VARIABLE] = work, "1"
-    threading.Thread(target=follow, args=(parent_process(),), daemon=True).start()
+    os.environ[CORES_VARIABLE] = "1"
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-def _do(jobs: list[Any]) -> list[Any]:
-    return [_work(job) for job in jobs]
+def _attempt(work: Callable[[Any], Any], job: object, machine_code: bool) -> object:
+    """In a worker: a job's result, or its _Failure."""
+    mode.machine_code |= machine_code
+    try:
+        return work(job)
+    except Exception as error:
+        error.add_note(traceback.format_exc())  # a traceback does not survive the way back
+        return _Failure(error)

@@ -6,12 +6,15 @@ from typing import NamedTuple
 import pytest
 
 from cli.main import run
-from solver.matrix.warm_up import compile_kernels
+from solver.kernels.compiler import mode
 
 
 def pytest_sessionstart(session):
-    """Tests are of the machine code, unless they say otherwise. Under xdist it compiles once."""
-    compile_kernels()
+    """Tests are of the machine code, unless they say otherwise.
+
+    Each kernel is compiled when a test first calls it, and under xdist by one worker only.
+    """
+    mode.machine_code = True
 
 
 class Result(NamedTuple):

@@ -1,4 +1,4 @@
-"""Small helpers that the engine's modules share."""
+"""Array helpers that the engine's modules share, and a cache that lasts as long as a contest."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeAlias, TypeVar
@@ -16,6 +16,8 @@ _BATCH = 1 << 20  # numbers in one working array
 
 
 class _Kept(Generic[T]):
+    """A function of a contest, with the results so far in `kept`."""
+
     def __init__(self, work: Callable[[Contest], T]) -> None:
         self._work, self.kept = work, WeakKeyDictionary[Contest, T]()
 
@@ -31,14 +33,21 @@ def per_contest(work: Callable[[Contest], T]) -> _Kept[T]:
 
 
 def spans(starts: Indices, counts: Indices) -> Indices:
-    """The ranges `start:start + count`, laid end to end."""
+    """The ranges `start:start + count`, laid end to end.
+
+    >>> spans(np.array([5, 0]), np.array([2, 3])).tolist()
+    [5, 6, 0, 1, 2]
+    """
     ends = np.cumsum(counts)
     places: Indices = np.repeat(starts - (ends - counts), counts)
     return places + np.arange(len(places))
 
 
 def batches(items: Indices, cost: int) -> Iterator[Indices]:
-    """Split items that need `cost` numbers each, so that working arrays stay small."""
+    """Split items that need `cost` numbers each, so that working arrays stay small.
+
+    There is always at least one batch, though it may be empty.
+    """
     step = max(1, _BATCH // cost)
     return (items[first : first + step] for first in range(0, len(items) or 1, step))
 

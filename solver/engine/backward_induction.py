@@ -11,13 +11,12 @@ from payoffs.contest.contest import Contest, Floats, Position, Side
 from solver.engine.arrays import Indices
 from solver.engine.endless import Proof, solve_endless
 from solver.engine.fast import solve_quickly
-from solver.engine.order import can_stall
+from solver.engine.order import can_stall, tie
 from solver.engine.play import PerfectPair
 from solver.engine.play import matrices as matrices
 from solver.engine.reference import solve_by_reference
 from solver.engine.slots import Valued, slots
-from solver.engine.strategy import Strategy
-from solver.engine.tie_rule import facing, tie
+from solver.engine.strategy import Strategy, facing
 from solver.matrix.tie_rule import best_replies
 from solver.matrix.zero_sum import Engine as Engine
 from solver.matrix.zero_sum import uses_kernels
@@ -32,6 +31,7 @@ class Solved(Valued):
     proof: Proof | None = field(default=None, repr=False)  # where play could go on for ever
 
     def value(self, position: Position) -> float:
+        """YOU's score there. Where play could go on for ever, it is refused unless proved."""
         if self.proof:
             self.proof.check(slots(self.contest).of(*position))
         return super().value(position)
@@ -50,6 +50,10 @@ class Solved(Valued):
 
         Each is a place among his own options. With the look, `strategy(side)` plays just these.
         """
+        if self.contest.turns[position.phase].sees is side:  # a stall can make him prefer another
+            choices = self.strategy(side).choices(position.phase, np.array([position.board]))
+            replies: Indices = choices.replies[0]
+            return replies
         return best_replies(facing(side, self.matrix(position)), tie(self.contest))
 
     def strategy(self, side: Side) -> Strategy:
@@ -64,7 +68,8 @@ class Solved(Valued):
 def solve_contest(contest: Contest, engine: Engine = "fast") -> Solved:
     """Solve every position. A large contest uses all cores."""
     solve = solve_quickly if uses_kernels(engine) else solve_by_reference
-    found, proof = (
-        solve_endless(contest, engine, solve) if can_stall(contest) else (solve(contest), None)
-    )
-    return Solved(contest, found.values, found.gap, engine, proof)
+    if can_stall(contest):
+        found, proof = solve_endless(contest, engine, solve)
+        return Solved(contest, found.values, found.gap, engine, proof)
+    found = solve(contest)
+    return Solved(contest, found.values, found.gap, engine)

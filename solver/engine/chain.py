@@ -43,8 +43,8 @@ def follow(contest: Contest, you: Strategy, foe: Strategy, starts: Iterable[Posi
         raise ValueError("give YOU's strategy first, and then the FOE's.")
     you, foe = you.within(contest), foe.within(contest)
     outcomes, where = contest.outcomes, slots(contest)
-    number = np.full(where.length, -1, dtype=np.int32)
-    number[where.count :] = 0
+    number = np.full(where.length, -1, dtype=np.int32)  # by slot; -1 until it is met
+    number[where.count :] = 0  # an ending is never walked from, and gets its number last
     fresh, count = np.unique([where.of(*start) for start in starts]), 0
     keys, pairs, counts, targets, chances = [], [], [], [], []
     while len(fresh):
@@ -76,12 +76,14 @@ def follow(contest: Contest, you: Strategy, foe: Strategy, starts: Iterable[Posi
 def _pairs(
     contest: Contest, you: Strategy, foe: Strategy, boards: Indices, phases: Indices
 ) -> Pairs:
+    """The pairs of moves that are played at some positions, which are numbered from 0."""
     found = []
     for group in groups(phases):
         phase = int(phases[group[0]])
         turn = contest.turns[phase]
         for part in batches(group, turn.cells.size):
             choices = you.choices(phase, boards[part]), foe.choices(phase, boards[part])
+            # With nobody seeing, it does no harm to take YOU as the one who leads.
             leads, follows = choices[::-1] if turn.sees is Side.YOU else choices
             at, move = np.nonzero(leads.mixes)
             answers = follows.mixes[at] if turn.sees is None else follows.answers_to(at, move)

@@ -12,16 +12,15 @@ from typing import NamedTuple
 import numpy as np
 
 from payoffs.contest.contest import Contest, Floats, Side
-from payoffs.text.errors import SizeupError
+from payoffs.text.errors import OptionName, SizeupError
 from solver.engine.arrays import Indices
 from solver.engine.fast import respond_quickly
-from solver.engine.order import scale, too_near_a_stall
-from solver.engine.play import PerfectPair
+from solver.engine.order import scale, tie, too_near_a_stall
+from solver.engine.play import PerfectPair, best_play
 from solver.engine.reference import Induction
 from solver.engine.slots import slots
 from solver.engine.stalls import discounted, with_progress
 from solver.engine.strategy import Choices, Strategy
-from solver.engine.tie_rule import play_best_ties, tie
 from solver.matrix.zero_sum import Engine
 
 _LEAKS = (2.0**-30, 2.0**-36, 2.0**-23, 2.0**-12)  # tried until the bounds meet
@@ -41,14 +40,16 @@ class Proof(NamedTuple):
         if not abs(ceiling - floor) <= _MEET * scale(self.strategies[0].contest):
             raise SizeupError(
                 "this contest could go on for ever, and all that can be proved is a score from"
-                f" {floor:.7f} to {ceiling:.7f}. For an exact one, give it a limit, such as"
-                " --rule turns=30."
+                f" {floor:.7f} to {ceiling:.7f}. For an exact one, give it a limit, such as ",
+                OptionName("rules", {"turns": 30}),
+                ".",
             )
 
 
 def solve_endless(
     contest: Contest, engine: Engine, solve: Callable[[Contest], Induction]
 ) -> tuple[Induction, Proof]:
+    """The values, and the play that proves them. It is refused if the start's bounds stay apart."""
     where, tried = slots(contest), []
     start = where.of(*contest.start)
     for leak in _LEAKS:
@@ -68,8 +69,10 @@ def solve_endless(
 
 
 def _prove(contest: Contest, values: Floats, engine: Engine) -> Proof:
+    """Take each side's play from rough values, and find what it is really sure of."""
+
     def choose(side: Side, phase: int, _: Indices, payoffs: Floats) -> Choices:
-        return play_best_ties(contest.turns[phase].sees, payoffs, tie(contest), engine)[side]
+        return best_play(contest.turns[phase].sees, payoffs, tie(contest), engine)[side]
 
     pair = PerfectPair(contest, values, engine)
     you, foe = (with_progress(pair.strategy(s), values, partial(choose, s)) for s in Side)

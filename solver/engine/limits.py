@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from payoffs.contest.contest import Size
-from payoffs.text.errors import SizeupError
+from payoffs.text.errors import Message, OptionName, SizeupError
 from solver.matrix.certificate import Engine
 
 _MOST_SECONDS = 300
@@ -12,6 +12,8 @@ _LIBRARIES = 135e6  # bytes
 
 
 class Estimate(NamedTuple):
+    """What one solve would take."""
+
     seconds: float
     bytes: float
 
@@ -25,6 +27,7 @@ def estimate(size: Size, engine: Engine = "fast") -> Estimate:
 
 
 def _seconds(size: Size, engine: Engine) -> float:
+    """The time to build and solve one part. The factors are fitted: see benchmarks/limits.py."""
     tables = 2e-7 * (size.outcomes + size.cells) + 1.5e-8 * size.boards * size.events
     if engine == "fast":
         # About the rows or columns of all matrices, and more where they are large and so mix.
@@ -39,43 +42,62 @@ def _seconds(size: Size, engine: Engine) -> float:
 
 
 def odds_seconds(size: Size) -> float:
-    """Following best play takes a call for each phase in each turn, and meets few positions."""
+    """The time to follow best play: a call for each phase in each turn, at few positions."""
     calls = sum(p.phases * p.boards**0.25 * min(p.slowness, 12) for p in size.parts or [size])
     return float(0.04 + 1e-3 * calls + 9e-7 * min(size.positions, 200_000))
 
 
 def check_size(
-    size: Size, engine: Engine = "fast", solves: int = 1, shrink: str = "", sweeps: int = 0
+    size: Size,
+    engine: Engine = "fast",
+    solves: int = 1,
+    shrink: str | Message = "",
+    sweeps: int = 0,
 ) -> None:
     """Refuse work past about 2 GiB or five minutes. `shrink` says what to make smaller.
 
     A sweep works out every cell of every position, as a best response does and a solve does not.
     """
     each = estimate(size, engine)
-    seconds = (
-        each.seconds * solves
-        + odds_seconds(size) * bool(solves)
-        + _sweep_seconds(size, engine) * sweeps
-    )
-    if seconds <= _MOST_SECONDS and each.bytes <= _MOST_BYTES:
-        return
-    needs = [f"about {_duration(seconds)}"] if seconds > _MOST_SECONDS else []
-    if each.bytes > _MOST_BYTES:
-        needs.append(f"about {each.bytes / 2**30:,.1f} GiB of memory")
-    remedy = shrink.rstrip(".") or "Make it smaller"
-    raise SizeupError(
-        f"this is too large: {size.positions:,} positions"
-        f"{f', solved {solves:,} times,' if solves > 1 else ''} would take {' and '.join(needs)}. "
-        f"{remedy[0].upper()}{remedy[1:]}, or go on with --no-limit."
-    )
+    seconds = each.seconds * solves + _sweep_seconds(size, engine) * sweeps
+    if solves:
+        seconds += odds_seconds(size)
+    times = f", solved {solves:,} times," if solves > 1 else ""
+    check_work(f"{size.positions:,} positions{times}", seconds, shrink, each.bytes)
+
+
+def check_work(what: str, seconds: float, shrink: str | Message = "", memory: float = 0) -> None:
+    """Refuse any work, called `what`, that would take over five minutes or 2 GiB of `memory`."""
+    needs = []
+    if seconds > _MOST_SECONDS:
+        needs.append(f"about {_duration(seconds)}")
+    if memory > _MOST_BYTES:
+        needs.append(f"about {memory / 2**30:,.1f} GiB of memory")
+    if needs:
+        raise SizeupError(
+            f"this is too large: {what} would take {' and '.join(needs)}. ",
+            _capitalised(shrink or "make it smaller"),
+            ", or go on with ",
+            OptionName("no_limit", True),
+            ".",
+        )
+
+
+def _capitalised(words: object) -> object:
+    """Words or a Message, fit to start a sentence."""
+    if isinstance(words, Message) and words.parts:
+        return Message(_capitalised(words.parts[0]), *words.parts[1:])
+    return words[:1].upper() + words[1:] if isinstance(words, str) else words
 
 
 def _sweep_seconds(size: Size, engine: Engine) -> float:
+    """The time to work out every cell of every position."""
     per_cell = 6e-9 if engine == "fast" else 5e-8
     return sum(p.boards * (per_cell * p.cells + 3e-7 * p.phases) for p in size.parts or [size])
 
 
 def _duration(seconds: float) -> str:
+    """A long time, in the largest unit that it holds twice."""
     for unit, length in (("years", 365 * 86400), ("days", 86400), ("hours", 3600)):
         if seconds >= 2 * length:
             return f"{seconds / length:,.0f} {unit}"

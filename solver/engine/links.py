@@ -1,4 +1,7 @@
-"""Where each phase's cells lead, in a form that serves many boards at once."""
+"""Where each phase's cells lead, in a form that numpy can use on many boards at once.
+
+A link is a distinct pair of an event and a next phase. A phase has far fewer links than outcomes.
+"""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -12,7 +15,7 @@ from solver.kernels.packed import Longs, Unsigned
 
 
 class Numbering(NamedTuple):
-    """A link is a distinct (event, next phase) pair."""
+    """All of a contest's links."""
 
     link: Unsigned  # of each outcome in the pool
     event: Longs  # of each link
@@ -21,18 +24,22 @@ class Numbering(NamedTuple):
 
 @per_contest
 def numbering(contest: Contest) -> Numbering:
+    """Number the links that occur."""
     pairs = contest.outcomes.event.astype(np.int64) * contest.phases + contest.outcomes.phase
     used = distinct(pairs)
     return Numbering(used.searchsorted(pairs).astype(np.uint32), *np.divmod(used, contest.phases))
 
 
 class EveryCell(NamedTuple):
+    """All of a contest's tables, laid end to end."""
+
     cells: Unsigned  # every phase's table, row by row
     phases: Indices  # whose each is
 
 
 @per_contest
 def every_cell(contest: Contest) -> EveryCell:
+    """The cells of every phase, in order."""
     tables = [turn.cells.ravel() for turn in contest.turns]
     phases = np.repeat(np.arange(contest.phases), [len(table) for table in tables])
     return EveryCell(np.concatenate(tables).astype(np.uint32), phases)
@@ -64,9 +71,8 @@ class Links:
         parts = worths.take(link, axis=1)
         parts *= chance
         # This adds in the kernels' order, as `reduceat` would not, and so gives the same digits.
-        return np.array([np.bincount(cell, row) for row in parts], float).reshape(
-            -1, len(self._cells)
-        )
+        by_cell = np.array([np.bincount(cell, row) for row in parts], float)
+        return by_cell.reshape(-1, len(self._cells))
 
     def spread(self, played: Floats) -> Floats:
         """From the chance of each cell [board, cell] to that of each link [board, link]."""
@@ -89,12 +95,14 @@ class Links:
 
     @cached_property
     def _table(self) -> tuple[Indices, Floats, Indices]:
+        """For each outcome of the phase: its link's place, its chance, and its cell's place."""
         own, counts = self._entries(self._cells)
         link = self.places().take(self._every.link[own])
         return link, self._outcomes.chance[own], np.repeat(np.arange(len(counts)), counts)
 
 
 def links(contest: Contest, phase: int) -> Links:
+    """A phase's links, which are worked out when first asked for."""
     built = _built(contest)
     if phase not in built:
         built[phase] = Links(contest, phase)

@@ -19,6 +19,7 @@ from solver.engine.strategy import Strategy
 from solver.engine.visits import Stays, visits_from
 
 _DUST = 1e-18
+_LEAST_CHANCE = float(np.finfo(float).tiny)
 
 
 class Positions(NamedTuple):
@@ -45,6 +46,7 @@ class Odds:
 
     @property
     def score(self) -> float:
+        """YOU's expected score."""
         return float(
             self.endings @ worths(self.contest) + self.endless * self.contest.endless.worth
         )
@@ -92,7 +94,9 @@ class Odds:
         while due and (now := min(due)) < len(ended):
             arrivals = due.pop(now)
             here = np.flatnonzero(arrivals > _DUST)
-            for group in groups(takes[here]) if len(here) else ():
+            if not len(here):
+                continue
+            for group in groups(takes[here]):
                 then = now + int(takes[here[group[0]]])
                 if then < len(ended):
                     onward = _onward(chain, here[group], arrivals, count + len(self.endings))
@@ -101,7 +105,7 @@ class Odds:
         return np.minimum(np.cumsum(ended)[ticks::ticks], 1)
 
     def _chance(self, result: str) -> float:
-        """Exactly 0 or 1 only when it is certain."""
+        """The chance of a result. It is exactly 0 or 1 only when that is certain."""
         endings = (*self.contest.endings, self.contest.endless)
         meant = np.array([ending.result == result for ending in endings])
         chances = np.append(self.endings, self.endless)
@@ -120,12 +124,15 @@ def play_out(
     starts = start if isinstance(start, Mapping) else {start or contest.start: 1.0}
     chain = follow(contest, you, foe, starts)
     count, stuck = len(chain.boards), _stuck(contest, chain)
-    flow = np.zeros(count + len(contest.endings))
+    flow = np.zeros(count + len(contest.endings))  # arrivals, which become visits level by level
     first = np.column_stack([chain.boards, chain.phases])[: len(starts)].tolist()
     flow[: len(starts)] = [starts[Position(*place)] for place in first]
     for here in groups(-levels(contest)[chain.boards]):
         steps, source = chain.steps(here)
-        target, chance = chain.target[steps], chain.chance[steps] * ~stuck[here[source]]
+        target, chance = (
+            chain.target[steps],
+            np.where(stuck[here[source]], 0.0, chain.chance[steps]),
+        )
         place = here.searchsorted(target)
         stays = here.take(place, mode="clip") == target
         inner = Stays(source[stays], place[stays], chance[stays])
@@ -134,8 +141,8 @@ def play_out(
         flow[here] = visits
     # Hundreds of upsets in a row underflow to 0, which would read as impossible.
     possible = np.bincount(chain.target, minlength=len(flow))[count:] > 0
-    endings = np.maximum(flow[count:], possible * np.finfo(float).tiny)
-    endless = max(flow[:count][stuck].sum(), stuck.any() * np.finfo(float).tiny)
+    endings = np.maximum(flow[count:], np.where(possible, _LEAST_CHANCE, 0.0))
+    endless = max(flow[:count][stuck].sum(), _LEAST_CHANCE) if stuck.any() else 0.0
     return Odds(contest, endings, flow[:count], chain, float(endless))
 
 
@@ -163,5 +170,6 @@ def _stuck(contest: Contest, chain: Chain) -> Bools:
 
 
 def _onward(chain: Chain, here: Indices, arrivals: Floats, size: int) -> Floats:
+    """Where one step takes the arrivals at some positions: the chance of each, and each ending."""
     steps, source = chain.steps(here)
     return sums(chain.target[steps], arrivals[here][source] * chain.chance[steps], size)

@@ -7,15 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from payoffs.contest.contest import Bools, Contest, Floats
-from payoffs.text.errors import SizeupError
+from payoffs.text.errors import OptionName, SizeupError
 from solver.engine.arrays import Indices, batches, distinct, groups, per_contest, spans, sums
 from solver.engine.links import every_cell, worths
 from solver.engine.slots import slots
 from solver.kernels.tolerances import CERTAIN
+from solver.matrix.tie_rule import TIE
 
 _ERROR = 1e-11  # allowed on one board, for each unit of worth
 _ROUNDING = 2e-15
 _BLOCK = 4096  # boards
+_TIES_ADDED = 4e-7  # the most that one side may give away over a whole contest
+_STALL_STEPS = 20  # a guess, where no bound exists: such play is proved by best responses
 
 
 class Stage(NamedTuple):
@@ -26,7 +29,7 @@ class Stage(NamedTuple):
 
 
 class Order(NamedTuple):
-    """Each array is by phase."""
+    """How the phases of a board depend on each other. Each array is by phase."""
 
     stage: Indices  # it depends only on its own stage and those before
     hub: Bools  # every cycle passes one
@@ -37,6 +40,25 @@ class Order(NamedTuple):
 
 @per_contest
 def order(contest: Contest) -> Order:
+    """Split the phases into stages, each of which depends only on itself and those before."""
+    leads, hubs = _leads(contest), set[int]()
+    stage, ranked = [0] * contest.phases, list[int]()
+    depths, loops = list[int](), list[int]()  # by stage: the most that play can pass from there
+    for number, phases in enumerate(_components(leads, hubs)):
+        for phase in phases:
+            stage[phase] = number
+        ranked += sorted(phases, key=hubs.__contains__)
+        below = {stage[later] for phase in phases for later in leads[phase]} - {number}
+        is_loop = ranked[-1] in hubs
+        depths.append(1 + max((depths[n] for n in below), default=0))
+        loops.append(int(is_loop) + max((loops[n] for n in below), default=0))
+    hub = np.zeros(contest.phases, dtype=bool)
+    hub[list(hubs)] = True
+    return Order(np.array(stage), hub, np.argsort(ranked), max(depths), max(loops))
+
+
+def _leads(contest: Contest) -> list[list[int]]:
+    """For each phase, those that it can lead to without leaving the board."""
     outcomes, (cells, owners) = contest.outcomes, every_cell(contest)
     staying = np.flatnonzero(_ways_to_stay(contest).any(axis=0).take(outcomes.event))
     starts = staying.searchsorted(outcomes.starts)
@@ -45,18 +67,7 @@ def order(contest: Contest) -> Order:
     steps = distinct(np.repeat(owners * contest.phases, counts) + targets)
     bounds = steps.searchsorted(np.arange(contest.phases + 1) * contest.phases).tolist()
     onward = (steps % contest.phases).tolist()
-    leads = [onward[bounds[phase] : bounds[phase + 1]] for phase in range(contest.phases)]
-    hubs: set[int] = set()
-    stage, ranked, depths = [0] * contest.phases, list[int](), list[tuple[int, int]]()
-    for number, phases in enumerate(_components(leads, hubs)):
-        for phase in phases:
-            stage[phase] = number
-        ranked += sorted(phases, key=hubs.__contains__)
-        below = {stage[later] for phase in phases for later in leads[phase]} - {number}
-        depth, loops = map(max, zip((0, 0), *(depths[n] for n in below), strict=True))
-        depths.append((depth + 1, loops + (ranked[-1] in hubs)))
-    hub = np.bincount(np.array([*hubs], dtype=int), minlength=contest.phases) > 0
-    return Order(np.array(stage), hub, np.argsort(ranked), *map(max, zip(*depths, strict=True)))
+    return [onward[bounds[phase] : bounds[phase + 1]] for phase in range(contest.phases)]
 
 
 def _components(leads: list[list[int]], hubs: set[int]) -> Iterator[list[int]]:
@@ -64,23 +75,27 @@ def _components(leads: list[list[int]], hubs: set[int]) -> Iterator[list[int]]:
 
     Whatever a step leads back to while the search is still in it is added to `hubs`.
     """
-    low, met, left = [0.0] * len(leads), 0, list[int]()
+    # By phase: the earliest visit that it can reach; 0 until it is met, inf once it is given out.
+    low = [0.0] * len(leads)
+    met, left = 0, list[int]()
     for root in range(len(leads)):
+        # The phases that the search is in, each with its untried leads, the number of its visit,
+        # and how many had been left by then. Recursion would overflow on a long chain.
         path: dict[int, tuple[Iterator[int], int, int]] = {}
         entering = None if low[root] else root
         while entering is not None or path:
             if entering is not None:
                 low[entering] = met = met + 1
                 path[entering] = iter(leads[entering]), met, len(left)
-            phase, (rest, number, mark) = path.popitem()
-            entering = next((later for later in rest if not low[later]), None)
+            phase, (untried, visit, mark) = path.popitem()
+            entering = next((later for later in untried if not low[later]), None)
             if entering is not None:
-                path[phase] = rest, number, mark
+                path[phase] = untried, visit, mark
                 continue
             hubs.update(later for later in leads[phase] if later == phase or later in path)
-            low[phase] = min([number, *(low[later] for later in leads[phase])])
+            low[phase] = min([visit, *(low[later] for later in leads[phase])])
             left.append(phase)
-            if low[phase] == number:
+            if low[phase] == visit:
                 yield left[mark:]
                 while len(left) > mark:
                     low[left.pop()] = math.inf
@@ -106,7 +121,8 @@ def levels(contest: Contest) -> Indices:
     lows = np.maximum.accumulate(last) + 1
     while high:
         low = max(int(lows[high]), high - _BLOCK)
-        level[low:high], high = level.take(contest.after[low:high]).max(axis=1) + 1, low
+        level[low:high] = level.take(contest.after[low:high]).max(axis=1) + 1
+        high = low
     return level[: contest.boards]
 
 
@@ -125,6 +141,7 @@ def patience(contest: Contest) -> float:
 
 
 def can_stall(contest: Contest) -> bool:
+    """Whether both sides together could keep some board for ever."""
     return patience(contest) == math.inf
 
 
@@ -139,11 +156,18 @@ def stalling_cells(contest: Contest) -> Bools:
 
 
 def inherit(narrow: Contest, wide: Contest) -> Contest:
-    """Order and bounds hold for a contest with fewer moves, which need not work them out again."""
+    """Give a contest with fewer moves the order and bounds of the whole, which hold for it too."""
     shared: tuple[Any, ...] = order, levels, patience, slots
     for each in shared:
         each.kept[narrow] = each(wide)
     return narrow
+
+
+@per_contest
+def tie(contest: Contest) -> float:
+    """How close two moves must be to count as equal. Closer, where a contest can run long."""
+    steps = _STALL_STEPS if can_stall(contest) else patience(contest)
+    return float(min(TIE, _TIES_ADDED / ((int(levels(contest).max()) + 1) * steps)))
 
 
 def scale(contest: Contest) -> float:
@@ -157,12 +181,16 @@ def residual_allowed(contest: Contest) -> float:
 
 
 def too_near_a_stall() -> SizeupError:
-    return SizeupError("this contest is too near a stall to solve. Try --rule turns=30.")
+    """The error for a contest whose values do not settle."""
+    limit = OptionName("rules", {"turns": 30})
+    return SizeupError("this contest is too near a stall to solve. Try ", limit, ".")
 
 
 def _linger(contest: Contest, stays: Bools) -> tuple[float, Floats]:
-    """A bound on the expected steps in a row in stages that loop, when these events keep the
-    board; and each cell's best chance of lasting as long as was tried."""
+    """A bound on the expected steps in a row in stages that loop, if these events keep the board.
+
+    It comes with each cell's best chance of lasting as long as was tried.
+    """
     outcomes, (cells, owners) = contest.outcomes, every_cell(contest)
     stage, hub, *_ = order(contest)
     staying = np.flatnonzero(stays[outcomes.event])

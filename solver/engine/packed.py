@@ -1,10 +1,8 @@
 """Pack a contest into the flat arrays that the kernels read."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from payoffs.contest.contest import Contest, Turn
+from payoffs.contest.contest import Contest
 from solver.engine.arrays import per_contest
 from solver.engine.links import every_cell
 from solver.engine.order import order, patience, residual_allowed
@@ -24,6 +22,7 @@ from solver.kernels.packed import (
 
 @per_contest
 def pack(contest: Contest) -> Packed:
+    """The contest, as the kernels read it."""
     outcomes, where = contest.outcomes, slots(contest)
     return Packed(
         Pool(
@@ -36,7 +35,7 @@ def pack(contest: Contest) -> Packed:
         np.column_stack([where.first[:-1], where.line, where.part]).astype(np.uint32),
         where.columns,
         every_cell(contest).cells,
-        shapes(contest.turns),
+        _shapes(contest),
         *_schedule(contest),
         residual_allowed(contest),
         float(patience(contest)),
@@ -44,8 +43,9 @@ def pack(contest: Contest) -> Packed:
     )
 
 
-def shapes(turns: Sequence[Turn]) -> Longs:
-    """`Packed.phases`, for some turns."""
+def _shapes(contest: Contest) -> Longs:
+    """`Packed.phases`."""
+    turns = contest.turns
     found = np.zeros((len(turns), FIRST_MOVE + 1), dtype=np.int64)
     found[:, HEIGHT : WIDTH + 1] = [turn.cells.shape for turn in turns]
     found[:, SEES] = [NOBODY if turn.sees is None else turn.sees for turn in turns]
@@ -58,12 +58,14 @@ def _schedule(contest: Contest) -> tuple[Longs, Longs, Longs, Longs]:
     """The parts, steps and runs. Stages that do not loop need one look each, and share a run."""
     where, (stage, hub, rank, *_) = slots(contest), order(contest)
     part = np.repeat(np.arange(len(where.sizes)), where.sizes)
+    # A step is one phase of one part. They are taken part by part, in the order of their ranks.
     ranked = np.argsort(part * contest.phases + rank[where.listed], kind="stable")
     phases = where.listed[ranked]
     new_part = np.diff(part, prepend=-1) > 0
     new_stage = new_part | (np.diff(stage[phases], prepend=-1) != 0)
-    own = np.cumsum(new_stage) - 1
-    loops = (np.bincount(own, hub[phases]) > 0)[own]
+    stage_of = np.cumsum(new_stage) - 1
+    loops = (np.bincount(stage_of, hub[phases]) > 0)[stage_of]
+    # A run starts with each part, and wherever a stage that loops begins or has just ended.
     starts = np.flatnonzero(new_part | (new_stage & (loops | np.roll(loops, 1))))
     ends = np.append(starts[1:], len(phases))
     hubs = np.add.reduceat(hub[phases].astype(np.int64), starts)

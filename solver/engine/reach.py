@@ -22,6 +22,7 @@ def reachable(contest: Contest, start: Position | None = None) -> Bools:
 
 
 def _reached(contest: Contest, start: Position | None) -> Bools:
+    """By slot: whether any legal play leads there. The answer for the usual start is kept."""
     if start is None or start == contest.start:
         return _from_the_start(contest)
     return _reach(contest, start)
@@ -35,12 +36,14 @@ def _from_the_start(contest: Contest) -> Bools:
 
 
 def _reach(contest: Contest, start: Position) -> Bools:
+    """By slot: whether any legal play leads there from a position."""
     where, (_, event, onward) = slots(contest), numbering(contest)
     seen = np.zeros(where.length, dtype=bool)
     seen[where.of(*start)] = True
 
     @lru_cache(maxsize=64)  # most boards are reached in the same phases as their neighbours
     def leads(part: int, marked: bytes) -> tuple[Indices, Indices]:
+        """The event and the next phase of each link from the marked phases of a part."""
         phases = where.phases[part][np.frombuffer(marked, dtype=bool)].tolist()
         used = distinct(np.concatenate([links(contest, phase).numbers for phase in phases]))
         return event[used], onward[used]
@@ -85,6 +88,7 @@ def likelihood(
     possible, level = _reached(contest, start), -levels(contest)
     live = distinct(where.positions(np.flatnonzero(possible[: where.count]))[0])
     live = live[np.argsort(level[live], kind="stable")]
+    # Keep the first of those boards, as far as their cells fit into `most_cells`.
     cells = np.array([turn.cells.size for turn in contest.turns])
     each = np.array([cells[own].sum() for own in where.phases])[where.part[live]]
     live = live[np.cumsum(each) - each < most_cells]
@@ -125,11 +129,12 @@ def _pass_on(
     own, targets = where.on(boards), where.of(after, every.target)
     phases = len(own) // len(boards)
     place, link = np.divmod(np.flatnonzero(after == boards[:, None]), len(every.event))
+    # A trace leaks away, lest a board that nobody can leave be visited without end.
+    kept = 1 - 1e-12 if can_stall(contest) else 1.0
     stays = Stays(
         place * phases + every.source[link],
         place * phases + targets[place, link] - where.first[boards[place]],
-        # A trace leaks away, lest a board that nobody can leave be visited without end.
-        chances[place, link] * (1 - 1e-12 * can_stall(contest)),
+        chances[place, link] * kept,
     )
     here = visits_from(contest, visits[own], stays, boards.repeat(phases))
     onward = here.reshape(len(boards), phases).take(every.source, axis=1) * chances
@@ -138,6 +143,7 @@ def _pass_on(
 
 
 def _every_link(contest: Contest, part: int) -> _AllLinks:
+    """The links of each of a part's phases, laid end to end."""
     every = [links(contest, phase) for phase in slots(contest).phases[part].tolist()]
     return _AllLinks(
         np.repeat(np.arange(len(every)), [len(own.event) for own in every]),

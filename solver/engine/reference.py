@@ -22,6 +22,8 @@ _ROUGH_STEPS = 60  # near a stall, a board that has not settled by then may cree
 
 
 class JointPlay(NamedTuple):
+    """How both sides play one phase, on several boards."""
+
     cells: Floats  # [board, row, column]: the chance that each is played
     gaps: Floats  # [board]
 
@@ -31,18 +33,24 @@ Player: TypeAlias = Callable[[int, Indices, Floats], JointPlay]
 
 
 class Induction(NamedTuple):
+    """The values of all positions, and the largest certificate gap on the way to them."""
+
     values: Floats  # by slot
     gap: float
 
 
 def solve_by_reference(contest: Contest) -> Induction:
+    """Value every position under perfect play."""
     return induct(contest, partial(play_best, contest))
 
 
 def play_best(
     contest: Contest, phase: int, boards: Indices, payoffs: Floats, quickly: bool = False
 ) -> JointPlay:
-    """Optimal play, ties apart. Only a matrix without a saddle point needs the LP."""
+    """Optimal play, ties apart. Only a matrix without a saddle point needs the LP.
+
+    With `quickly`, that goes to the compiled solver first, and not straight to HiGHS.
+    """
     every, sees = np.arange(len(boards)), contest.turns[phase].sees
     floors, ceilings = payoffs.min(axis=2), payoffs.max(axis=1)
     row, column = floors.argmax(axis=1), ceilings.argmin(axis=1)
@@ -83,6 +91,7 @@ def backwards(contest: Contest) -> Iterator[Indices]:
 def settle(contest: Contest, values: Floats, boards: Indices, player: Player) -> float:
     """Fill in the values of a batch whose successors are solved. Gives the largest gap."""
     where, after = slots(contest), contest.after[boards]
+    # The values of the nearest board that follows are a good first guess.
     nearest = np.where(after > boards[:, None], after, contest.boards).min(axis=1)
     guessed = where.part[nearest] == where.part[boards]
     values[where.on(boards[guessed])] = values[where.on(nearest[guessed])]
@@ -100,6 +109,8 @@ def settle(contest: Contest, values: Floats, boards: Indices, player: Player) ->
 
 
 class _Sweep(NamedTuple):
+    """What one look at the matrices of a stage says of the values assumed."""
+
     change: Floats  # [board, phase]: the matrix's value, less the value assumed
     newton: Floats  # the same, if that play were kept up for as long as the board lasts
     gaps: Floats  # [board]
@@ -108,6 +119,7 @@ class _Sweep(NamedTuple):
 def _sweep(
     contest: Contest, values: Floats, boards: Indices, stage: Stage, player: Player
 ) -> _Sweep:
+    """Solve each matrix of a stage once, on the present values."""
     change = -values[slots(contest).of(boards[:, None], stage.phases)]
     gaps, size, stays = np.zeros(len(boards)), len(stage.phases), []
     places = np.full(contest.phases, -1)
@@ -129,7 +141,11 @@ def _sweep(
 def _iterate(
     contest: Contest, values: Floats, boards: Indices, stage: Stage, player: Player
 ) -> float:
-    """Newton's method. A step that does not help is halved, and in the end made a plain sweep."""
+    """Write the values of a stage that loops, by Newton's method. Gives the largest gap.
+
+    A step that does not help is halved, and in the end made a plain sweep. Each board has its own
+    stride, and is left alone once it has settled.
+    """
     allowed, shortest = residual_allowed(contest), 0.5 / patience(contest)
     anchor, newton, plain = np.zeros((3, len(boards), len(stage.phases)))
     lowest, stride = np.full(len(boards), np.inf), np.ones(len(boards))

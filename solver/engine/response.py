@@ -11,18 +11,18 @@ from payoffs.contest.contest import Contest, Floats, Side
 from solver.engine.arrays import Indices, batches
 from solver.engine.backward_induction import Engine, Solved, matrices
 from solver.engine.fast import respond_quickly
-from solver.engine.order import can_stall
+from solver.engine.order import can_stall, tie
 from solver.engine.reference import JointPlay, induct
 from solver.engine.slots import Valued
 from solver.engine.stalls import with_progress
-from solver.engine.strategy import Choices, Strategy, joint
-from solver.engine.tie_rule import best, facing, surely, tie
+from solver.engine.strategy import Choices, Strategy, facing, joint, surely
+from solver.matrix.tie_rule import best
 from solver.matrix.zero_sum import uses_kernels
 
 
 @dataclass(frozen=True, eq=False)
 class Response(Valued):
-    """The values are YOU's scores, whichever side responds."""
+    """A best response, with its values. Those are YOU's scores, whichever side responds."""
 
     strategy: Strategy  # the responder's
 
@@ -61,14 +61,14 @@ def exploitability(solved: Solved) -> float:
 
 
 def _respond_by_reference(contest: Contest, against: Strategy) -> Floats:
+    """By slot: YOU's score under the best play against a strategy, from whole matrices."""
     side = against.side.other
 
     def play(phase: int, boards: Indices, payoffs: Floats) -> JointPlay:
         turn, his = contest.turns[phase], against.choices(phase, boards)
         own = _answer(turn.sees, side, his, facing(side, payoffs), None, 0.0)
-        return JointPlay(
-            joint(turn, his, own) if side else joint(turn, own, his), np.zeros(len(boards))
-        )
+        you, foe = (own, his) if side is Side.YOU else (his, own)
+        return JointPlay(joint(turn, you, foe), np.zeros(len(boards)))
 
     return induct(contest, play).values
 
@@ -76,7 +76,10 @@ def _respond_by_reference(contest: Contest, against: Strategy) -> Floats:
 def _answer(
     sees: Side | None, side: Side, his: Choices, own: Floats, perfect: Floats | None, tie: float
 ) -> Choices:
-    """The best choices against `his`, on matrices that face the responder."""
+    """The best choices against `his`, on matrices that face the responder.
+
+    Of equals he takes the safest by the `perfect` matrices, if given, and then the tie rule's.
+    """
     _, options, others = own.shape
     means = own.mean(axis=2)
     if sees is side:
@@ -92,6 +95,8 @@ def _answer(
 
 @dataclass(eq=False)
 class _Responder(Strategy):
+    """The play that earns a best response's values."""
+
     contest: Contest
     side: Side
     against: Strategy
@@ -100,16 +105,14 @@ class _Responder(Strategy):
     engine: Engine
 
     def choices(self, phase: int, boards: Indices) -> Choices:
-        return Choices.joined(
-            [
-                self.choose(
-                    phase, part, matrices(self.contest, self.values, phase, part, self.engine)
-                )
-                for part in batches(boards, self.contest.turns[phase].cells.size)
-            ]
-        )
+        found = []
+        for some in batches(boards, self.contest.turns[phase].cells.size):
+            payoffs = matrices(self.contest, self.values, phase, some, self.engine)
+            found.append(self.choose(phase, some, payoffs))
+        return Choices.joined(found)
 
     def choose(self, phase: int, boards: Indices, payoffs: Floats) -> Choices:
+        """His best choices on some boards, if these are their matrices."""
         safety = None
         if self.prefer:
             safety = matrices(self.contest, self.prefer.flat, phase, boards, self.engine)

@@ -23,30 +23,45 @@ class Slots:
         self.whole = not contest.parts
         self._parts = contest.parts or (Part(range(boards), range(phases)),)
         self._worths = [ending.worth for ending in contest.endings]
-        # Two more parts have no phases: the boards that never occur, and the endings.
+
+        # By board or ending, its part. Two more parts have no phases: the boards that never occur,
+        # and the endings.
         self.part = np.repeat(len(self._parts) + np.arange(2), [boards, len(self._worths)])
-        self.phases = [np.unique(np.asarray(part.phases, np.int64)) for part in self._parts]
-        blank = np.zeros(phases, dtype=np.uint32)
-        columns, lines, length = [blank], [], phases
-        for number, (part, own) in enumerate(zip(self._parts, self.phases, strict=True)):
+        for number, part in enumerate(self._parts):
             self.part[np.asarray(part.boards, np.int64)] = number
-            named, low = np.array([*part.entry, own[0], own[-1]]), min([*part.entry, own[0]])
-            line = np.zeros(named.max() - low + 1, dtype=np.uint32)
-            line[own - low] = np.arange(len(own))
-            line[named[:-2] - low] = own.searchsorted([*part.entry.values()])
-            columns.append(line)
-            lines.append(length - low)
-            length += len(line)
+
+        # By part: its phases, how many they are, and where they start in `listed`.
+        self.phases = [np.unique(np.asarray(part.phases, np.int64)) for part in self._parts]
         self.phases += [np.zeros(0, np.int64)] * 2
-        self.columns = np.concatenate([*columns, blank])
-        self.line = np.array([*lines, 0, 0])[self.part]
         self.sizes = np.array([len(own) for own in self.phases])
-        self.listed = np.concatenate(self.phases)  # every part's phases, from its `starts`
         self.starts = np.cumsum(self.sizes) - self.sizes
-        taken = np.append(self.sizes[:-1], 1)[self.part]
-        self.first = np.cumsum(np.append(0, taken))
+        self.listed = np.concatenate(self.phases)
+
+        # By board or ending: where its line of `columns` would have phase 0, and its first slot.
+        self.columns, lines = self._lines()
+        self.line = np.array([*lines, 0, 0])[self.part]
+        slots_taken = np.append(self.sizes[:-1], 1)[self.part]
+        self.first = np.cumsum(np.append(0, slots_taken))
         self.count = int(self.first[boards])  # of positions
         self.length = int(self.first[-1] + self.sizes.max())
+
+    def _lines(self) -> tuple[NDArray[np.uint32], list[int]]:
+        """Every part's line of columns, between two blank ones, and each line's place for phase 0.
+
+        A line spans only the phases that its part names.
+        """
+        blank = np.zeros(self.shape[1], dtype=np.uint32)
+        lines, origins, length = [blank], [], len(blank)
+        for part, own in zip(self._parts, self.phases, strict=False):
+            entries = np.array([*part.entry], dtype=np.int64)
+            low, high = entries.min(initial=own[0]), entries.max(initial=own[-1])
+            line = np.zeros(high - low + 1, dtype=np.uint32)
+            line[own - low] = np.arange(len(own))
+            line[entries - low] = own.searchsorted([*part.entry.values()])
+            lines.append(line)
+            origins.append(length - low)
+            length += len(line)
+        return np.concatenate([*lines, blank]), origins
 
     def of(self, boards: Indices | int, phases: Indices | int) -> Indices:
         """The slots that play takes up. `boards` may be endings, as in `Contest.after`."""
@@ -64,8 +79,11 @@ class Slots:
 
     def by_part(self, boards: Indices) -> Iterator[tuple[int, Indices]]:
         """Some boards, split by their parts. Those that never occur are left out."""
-        for group in groups(self.part[boards]) if len(boards) else ():
-            if self.sizes[part := int(self.part[boards[group[0]]])]:
+        if not len(boards):
+            return
+        for group in groups(self.part[boards]):
+            part = int(self.part[boards[group[0]]])
+            if self.sizes[part]:
                 yield part, boards[group]
 
     def by_phase(self, boards: Indices) -> list[tuple[int, Indices]]:
@@ -88,9 +106,10 @@ class Slots:
         if values.shape != self.shape:
             raise ValueError("these values are for another contest.")
         flat = self.blank()
-        flat[: self.count] = (
-            values.ravel() if self.whole else values[self.positions(np.arange(self.count))]
-        )
+        if self.whole:
+            flat[: self.count] = values.ravel()
+        else:
+            flat[: self.count] = values[self.positions(np.arange(self.count))]
         return flat
 
     def table(self, flat: NDArray[Any], missing: float, entries: bool = False) -> NDArray[Any]:
@@ -107,6 +126,7 @@ class Slots:
 
 @per_contest
 def slots(contest: Contest) -> Slots:
+    """The layout of a contest's positions."""
     return Slots(contest)
 
 
@@ -119,6 +139,7 @@ class Valued:
 
     @cached_property
     def flat(self) -> Floats:
+        """The values by slot."""
         return slots(self.contest).flat(self.stored)
 
     @cached_property
@@ -128,10 +149,13 @@ class Valued:
 
     @property
     def score(self) -> float:
+        """YOU's score at the start."""
         return self.value(self.contest.start)
 
     def value(self, position: Position) -> float:
+        """YOU's score at one position."""
         return float(self.values_at(*position))
 
     def values_at(self, boards: Indices | int, phases: Indices | int) -> Floats:
+        """YOU's scores at many positions."""
         return self.flat[slots(self.contest).of(boards, phases)]

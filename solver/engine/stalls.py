@@ -19,7 +19,7 @@ from solver.engine.strategy import Choices, Strategy, joint
 from solver.kernels.tolerances import CERTAIN
 
 _AHEAD = 1e-8  # a lead over endless play that is more than rounding
-_BONUSES = (1e-8, 1e-6, 1e-4)  # for a cell that makes progress, tried until one is enough
+_BONUSES = (0.0, 1e-8, 1e-6, 1e-4)  # for a cell that makes progress, tried until one is enough
 
 Chooser: TypeAlias = Callable[[int, Indices, Floats], Choices]
 """Given a phase, boards and their matrices: what one side plays."""
@@ -38,7 +38,7 @@ def discounted(contest: Contest, leak: float) -> Discounted:
     counts, places = np.diff(pool.starts), pool.starts[1:][leaks]
     outcomes = Outcomes(
         np.cumsum([0, *(counts + leaks)], dtype=np.int32),
-        np.insert(pool.chance * (1 - leak * leaks.repeat(counts)), places, leak),
+        np.insert(pool.chance * np.where(leaks, 1 - leak, 1.0).repeat(counts), places, leak),
         np.insert(pool.event, places, contest.after.shape[1]),
         np.insert(pool.phase, places, 0),
     )
@@ -55,55 +55,84 @@ def discounted(contest: Contest, leak: float) -> Discounted:
 def with_progress(
     strategy: Strategy, values: Floats, choose: Chooser, against: Strategy | None = None
 ) -> Strategy:
-    """Best play by `values`, changed where it is ahead and could be stalled for ever: by the
-    strategy `against`, or else by any."""
-    contest, side, where = strategy.contest, strategy.side, slots(strategy.contest)
-    sign, unit = -1 if side else 1, scale(contest)
-    stalling = np.array([stalling_cells(contest)[turn.cells].any() for turn in contest.turns])
-    trapped = sign * (values - contest.endless.worth) > _AHEAD * unit
-    trapped[where.count :] = False
-    trapped[: where.count] &= stalling[where.positions(np.arange(where.count))[1]]
-    changes: dict[int, dict[int, Choices]] = {}
+    """Best play by `values`, changed wherever it is ahead and could be stalled for ever.
 
-    def release(phase: int, boards: Indices, bonus: float) -> Indices:
-        """Free the positions where he gets out, or gains, whatever the other does."""
-        turn, own = contest.turns[phase], where.of(boards, phase)
-        leaves = _leaves(contest, phase, boards, trapped)
-        if bonus:
-            payoffs = reference_matrices(contest, values, phase, boards)
-            chosen = choose(phase, boards, payoffs + sign * bonus * unit * leaves)
-        else:
-            chosen = strategy.choices(phase, boards)
-        if against:
-            his = against.choices(phase, boards)
-            played = joint(turn, his, chosen) if side else joint(turn, chosen, his)
-            free = (played * leaves).any(axis=(1, 2))
-        else:
-            met = chosen.answers() if turn.sees is side else chosen.mixes[:, None, :]
-            out = (met * (leaves if side else leaves.transpose(0, 2, 1))).sum(axis=2) > 0
-            if not out.all():
-                payoffs = reference_matrices(contest, values, phase, boards)
-                got = (met * (payoffs if side else payoffs.transpose(0, 2, 1))).sum(axis=2)
-                out |= sign * (got - values[own, None]) > _AHEAD * unit
-            free = out.all(axis=1)
-        trapped[own[free]] = False
-        for row in np.flatnonzero(free) if bonus else ():
-            found = Choices(chosen.mixes[row], chosen.replies[row])
-            changes.setdefault(phase, {})[int(boards[row])] = found
-        return boards[free]
-
+    The staller plays the strategy `against`, if that is given, and else anything.
+    """
+    contest, where = strategy.contest, slots(strategy.contest)
+    traps = _Traps(strategy, values, choose, against)
     tried = np.zeros(contest.boards, dtype=int)  # by board, the passes in a row that freed nothing
     while True:
-        boards, phases = where.positions(np.flatnonzero(trapped))
-        if not (tried[boards] <= len(_BONUSES)).any():
-            return _Amended(contest, side, strategy, changes) if changes else strategy
+        boards, phases = where.positions(np.flatnonzero(traps.trapped))
+        hopeful = tried[boards] < len(_BONUSES)
+        if not hopeful.any():
+            break
+        boards, phases = boards[hopeful], phases[hopeful]
         tries = tried[boards]
         tried += 1
         for phase, attempt in np.unique(np.column_stack([phases, tries]), axis=0).tolist():
             own = boards[(phases == phase) & (tries == attempt)]
             for some in batches(own, contest.turns[phase].cells.size):
-                if attempt <= len(_BONUSES):
-                    tried[release(phase, some, (0, *_BONUSES)[attempt])] = 0
+                tried[traps.release(phase, some, _BONUSES[attempt])] = 0
+    if not traps.changes:
+        return strategy
+    return _Amended(contest, strategy.side, strategy, traps.changes)
+
+
+class _Traps:
+    """The positions where a side is ahead of endless play, and not yet sure to get out of it."""
+
+    def __init__(
+        self, strategy: Strategy, values: Floats, choose: Chooser, against: Strategy | None
+    ) -> None:
+        self._usual, self._values, self._choose, self._against = strategy, values, choose, against
+        contest, where = strategy.contest, slots(strategy.contest)
+        self._sign = 1 if strategy.side is Side.YOU else -1
+        stalling = np.array([stalling_cells(contest)[turn.cells].any() for turn in contest.turns])
+        self.trapped = self._sign * (values - contest.endless.worth) > _AHEAD * scale(contest)
+        self.trapped[where.count :] = False
+        self.trapped[: where.count] &= stalling[where.positions(np.arange(where.count))[1]]
+        self.changes: dict[int, dict[int, Choices]] = {}  # by phase and board
+
+    def release(self, phase: int, boards: Indices, bonus: float) -> Indices:
+        """Free the positions where he gets out, given a bonus for doing so. Gives their boards."""
+        contest = self._usual.contest
+        leaves = _leaves(contest, phase, boards, self.trapped)
+        if bonus:
+            payoffs = reference_matrices(contest, self._values, phase, boards)
+            payoffs += np.where(leaves, self._sign * bonus * scale(contest), 0.0)
+            chosen = self._choose(phase, boards, payoffs)
+        else:
+            chosen = self._usual.choices(phase, boards)
+        free = self._gets_out(phase, boards, chosen, leaves)
+        self.trapped[slots(contest).of(boards[free], phase)] = False
+        if bonus:
+            for row in np.flatnonzero(free):
+                changed = Choices(chosen.mixes[row], chosen.replies[row])
+                self.changes.setdefault(phase, {})[int(boards[row])] = changed
+        return boards[free]
+
+    def _gets_out(self, phase: int, boards: Indices, chosen: Choices, leaves: Bools) -> Bools:
+        """By board: whether these choices may leave the trap, or else gain, whatever he meets."""
+        contest, side = self._usual.contest, self._usual.side
+        turn = contest.turns[phase]
+        if self._against:
+            his = self._against.choices(phase, boards)
+            played = joint(turn, chosen, his) if side is Side.YOU else joint(turn, his, chosen)
+            return np.asarray((played * leaves).any(axis=(1, 2)))
+        mixes = chosen.answers() if turn.sees is side else chosen.mixes[:, None, :]
+
+        def against_each(figures: Floats | Bools) -> Floats:
+            """[board, the other's move]: the mean of a figure that is [board, row, column]."""
+            turned = figures.transpose(0, 2, 1) if side is Side.YOU else figures
+            return np.asarray((mixes * turned).sum(axis=2))
+
+        out = against_each(leaves) > 0
+        if not out.all():
+            got = against_each(reference_matrices(contest, self._values, phase, boards))
+            due = self._values[slots(contest).of(boards, phase), None]
+            out |= self._sign * (got - due) > _AHEAD * scale(contest)
+        return np.asarray(out.all(axis=1))
 
 
 def _leaves(contest: Contest, phase: int, boards: Indices, trapped: Bools) -> Bools:
@@ -122,6 +151,8 @@ def _leaves(contest: Contest, phase: int, boards: Indices, trapped: Bools) -> Bo
 
 @dataclass(eq=False)
 class _Amended(Strategy):
+    """A strategy, with other choices at a few positions."""
+
     contest: Contest
     side: Side
     usual: Strategy
@@ -131,7 +162,7 @@ class _Amended(Strategy):
         mixes, replies = self.usual.choices(phase, boards)
         found = Choices(mixes.copy(), replies.copy())
         changes = self.changes.get(phase, {})
-        for row, board in enumerate(boards.tolist() if changes else ()):
+        for row, board in enumerate(boards.tolist()):
             if board in changes:
                 found.mixes[row], found.replies[row] = changes[board]
         return found

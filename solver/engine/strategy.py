@@ -25,10 +25,12 @@ class Choices(NamedTuple):
 
     @classmethod
     def blind(cls, mixes: Floats, others: int) -> Choices:
+        """Mixes that he plays whichever of the other's options he sees."""
         return cls(mixes, np.full((len(mixes), others), BLIND, dtype=np.int64))
 
     @classmethod
     def joined(cls, parts: Sequence[Choices]) -> Choices:
+        """The choices on several batches of boards, as one."""
         return parts[0] if len(parts) == 1 else cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     def answers(self) -> Floats:
@@ -41,8 +43,20 @@ class Choices(NamedTuple):
 
 
 def _answered(mixes: Floats, replies: Indices) -> Floats:
+    """His chances: the reply for certain, or the mix where the reply is BLIND."""
     replies = replies[..., None]
     return np.where(replies == BLIND, mixes, replies == np.arange(mixes.shape[-1]))
+
+
+def facing(side: Side, payoffs: Floats) -> Floats:
+    """A matrix, or a stack, as one side has it: his own moves are the rows, and more is better."""
+    return payoffs if side is Side.YOU else -payoffs.swapaxes(-1, -2)
+
+
+def surely(moves: Indices, options: int) -> Floats:
+    """[n, option]: single moves, written as mixes."""
+    mixes: Floats = (moves[:, None] == np.arange(options)).astype(float)
+    return mixes
 
 
 def joint(turn: Turn, you: Choices, foe: Choices, slip: float = 0.0) -> Floats:
@@ -109,7 +123,7 @@ class FixedStrategy(Strategy):
 
 
 class _Widened(Strategy):
-    """He answers blindly a move that his own contest did not have."""
+    """Play from a contest with fewer moves. He answers blindly a move that it did not have."""
 
     def __init__(self, narrow: Strategy, contest: Contest) -> None:
         if not _fits(narrow.contest, contest):
@@ -139,6 +153,7 @@ def places_of(moves: Indices, options: Indices) -> Indices:
 
 
 def _fits(narrow: Contest, wide: Contest) -> bool:
+    """Whether one contest has the positions of another, and no move that the other lacks."""
     return (narrow.boards, narrow.phases) == (wide.boards, wide.phases) and all(
         set(part.options(side).tolist()) <= set(whole.options(side).tolist())
         for part, whole in zip(narrow.turns, wide.turns, strict=True)

@@ -36,7 +36,7 @@ def totals_from(amounts: Floats, stays: Stays, boards: Indices) -> Floats:
 
 
 def _solve(amounts: Floats, steps: Stays, boards: Indices) -> Floats:
-    """One small linear system for each board."""
+    """Solve x = amounts + (what the steps carry from x), as a small system for each board."""
     ranked = np.argsort(boards, kind="stable")
     first = boards[ranked].searchsorted(boards)  # a board's first place, in sorted order
     slot = np.argsort(ranked) - first
@@ -57,6 +57,7 @@ def _solve(amounts: Floats, steps: Stays, boards: Indices) -> Floats:
 
 
 def _solve_sparse(amounts: Floats, steps: Stays) -> Floats:
+    """`_solve`, as one sparse system, for boards with very many positions."""
     from scipy.sparse import csc_matrix, identity
     from scipy.sparse.linalg import spsolve
 

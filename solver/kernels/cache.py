@@ -1,65 +1,107 @@
-"""Where machine code is kept: a folder for each state of the kernels, numba and Python."""
+"""Numba's own cache of machine code, kept from going stale and from being read when damaged.
+
+Numba notices a change to a kernel's own file, but not to the files that it calls into. So it is
+shown the kernel as coming from a folder that is named after all of those. Numba also trusts
+whatever it finds in its cache, so a checksum of its files is kept in that folder.
+"""
 
 import hashlib
+import inspect
 import os
 import shutil
-import sys
 import time
-from contextlib import suppress
-from functools import cache
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+from types import FunctionType
+from typing import Any
 
-_SOURCES = Path(__file__).parent  # a kernel calls nothing outside
-_STALE_SECONDS = 30 * 86400
+from platformdirs import user_cache_path
 
-
-@cache
-def sources(package: Path) -> str:
-    """A digest of one folder's kernels."""
-    texts = (source.read_bytes() for source in sorted(package.glob("*.py")))
-    return hashlib.sha256(b"".join(texts)).hexdigest()
+_KEPT_SECONDS = 30 * 86400  # for other versions of a kernel, which another install may be using
 
 
-@cache
-def folder() -> Path:
-    from importlib.metadata import version
-
-    from platformdirs import user_cache_path
-
-    digest = hashlib.sha256(f"{version('numba')} {sys.version} {sources(_SOURCES)}".encode())
-    chosen = os.environ.get("NUMBA_CACHE_DIR")
-    home = Path(chosen, "sizeup") if chosen else user_cache_path("sizeup", appauthor=False)
-    return home / digest.hexdigest()[:16]
+def home() -> Path:
+    """The folder that holds the cache."""
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("sizeup", appauthor=False))
 
 
-@cache
-def is_complete() -> bool:
-    """Whether an earlier run compiled every kernel. To ask counts as a use of the folder."""
+def in_use() -> bool:
+    """Whether an earlier run has compiled anything."""
     with suppress(OSError):
-        os.utime(folder())
-    return os.path.exists(folder() / "complete")
+        return any(home().glob("sizeup-*/checksum"))
+    return False
 
 
-@cache
-def lost_before() -> float:
-    """The seconds that earlier runs spent on kernels without machine code."""
-    with suppress(OSError, ValueError):
-        return float((folder() / "lost").read_text(encoding="ascii"))
-    return 0.0
+class Entry:
+    """The cache's files for one version of one kernel. OSError means that it cannot be used."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self._kernel = f"sizeup-{function.__name__}"
+        self._folder = home() / f"{self._kernel}-{_version(function)}"
+        self._source = self._folder / "kernel.py"
+        self._checksum = self._folder / "checksum"
+
+    def locked(self) -> AbstractContextManager[object]:
+        """Keep other processes from the entry."""
+        from filelock import FileLock
+
+        self._folder.mkdir(parents=True, exist_ok=True)
+        return FileLock(self._folder / "lock")
+
+    def function(self) -> Callable[..., Any]:
+        """The kernel, as if its source were in this entry's folder."""
+        if not self._source.exists():
+            shutil.copyfile(inspect.getfile(self._function), self._source)
+        code = self._function.__code__.replace(co_filename=str(self._source))
+        return FunctionType(code, self._function.__globals__, argdefs=self._function.__defaults__)
+
+    def is_sealed(self) -> bool:
+        """Whether a compile has been finished here."""
+        return self._checksum.exists()
+
+    def is_sound(self) -> bool:
+        """Whether the machine code is just as it was when it was sealed."""
+        return self.is_sealed() and self._checksum.read_bytes() == self._digest()
+
+    def seal(self) -> None:
+        """Record the checksum of the machine code."""
+        with suppress(OSError):  # the next run then compiles again
+            self._checksum.write_bytes(self._digest())
+
+    def clear(self) -> None:
+        """Delete the machine code, and any month-old versions of the same kernel."""
+        for file in (self._checksum, self._source, *self._code_files()):
+            file.unlink(missing_ok=True)
+        for other in home().glob(f"{self._kernel}-*"):
+            ours = other.name.startswith(self._folder.name)
+            if not ours and other.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                shutil.rmtree(other, ignore_errors=True)
+
+    def _code_files(self) -> list[Path]:
+        """Numba's files: inside the folder, or with NUMBA_CACHE_DIR in one named after it."""
+        return sorted(home().glob(f"{self._folder.name}*/**/*.nb[ic]"))
+
+    def _digest(self) -> bytes:
+        return hashlib.sha256(b"".join(file.read_bytes() for file in self._code_files())).digest()
 
 
-def record_lost(seconds: float) -> None:
-    """Of two runs that end at once, one may go uncounted, which only puts off the compile."""
-    lost_before.cache_clear()
-    with suppress(OSError):
-        folder().mkdir(parents=True, exist_ok=True)
-        (folder() / "lost").write_text(f"{lost_before() + seconds:.3f}", encoding="ascii")
+def _version(function: Callable[..., Any]) -> str:
+    """A digest of a kernel's module and of those in its package that it draws on, however remotely.
 
-
-def mark_complete() -> None:
-    """This also clears away the folders that have gone unused for a month."""
-    with suppress(OSError):
-        (folder() / "complete").touch()
-        for other in folder().parent.glob("[0-9a-f]" * 16):
-            if other.stat().st_mtime < time.time() - _STALE_SECONDS:
-                shutil.rmtree(other)
+    Constants are compiled in, and do not say where they come from, so their values count too.
+    """
+    package = function.__module__.partition(".")[0] + "."
+    digest = hashlib.sha256()
+    modules: list[Any] = [inspect.getmodule(function)]
+    for module in modules:  # it grows as more are found
+        digest.update(Path(module.__file__).read_bytes())
+        for name, value in vars(module).items():
+            if isinstance(value, int | float | tuple):
+                digest.update(f"{name} = {value!r}".encode())
+                continue
+            owner = inspect.getmodule(getattr(value, "function", value))  # a Kernel wraps one
+            if owner and owner not in modules and owner.__name__.startswith(package):
+                modules.append(owner)
+    return digest.hexdigest()[:16]

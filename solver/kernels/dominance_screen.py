@@ -25,7 +25,10 @@ def screen(
     room: Floats,
     work: Workspace,
 ) -> None:
-    """Fill `dominated` and `unsure`. `room` is two matrices and `work`, each a column wider."""
+    """Fill `dominated` and `unsure`. Both are [matrix, k], for the row `rows[k]`.
+
+    `room` holds two matrices. They and `work` must be a column wider than the stack's.
+    """
     for place in range(len(stack)):
         for k in range(len(rows)):
             verdict = _verdict(stack[place], rows[k], level, better, room[0], room[1], work)
@@ -43,27 +46,23 @@ def _verdict(
     tilted: Floats,
     work: Workspace,
 ) -> int:
+    """Whether a row is _DOMINATED or _UNDOMINATED, or _UNSURE if floats cannot settle it."""
     height, width = matrix.shape
-    for i in range(height):
-        gains = False
-        for j in range(width):
-            edge = matrix[i, j] - matrix[row, j]
-            if edge < -level:
-                break
-            gains |= edge > better
-        else:
-            if gains:
-                return _DOMINATED
+    for rival in range(height):
+        if _dominates(matrix[rival], matrix[row], level, better):
+            return _DOMINATED
 
+    # Keep the rows that gain anywhere, as their edges over this one, with a last column of zeros.
     rivals, top = 0, 0.0
     for i in range(height):
         best = 0.0
         for j in range(width):
             edge = edges[rivals, j] = matrix[i, j] - matrix[row, j]
-            best = edge if edge > best else best
+            best = max(best, edge)
         edges[rivals, width] = 0.0
-        rivals += best > level
-        top = best if best > top else top
+        if best > level:
+            rivals += 1
+        top = max(top, best)
     if top <= better:
         return _UNDOMINATED
     for j in range(width):
@@ -90,8 +89,19 @@ def _verdict(
             for k in range(work.counts[ROWS]):
                 i = work.moves[ROWS, k]
                 gain += work.mixes[ROWS, i] * edges[i, j]
-            worst = gain if gain < worst else worst
-            best = gain if gain > best else best
+            worst, best = min(worst, gain), max(best, gain)
         if worst >= -level:
             return _DOMINATED if best > better else _UNDOMINATED
     return _UNSURE
+
+
+@inlined
+def _dominates(rival: Floats, own: Floats, level: float, better: float) -> bool:
+    """Whether one row's payoffs are never worse than another's, and somewhere better."""
+    gains = False
+    for column in range(len(own)):
+        edge = rival[column] - own[column]
+        if edge < -level:
+            return False
+        gains |= edge > better
+    return gains

@@ -11,7 +11,7 @@ It reads only the sub-game's rows and columns, so a caller can compute cells as 
         # the columns likewise. Both lists only grow, so fill just their new ends.
         status = step(matrix, rows, columns, work)
     if status == STUCK:               # rare
-        # Fill the whole matrix, and call `dense.solve_dense`.
+        # Call `include_all`, and go round again if that added any move.
 
 A start that is a saddle point is SOLVED in one step. SOLVED means certified against every move:
 `work.result` holds the VALUE and the GAP, and `work.mixes` an optimal mix for each side (not yet
@@ -23,7 +23,7 @@ import numpy as np
 
 from payoffs.contest.contest import Floats
 from solver.kernels.compiler import inlined
-from solver.kernels.simplex import AFRESH, CARRY_ON, LARGE, PRECISELY, solve_subgame
+from solver.kernels.subgame import AFRESH, CARRY_ON, LARGE, PRECISELY, solve_subgame
 from solver.kernels.tolerances import EPSILON, allowed_gap
 from solver.kernels.workspace import COLUMNS, GAP, ROWS, VALUE, Workspace
 
@@ -55,6 +55,18 @@ def include(side: int, move: int, work: Workspace) -> bool:
 
 
 @inlined
+def include_all(rows: int, columns: int, work: Workspace) -> bool:
+    """Make the sub-game the whole matrix. False if it was so already."""
+    if work.counts[ROWS] == rows and work.counts[COLUMNS] == columns:
+        return False
+    for row in range(rows):
+        include(ROWS, row, work)
+    for column in range(columns):
+        include(COLUMNS, column, work)
+    return True
+
+
+@inlined
 def step(matrix: Floats, rows: int, columns: int, work: Workspace) -> int:
     """Solve the sub-game and try its mixes against every move: SOLVED, GROWN or STUCK."""
     height, width = work.counts[ROWS], work.counts[COLUMNS]
@@ -71,7 +83,7 @@ def step(matrix: Floats, rows: int, columns: int, work: Workspace) -> int:
 
     for how in range(AFRESH if large else CARRY_ON, PRECISELY + 1):
         centre = solve_subgame(matrix, low, high, how, work)
-        row, column = best_replies(matrix, rows, columns, centre, work)
+        row, column = score_moves(matrix, rows, columns, centre, work)
         row_gain, column_gain = work.scores[ROWS, row], work.scores[COLUMNS, column]
         gap = row_gain + column_gain
         work.result[VALUE] = centre + (row_gain - column_gain) / 2 + 0.0
@@ -88,7 +100,7 @@ def step(matrix: Floats, rows: int, columns: int, work: Workspace) -> int:
 
 
 @inlined
-def best_replies(
+def score_moves(
     matrix: Floats, rows: int, columns: int, centre: float, work: Workspace
 ) -> tuple[int, int]:
     """Score every move against the other side's mix, and return each side's first best.
@@ -117,6 +129,7 @@ def best_replies(
 
 @inlined
 def _first_best(scores: Floats, count: int) -> int:
+    """The place of the highest of the first `count` scores."""
     best, top = 0, scores[0]
     for move in range(count):
         if scores[move] > top:

@@ -1,4 +1,4 @@
-"""Compiled: the values of a run's phases under fixed play, from linear equations.
+"""The values of a run's phases under fixed play, from linear equations.
 
 Row `k` of a system is for the run's step `k`. It gives that phase's value as a share of each
 hub's, and then a constant. So only the hubs need elimination, however long the cycles are.
@@ -10,7 +10,16 @@ import numpy as np
 
 from payoffs.contest.contest import Floats
 from solver.kernels.compiler import inlined
-from solver.kernels.packed import Ahead, Longs, slot_after
+from solver.kernels.packed import (
+    FIRST_RUN,
+    FIRST_SLOT,
+    FIRST_STEP,
+    PART,
+    Ahead,
+    Longs,
+    Packed,
+    slot_after,
+)
 
 
 class Run(NamedTuple):
@@ -24,7 +33,24 @@ class Run(NamedTuple):
 
 
 @inlined
+def runs_of(board: int, tables: Packed) -> tuple[int, int]:
+    """The numbers of a board's runs, as a range's start and stop."""
+    part = tables.homes[board, PART]
+    return tables.parts[part, FIRST_RUN], tables.parts[part + 1, FIRST_RUN]
+
+
+@inlined
+def run_on(board: int, number: int, tables: Packed) -> Run:
+    """One of a board's runs."""
+    part = tables.homes[board, PART]
+    step_of = tables.step_of[tables.parts[part, FIRST_STEP] : tables.parts[part + 1, FIRST_STEP]]
+    start, hub, end = tables.runs[number]
+    return Run(start, hub, end, np.int64(tables.homes[board, FIRST_SLOT]), step_of)
+
+
+@inlined
 def clear(system: Floats, run: Run) -> None:
+    """Set a run's equations to 0."""
     for row in range(run.end - run.start):
         for column in range(run.end - run.hub + 1):
             system[row, column] = 0.0
@@ -65,7 +91,7 @@ def eliminate(system: Floats, run: Run) -> None:
                     hubs[row, column] += factor * hubs[pivot, column]
     for row in range(run.end - run.start - 1, -1, -1):
         hub, total = row - (run.hub - run.start), system[row, size]
-        for column in range(hub + 1 if hub >= 0 else 0, size):
+        for column in range(max(hub + 1, 0), size):
             if system[row, column] != 0:
                 total += system[row, column] * hubs[column, size]
         system[row, size] = total * system[row, hub] if hub >= 0 else total

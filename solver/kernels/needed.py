@@ -1,4 +1,4 @@
-"""Compiled: the moves that YOU cannot do without, unless he mixes.
+"""The moves that YOU cannot do without, unless he mixes.
 
 Two good moves show that neither is needed, and one reply shows that a move is not good. The last
 board's proofs are tried first, so few cells are worked out.
@@ -9,6 +9,8 @@ from typing import NamedTuple
 from payoffs.contest.contest import Bools, Floats
 from solver.kernels.compiler import compiled, inlined
 from solver.kernels.packed import Ahead, Longs, Packed, Unsigned, expected, look_ahead
+
+_ANY = -1  # in place of a column: YOU does not see it, and must be safe against all
 
 
 class Bar(NamedTuple):
@@ -33,26 +35,42 @@ def find_needed(
     ahead: Ahead,
     proofs: Longs,
 ) -> None:
-    """Set `needed[board, row]` where the other rows of one phase's `table` are not good enough."""
+    """Set `needed[board, row]` where the other rows of one phase's `table` are not good enough.
+
+    `proofs` is scratch, of two numbers for each row and each column.
+    """
     height, width = table.shape
-    for place in range(len(boards)):
-        look_ahead(boards[place], tables, ahead)
+    threats, pairs = proofs[:height, 0], proofs[height:]
+    for place, board in enumerate(boards):
+        look_ahead(board, tables, ahead)
         bar = Bar(worths[place], threshold, ahead, values)
         for column in range(width if sees else 1):
-            pair, good = proofs[column if sees else height], 0
-            one, other = pair[0], pair[1]
-            for turn in range(-2, height):
-                row = turn if turn >= 0 else one if turn == -2 else other
-                if (turn > -2 and row == one) or (turn > -1 and row == other):
-                    continue
-                if _good(table[row, column], bar) if sees else _safe(table[row], proofs[row], bar):
-                    pair[good], good = row, good + 1
-                    if good == 2:
-                        break
+            good = _two_good_rows(table, column if sees else _ANY, pairs[column], threats, bar)
             if good == 1:
-                needed[place, pair[0]] = True
-            for row in range(0 if good else height):
-                needed[place, row] = True
+                needed[place, pairs[column, 0]] = True
+            elif good == 0:
+                for row in range(height):
+                    needed[place, row] = True
+
+
+@inlined
+def _two_good_rows(table: Unsigned, column: int, pair: Longs, threats: Longs, bar: Bar) -> int:
+    """How many rows are good against a column, up to two. They replace the last board's `pair`."""
+    one, other, good = pair[0], pair[1], 0
+    for turn in range(-2, len(table)):  # the last board's two come first, and then the rest
+        if turn == -2:
+            row = one
+        elif turn == -1 and other != one:
+            row = other
+        elif turn >= 0 and turn != one and turn != other:
+            row = turn
+        else:
+            continue
+        if _safe(table, row, threats, bar) if column == _ANY else _good(table[row, column], bar):
+            pair[good], good = row, good + 1
+            if good == 2:
+                break
+    return good
 
 
 @inlined
@@ -61,11 +79,12 @@ def _good(cell: int, bar: Bar) -> bool:
 
 
 @inlined
-def _safe(line: Unsigned, threat: Longs, bar: Bar) -> bool:
-    """Whether a move is good against every reply."""
-    for turn in range(-1, len(line)):
-        reply = turn if turn >= 0 else threat[0]
-        if not _good(line[reply], bar):
-            threat[0] = reply
+def _safe(table: Unsigned, row: int, threats: Longs, bar: Bar) -> bool:
+    """Whether a row is good against every column. The one that last refuted it is tried first."""
+    if not _good(table[row, threats[row]], bar):
+        return False
+    for column in range(table.shape[1]):
+        if not _good(table[row, column], bar):
+            threats[row] = column
             return False
     return True

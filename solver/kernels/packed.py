@@ -25,7 +25,7 @@ FIRST_STEP, FIRST_RUN = range(2)
 
 
 class Pool(NamedTuple):
-    """`Contest.outcomes`."""
+    """`Contest.outcomes`. A cell owns the outcomes from `starts[cell]` to `starts[cell + 1]`."""
 
     starts: Unsigned
     chance: Floats
@@ -42,21 +42,22 @@ class Packed(NamedTuple):
     """
 
     pool: Pool
-    after: Unsigned
+    after: Unsigned  # [board, event]: a board or an ending
     homes: Unsigned  # [board or ending, FIRST_SLOT ... PART]
     columns: Unsigned  # [LINE + phase]: its slot, counted from FIRST_SLOT
     cells: Unsigned  # every phase's table, row by row
     phases: Longs  # [phase, FIRST_CELL ... FIRST_MOVE]
     parts: Longs  # [part, FIRST_STEP or FIRST_RUN], and one more row for the ends
     steps: Longs  # [step, PHASE or COLUMN]
-    step_of: Longs  # [FIRST_STEP + column]
-    runs: Longs
+    step_of: Longs  # [FIRST_STEP + column]: the step that solves it
+    runs: Longs  # [run]: its first step, its first hub, and the step after its last
     allowed: float  # the residual at which a board is settled
     patience: float  # infinite if play could go on for ever
     endless: float  # and what that is worth
 
     @property
     def moves(self) -> int:
+        """How many moves there are, over both sides of all phases."""
         return int(self.phases[:, HEIGHT : WIDTH + 1].sum())
 
     def system(self) -> Floats:
@@ -71,15 +72,17 @@ class Ahead(NamedTuple):
     pool: Pool
     columns: Unsigned
     first: Unsigned  # [event]: the FIRST_SLOT there
-    line: Unsigned
+    line: Unsigned  # [event]: the LINE there
 
 
 def ahead_room(tables: Packed) -> Ahead:
+    """Room for `look_ahead` to write in."""
     return Ahead(tables.pool, tables.columns, *np.zeros((2, tables.after.shape[1]), np.uint32))
 
 
 @inlined
 def look_ahead(board: int, tables: Packed, ahead: Ahead) -> None:
+    """Point `ahead` at the boards that follow this one."""
     after = tables.after[board]
     for event in range(len(after)):
         home = tables.homes[after[event]]
@@ -88,6 +91,7 @@ def look_ahead(board: int, tables: Packed, ahead: Ahead) -> None:
 
 @inlined
 def slot_after(outcome: int, ahead: Ahead) -> int:
+    """The slot of the position, or ending, that an outcome leads to."""
     event = ahead.pool.event[outcome]
     slot: int = ahead.first[event] + ahead.columns[ahead.line[event] + ahead.pool.phase[outcome]]
     return slot
@@ -95,6 +99,7 @@ def slot_after(outcome: int, ahead: Ahead) -> int:
 
 @inlined
 def expected(cell: int, ahead: Ahead, values: Floats) -> float:
+    """YOU's expected score in a cell, if slots are worth `values`."""
     pool, total = ahead.pool, 0.0
     for outcome in range(pool.starts[cell], pool.starts[cell + np.uint32(1)]):
         total += pool.chance[outcome] * values[slot_after(outcome, ahead)]

@@ -1,72 +1,150 @@
-"""Solve the sub-game in a workspace. The answer is unchecked: see `oracle`."""
+"""The simplex method, primal and dual, on a condensed tableau.
 
-from payoffs.contest.contest import Floats
+Row 0 of the tableau holds the objective, which is maximised, and column 0 holds the constants.
+Every other row and column has a label, of the caller's choosing, that names its variable. A pivot
+swaps two labels.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from payoffs.contest.contest import Floats, Ints
 from solver.kernels.compiler import inlined
-from solver.kernels.tableau import add_column, add_row, nudge, optimise
-from solver.kernels.tolerances import DUST
-from solver.kernels.workspace import BASE, COLUMNS, RATE, ROWS, Workspace
+from solver.kernels.double_double import add, invert, multiply
+from solver.kernels.workspace import COLUMNS, ROWS
 
-# How to solve it: carry on from the last tableau, start afresh, or start afresh in double-double.
-CARRY_ON, AFRESH, PRECISELY = range(3)
+_PIVOTS_PER_PLACE = 10  # any more, and it is going round in circles
 
-LARGE = 24  # moves a side; past this, one tableau of the whole game is quicker than growing one
-_HEADROOM = 16  # a tableau is scaled to carry on until the sub-game's range grows half this much
+
+class Tableau(NamedTuple):
+    """Only the corner `[:height, :width]` is in use."""
+
+    cells: Floats
+    labels: Ints  # [ROWS or COLUMNS, place]
+    height: int
+    width: int
+    lows: Floats  # the cells' low-order digits; used only if the pivots are `precise`
+    squares: Floats  # [column], scratch; used only for the `steepest_edge`
+
+
+class Pivoting(NamedTuple):
+    """How pivots are chosen and carried out."""
+
+    least_gain: float  # a smaller rate of gain is taken for rounding error
+    least_pivot: float
+    overshoot: float  # by which a limit may be passed, for the sake of a larger pivot
+    steepest_edge: bool  # or else the highest rate of gain, which is Dantzig's rule
+    precise: bool  # in double-double arithmetic
 
 
 @inlined
-def solve_subgame(matrix: Floats, low: float, high: float, how: int, work: Workspace) -> float:
-    """Write the sub-game's mixes into `work.mixes`, and return roughly its value.
+def optimise(tableau: Tableau, side: int, how: Pivoting) -> None:
+    """Pivot until nothing more is gained, or it goes round in circles. The caller checks which.
 
-    Its payoffs lie from `low` to `high`.
+    With a `side` of COLUMNS this is the primal simplex, which takes in columns that gain. With
+    ROWS it is the dual, which is the same turned over, and mends rows whose limits are broken.
     """
-    table, labels, scale, built = work.grids[0], work.labels, work.scale, work.built
-    if how != CARRY_ON or not built[ROWS] or not (high - low) * scale[RATE] < 0.5:
-        built[ROWS] = built[COLUMNS] = 0
-        table[0, 0] = 0.0
-        scale[BASE] = low
-        scale[RATE] = 1.0 / ((high - low) * (_HEADROOM if how == CARRY_ON else 1) + 1e-300)
-    if how == PRECISELY:
-        for i in range(work.counts[ROWS] + 1):
-            for j in range(work.counts[COLUMNS] + 1):
-                work.grids[1, i, j] = 0.0
-
-    base, rate = scale[BASE], scale[RATE]
-    large = work.counts[ROWS] > LARGE and work.counts[COLUMNS] > LARGE
-    for stage in range(3 if large else 2):  # the rows again, to mend what the nudge let slip
-        side = stage % 2
-        for k in range(built[side], work.counts[side]):
-            move, height, width = work.moves[side, k], built[ROWS] + 1, built[COLUMNS] + 1
-            if side == ROWS:
-                add_row(table, labels, height, width, matrix[move], base, rate)
-            else:
-                add_column(table, labels, height, width, matrix[:, move], base, rate)
-            labels[side, k + 1] = ~move if side == ROWS else move
-            built[side] = k + 1
-        height, width = built[ROWS] + 1, built[COLUMNS] + 1
-        if large and stage:
-            nudge(table, labels, height, width, 1.0 if stage == 1 else -1.0)
-        optimise(height, width, side, large, how == PRECISELY, work)
-    _read_mixes(table, work)
-    return float(base + (1.0 / table[0, 0] - 1.0) / rate)
+    turned, sign = tableau.cells[:, :], 1.0
+    height, width = tableau.height, tableau.width
+    if side == ROWS:
+        turned, sign = tableau.cells.T, -1.0
+        height, width = width, height
+    for _ in range(_PIVOTS_PER_PLACE * (height + width)):
+        if how.steepest_edge and side == COLUMNS:
+            entering = _steepest_edge(tableau, how.least_gain)
+        else:
+            entering = _highest_rate(turned, width, how.least_gain)
+        if not entering:
+            return
+        leaving = _first_to_bind(turned, height, entering, sign, how)
+        if not leaving:
+            return
+        if turned[leaving, 0] < 0:
+            turned[leaving, 0] = 0.0
+        row, column = (entering, leaving) if side == ROWS else (leaving, entering)
+        if how.precise:
+            _pivot_precisely(tableau, row, column)
+        else:
+            _pivot(tableau, row, column)
+        labels = tableau.labels
+        labels[ROWS, row], labels[COLUMNS, column] = labels[COLUMNS, column], labels[ROWS, row]
 
 
 @inlined
-def _read_mixes(table: Floats, work: Workspace) -> None:
-    mixes, labels = work.mixes, work.labels
-    row_total = column_total = 0.0
-    for i in range(1, work.counts[ROWS] + 1):
-        if labels[ROWS, i] < 0:
-            mixes[ROWS, ~labels[ROWS, i]] = 0.0
-        else:
-            weight = mixes[COLUMNS, labels[ROWS, i]] = table[i, 0] if table[i, 0] > DUST else 0.0
-            column_total += weight
-    for j in range(1, work.counts[COLUMNS] + 1):
-        if labels[COLUMNS, j] >= 0:
-            mixes[COLUMNS, labels[COLUMNS, j]] = 0.0
-        else:
-            weight = mixes[ROWS, ~labels[COLUMNS, j]] = table[0, j] if table[0, j] > DUST else 0.0
-            row_total += weight
-    for k in range(work.counts[ROWS]):
-        mixes[ROWS, work.moves[ROWS, k]] /= row_total
-    for k in range(work.counts[COLUMNS]):
-        mixes[COLUMNS, work.moves[COLUMNS, k]] /= column_total
+def _highest_rate(cells: Floats, width: int, least_gain: float) -> int:
+    """The column that gains most for each unit of its variable, or 0 if none gains."""
+    entering, lowest = 0, -least_gain
+    for column in range(1, width):
+        if cells[0, column] < lowest:
+            entering, lowest = column, cells[0, column]
+    return entering
+
+
+@inlined
+def _steepest_edge(tableau: Tableau, least_gain: float) -> int:
+    """The column that gains most for the distance moved, or 0. It takes far fewer pivots."""
+    cells, squares = tableau.cells, tableau.squares
+    for j in range(tableau.width - 1):
+        squares[j] = 1.0
+    for i in range(tableau.height):
+        for j in range(tableau.width - 1):
+            squares[j] += cells[i, j + 1] * cells[i, j + 1]
+    entering, steepest = 0, 0.0
+    for j in range(1, tableau.width):
+        slope = cells[0, j] * cells[0, j] / squares[j - 1]
+        if cells[0, j] < -least_gain and slope > steepest:
+            entering, steepest = j, slope
+    return entering
+
+
+@inlined
+def _first_to_bind(cells: Floats, height: int, entering: int, sign: float, how: Pivoting) -> int:
+    """Harris's ratio test: of the rows that all but bind first, that with the largest pivot.
+
+    Gives 0 if none binds.
+    """
+    limit = np.inf
+    for row in range(1, height):
+        pivot = sign * cells[row, entering]
+        if pivot > how.least_pivot:
+            limit = min(limit, (max(cells[row, 0], 0.0) + how.overshoot) / pivot)
+    leaving, largest = 0, how.least_pivot
+    for row in range(1, height):
+        pivot = sign * cells[row, entering]
+        if pivot > largest and cells[row, 0] <= limit * pivot:
+            leaving, largest = row, pivot
+    return leaving
+
+
+@inlined
+def _pivot(tableau: Tableau, row: int, column: int) -> None:
+    """Swap the variables of a row and a column."""
+    cells = tableau.cells
+    inverse = 1.0 / cells[row, column]
+    cells[row, column] = 1.0
+    for j in range(tableau.width):
+        cells[row, j] *= inverse
+    for i in range(tableau.height):
+        factor = cells[i, column]
+        if i != row and factor != 0:
+            for j in range(tableau.width):
+                cells[i, j] -= factor * cells[row, j]
+            cells[i, column] = -factor * inverse
+
+
+@inlined
+def _pivot_precisely(tableau: Tableau, row: int, column: int) -> None:
+    """`_pivot`, in double-double arithmetic."""
+    cells, lows = tableau.cells, tableau.lows
+    inverse, inverse_low = invert(cells[row, column], lows[row, column])
+    cells[row, column], lows[row, column] = 1.0, 0.0
+    for j in range(tableau.width):
+        cells[row, j], lows[row, j] = multiply(cells[row, j], lows[row, j], inverse, inverse_low)
+    for i in range(tableau.height):
+        if i != row:
+            factor, factor_low = -cells[i, column], -lows[i, column]
+            cells[i, column] = lows[i, column] = 0.0
+            for j in range(tableau.width):
+                change, change_low = multiply(cells[row, j], lows[row, j], factor, factor_low)
+                cells[i, j], lows[i, j] = add(cells[i, j], lows[i, j], change, change_low)

@@ -14,6 +14,8 @@ from payoffs.contest.contest import Floats, Ints
 ROWS, COLUMNS = range(2)
 VALUE, GAP = range(2)
 BASE, RATE = range(2)
+WORST, MEAN = range(2)
+TABLEAU, LOW_DIGITS, TILTED = range(3)
 
 
 class Workspace(NamedTuple):
@@ -27,7 +29,8 @@ class Workspace(NamedTuple):
     labels: Ints  # [side, place]: which variable each row and column of the tableau stands for
     built: Ints  # [side]: how many of the sub-game's moves the tableau holds
     scale: Floats  # the tableau holds 1 + (payoff - scale[BASE]) * scale[RATE]
-    grids: Floats  # the tableau, its low-order digits, and the tie rule's tilted matrix
+    grids: Floats  # [TABLEAU, its LOW_DIGITS, or the tie rule's TILTED matrix; row; column]
+    merits: Floats  # [WORST or MEAN, side, move]: what the tie rule judges it by
 
 
 def workspace(rows: int, columns: int) -> Workspace:
@@ -43,4 +46,5 @@ def workspace(rows: int, columns: int) -> Workspace:
         built=np.zeros(2, dtype=np.int32),
         scale=np.zeros(2),
         grids=np.zeros((3, rows + 1, columns + 1)),
+        merits=np.zeros((2, 2, longest)),
     )

@@ -22,6 +22,7 @@ class MatrixSolution:
 
 
 def tie_slack(payoffs: Floats, solution: MatrixSolution) -> float:
+    """How far short of the value a move may fall, and still count as optimal."""
     size = _size_in_play(payoffs, solution.row_mix, solution.column_mix)
     return slack_for(float(np.ptp(payoffs)), size)
 
@@ -60,4 +61,5 @@ def swept(weights: Floats) -> Floats:
 
 
 def _size_in_play(payoffs: Floats, row_mix: Floats, column_mix: Floats) -> float:
+    """The expected size of the payoff, whatever its sign."""
     return float(row_mix @ np.abs(payoffs) @ column_mix)

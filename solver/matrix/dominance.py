@@ -16,15 +16,13 @@ from numpy.typing import ArrayLike
 
 from payoffs.contest.contest import Bools, Floats, Ints
 from payoffs.text.errors import SizeupError
-from solver.kernels.compiler import uncompiled
+from solver.kernels.compiler import as_python, prepare
 from solver.kernels.dominance_screen import screen
-from solver.kernels.tolerances import TRADE_OFFS
+from solver.kernels.tolerances import ROUNDING, TOLERANCE, TRADE_OFFS
 from solver.kernels.workspace import workspace
 from solver.matrix.certificate import Engine, MatrixSolution
 from solver.matrix.fast import optimal_mixes
 from solver.matrix.highs import solve_by_fractions, solve_by_highs
-from solver.matrix.margins import Margins, margins
-from solver.matrix.warm_up import prepare
 from solver.matrix.zero_sum import checked, uses_kernels
 
 _Solver: TypeAlias = Callable[[Floats], MatrixSolution]
@@ -47,6 +45,13 @@ class Round(NamedTuple):
     columns: Mapping[int, Dominance]
 
 
+class _Margins(NamedTuple):
+    """How much one move must beat another by, to dominate it."""
+
+    level: float  # a loss no larger than this is no loss
+    better: float  # a gain must be larger than this
+
+
 def dominance(
     payoffs: ArrayLike, row: int, *, engine: Engine = "fast", scale: float | None = None
 ) -> Dominance:
@@ -57,7 +62,7 @@ def dominance(
     """
     matrix = checked(payoffs, most_moves=inf)
     _check_rows([row], len(matrix))
-    return _judge(matrix, row, margins(np.abs(matrix).max(), scale), _solver(engine))
+    return _judge(matrix, row, _margins(np.abs(matrix).max(), scale), _solver(engine))
 
 
 def iterated(
@@ -67,9 +72,10 @@ def iterated(
     if kind not in ("strict", "weak"):
         raise SizeupError(f"unknown kind of dominance {kind!r}. Choose from strict or weak.")
     matrix = checked(payoffs)
-    judge = partial(_judge, margin=margins(np.abs(matrix).max()), solve=_solver(engine))
+    judge = partial(_judge, margin=_margins(np.abs(matrix).max()), solve=_solver(engine))
 
     def struck(side: Floats, own: list[int], other: list[int]) -> dict[int, Dominance]:
+        """The dominated rows of one side's matrix, among the moves that are left."""
         left = side[np.ix_(own, other)]
         found = {move: judge(left, place) for place, move in enumerate(own)}
         return {
@@ -97,18 +103,28 @@ def dominated_rows(stack: Floats, rows: Sequence[int] | Ints, *, engine: Engine 
     if stack.ndim != 3 or 0 in stack.shape[1:] or not size < inf:
         raise SizeupError("a stack of matrices needs three axes and a number in every cell.")
     _check_rows(rows, stack.shape[1])
-    margin, solve = margins(size, scale=1.0), _solver(engine)
+    margin, solve = _margins(size, scale=1.0), _solver(engine)
     dominated = np.zeros((len(stack), len(rows)), dtype=bool)
     unsure = np.ones_like(dominated)
     if uses_kernels(engine) and prepare(_JUDGING_SECONDS * dominated.size):
         height, width = stack.shape[1], stack.shape[2] + 1
         room = np.empty((2, height, width)), workspace(height, width)
         screen(stack, np.array(rows, dtype=np.int32), *margin, dominated, unsure, *room)
-    with uncompiled() if engine == "fast" else nullcontext():
+    with as_python() if uses_kernels(engine) else nullcontext():
         for place, k in np.argwhere(unsure):
             edges = stack[place] - stack[place, rows[k]]
             dominated[place, k] = _weakly_better(edges, margin, solve) is not None
     return dominated
+
+
+def _margins(size: float, scale: float | None = None) -> _Margins:
+    """1e-12 and 1e-9 of the `scale`, or rounding error at the payoffs' `size` if that is more.
+
+    The scale is 1 unless given, or unless all the payoffs are tiny.
+    """
+    scale = min(1.0, 1e3 * size) if scale is None else scale
+    level = max(1e-3 * TOLERANCE * scale, ROUNDING * size)
+    return _Margins(float(level), float(max(TOLERANCE * scale, 4 * level)))
 
 
 def _check_rows(rows: Sequence[int] | Ints, count: int) -> None:
@@ -118,12 +134,14 @@ def _check_rows(rows: Sequence[int] | Ints, count: int) -> None:
 
 
 def _solver(engine: Engine) -> _Solver:
+    """The engine's way to find optimal mixes, with no tie rule."""
     if not uses_kernels(engine):
         return solve_by_highs
     return lambda payoffs: optimal_mixes(payoffs) or solve_by_highs(payoffs)
 
 
-def _judge(matrix: Floats, row: int, margin: Margins, solve: _Solver) -> Dominance:
+def _judge(matrix: Floats, row: int, margin: _Margins, solve: _Solver) -> Dominance:
+    """How a row is dominated. One that is not weakly dominated needs no strict test."""
     edges = matrix - matrix[row]
     weak = _weakly_better(edges, margin, solve)
     if weak is None:
@@ -132,7 +150,7 @@ def _judge(matrix: Floats, row: int, margin: Margins, solve: _Solver) -> Dominan
     return Dominance("weak", weak) if strict is None else Dominance("strict", strict)
 
 
-def _strictly_better(edges: Floats, margin: Margins, solve: _Solver) -> Floats | None:
+def _strictly_better(edges: Floats, margin: _Margins, solve: _Solver) -> Floats | None:
     """A mix that gains against every column. `edges` is the payoffs less the judged row's."""
     if edges.max(axis=0).min() <= margin.better:
         return None
@@ -145,7 +163,7 @@ def _strictly_better(edges: Floats, margin: Margins, solve: _Solver) -> Floats |
     return None
 
 
-def _weakly_better(edges: Floats, margin: Margins, solve: _Solver) -> Floats | None:
+def _weakly_better(edges: Floats, margin: _Margins, solve: _Solver) -> Floats | None:
     """Of the mixes that never lose, the one that gains most, if it gains enough anywhere."""
     worst, best = edges.min(axis=1), edges.max(axis=1)
     if (singles := (worst >= -margin.level) & (best > margin.better)).any():
@@ -187,10 +205,12 @@ def _safest_mix(payoffs: Floats, needed: float, solve: _Solver) -> Floats | None
 
 
 def _lowest(scores: Floats) -> np.ndarray[tuple[int, ...], np.dtype[np.intp]]:
+    """The places of a batch of the lowest scores."""
     return np.argpartition(scores, min(_BATCH, len(scores) - 1))[:_BATCH]
 
 
 def _best_single(edges: Floats, among: Bools) -> Floats:
+    """Of some rows, the one that gains most on average, as a mix."""
     best = np.where(among, edges.mean(axis=1), -inf).argmax()
     return _spread(np.ones(1), [best], len(edges))
 

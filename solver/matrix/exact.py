@@ -1,51 +1,44 @@
 """Solve a matrix in exact fractions, for the answer that a textbook would give."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from fractions import Fraction
-from typing import TypeAlias
+
+import numpy as np
 
 from solver.matrix.certificate import Engine
 from solver.matrix.rational import ExactSolution as ExactSolution
 from solver.matrix.rational import Rationals, as_fractions, solve_in_fractions
+from solver.matrix.tie_rule import Numbers, preferred_mix
 from solver.matrix.zero_sum import checked, solve_matrix
-
-_Mix: TypeAlias = tuple[Fraction, ...]
-_TILT = Fraction(1, 2**20)
 
 
 def solve_exactly(payoffs: Rationals, *, engine: Engine = "fast") -> ExactSolution:
-    """The value and best play by the tie rule. The engine only suggests where to start."""
+    """The value and best play by the tie rule. The engine only suggests where to start.
+
+    >>> solve_exactly([[3, -1], [-2, 1]]).value
+    Fraction(1, 7)
+    """
     guess = solve_matrix(checked(payoffs), engine=engine)
-    rows = as_fractions(payoffs)
-    value, row_mix, column_mix = solve_in_fractions(rows, guess.row_mix, guess.column_mix)
-    columns = [[-payoff for payoff in column] for column in zip(*rows, strict=True)]
+    fractions = as_fractions(payoffs)
+    value, row_mix, column_mix = solve_in_fractions(fractions, guess.row_mix, guess.column_mix)
+    gains, rows, columns = np.array(fractions) - value, np.array(row_mix), np.array(column_mix)
     return ExactSolution(
-        value,
-        _preferred_mix(rows, value, row_mix, column_mix),
-        _preferred_mix(columns, -value, column_mix, row_mix),
+        value, _by_tie_rule(gains, rows, columns), _by_tie_rule(-gains.T, columns, rows)
     )
 
 
-def _preferred_mix(rows: list[list[Fraction]], value: Fraction, mix: _Mix, foe_mix: _Mix) -> _Mix:
-    """The tie rule for the rows, given an optimal mix for each side."""
-    moves = range(len(rows))
-    if singles := [move for move in moves if min(rows[move]) == value]:
-        best = max(singles, key=lambda move: sum(rows[move]))
-        return tuple(Fraction(move == best) for move in moves)
-    # Only moves that lose nothing to the foe's mix can take part, and of twins only the first.
-    firsts = sorted({rows.index(row) for row in rows if _expected(row, foe_mix) == value})
-    replies = list(zip(*(rows[move] for move in firsts), strict=True))
-    guess, tilt = [mix[move] for move in firsts], _TILT
+def _by_tie_rule(gains: Numbers, mix: Numbers, foe_mix: Numbers) -> tuple[Fraction, ...]:
+    """The rows' play, given a matrix less its value and any optimal mix for each side."""
+
+    def solve(tilted: Numbers, guess: Numbers) -> Numbers:
+        return np.array(solve_in_fractions(tilted, guess, foe_mix).row_mix)
+
+    return tuple(map(Fraction, preferred_mix(gains, mix, foe_mix, 0, _tilts(), solve)))
+
+
+def _tilts() -> Iterator[Fraction]:
+    """Ever smaller tilts. With no rounding, a small enough one always serves."""
+    tilt = Fraction(1, 2**20)
     while True:
-        bonuses = {move: tilt * sum(rows[move]) for move in firsts}
-        tilted = [[payoff + bonuses[move] for payoff in rows[move]] for move in firsts]
-        found = solve_in_fractions(tilted, guess, foe_mix).row_mix
-        if all(_expected(reply, found) >= value for reply in replies):
-            chances = dict(zip(firsts, found, strict=True))
-            return tuple(chances.get(move, Fraction(0)) for move in moves)
+        yield tilt
         tilt *= tilt
-
-
-def _expected(payoffs: Sequence[Fraction], mix: _Mix) -> Fraction:
-    pairs = zip(payoffs, mix, strict=True)
-    return sum((payoff * chance for payoff, chance in pairs if chance), Fraction(0))

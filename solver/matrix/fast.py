@@ -1,31 +1,28 @@
 """The matrix kernels, as Python calls them. None means that no certified answer was found."""
 
 import threading
-from collections.abc import Callable
-from functools import cache
-from typing import TypeAlias
 
 import numpy as np
 
 from payoffs.contest.contest import Floats
-from solver.kernels.compiler import direct, mode
+from solver.kernels.compiler import mode, prepare
 from solver.kernels.dense import solve_dense
-from solver.kernels.one_matrix import solve_and_choose
+from solver.kernels.tie_rule import solve_and_choose
 from solver.kernels.workspace import COLUMNS, ROWS, Workspace, workspace
 from solver.matrix.certificate import MatrixSolution
-from solver.matrix.warm_up import prepare
 
-_KEPT = 128  # moves a side: each thread keeps one workspace this large
+_KEPT = 128  # moves a side
 _PIVOT_SECONDS = 1e-6  # for each cell, as Python
-_Ready: TypeAlias = tuple[Callable[..., tuple[float, float]], Workspace]
 
 
-class _Thread(threading.local):
-    work: Workspace | None = None
-    ready: _Ready | None = None  # once there is machine code
+class _Kept(threading.local):
+    """Each thread keeps one workspace, since making one takes longer than most solves."""
+
+    def __init__(self) -> None:
+        self.work = workspace(_KEPT, _KEPT)
 
 
-_threads = _Thread()
+_kept = _Kept()
 
 
 def optimal_mixes(payoffs: Floats) -> MatrixSolution | None:
@@ -39,38 +36,24 @@ def optimal_mixes(payoffs: Floats) -> MatrixSolution | None:
 
 
 def solve_by_kernel(payoffs: Floats) -> MatrixSolution | None:
-    """The value, with the tie rule's mixes. The payoffs must be shaped as by `zero_sum.checked`."""
+    """The value, with the tie rule's mixes. The payoffs must be as `zero_sum.shaped` gives them."""
     rows, columns = payoffs.shape
-    row_mix, column_mix = np.empty(rows), np.empty(columns)
-    ready = _threads.ready if rows <= _KEPT >= columns and mode.machine_code else None
-    kernel, work = ready or _get_ready(rows, columns)
-    value, gap = kernel(payoffs, row_mix, column_mix, work)
-    return MatrixSolution(value, row_mix, column_mix, gap) if gap >= 0 else None
+    mixes = np.empty(rows + columns)
+    value, gap = solve_and_choose(payoffs, rows, columns, mixes, _room(rows, columns))
+    if not gap >= 0:
+        return None
+    return MatrixSolution(float(value), mixes[:rows], mixes[rows:], float(gap))
 
 
-def _get_ready(rows: int, columns: int) -> _Ready:
-    work = _room(rows, columns)
-    if not mode.machine_code:
-        return solve_and_choose, work
-    ready = _entry(), work
-    if work is _threads.work:
-        _threads.ready = ready
-    return ready
-
-
-@cache
-def _entry() -> Callable[..., tuple[float, float]]:
-    return direct(solve_and_choose, np.eye(2), np.ones(2), np.ones(2), workspace(2, 2))
+def python_seconds(rows: int, columns: int) -> float:
+    """About how long a matrix of this size takes without machine code."""
+    return _PIVOT_SECONDS * rows * columns * min(rows, columns)
 
 
 def _room(rows: int, columns: int) -> Workspace:
+    """Get ready to solve a matrix of this size, and give a workspace for it."""
     if not mode.machine_code:
-        prepare(uncompiled_seconds(rows, columns))
+        prepare(python_seconds(rows, columns))
     if rows > _KEPT or columns > _KEPT:
         return workspace(rows, columns)
-    work = _threads.work = _threads.work or workspace(_KEPT, _KEPT)
-    return work
-
-
-def uncompiled_seconds(rows: int, columns: int) -> float:
-    return _PIVOT_SECONDS * rows * columns * min(rows, columns)
+    return _kept.work

@@ -6,8 +6,9 @@ import numpy as np
 
 from payoffs.contest.contest import Floats
 from solver.kernels.tolerances import TILTS
-from solver.matrix.certificate import MatrixSolution, certify, is_sharp, swept
+from solver.matrix.certificate import MatrixSolution, certify, is_sharp, swept, tie_slack
 from solver.matrix.rational import solve_in_fractions
+from solver.matrix.tie_rule import preferred_mix
 
 
 def solve_by_highs(payoffs: Floats) -> MatrixSolution:
@@ -28,39 +29,26 @@ def solve_by_fractions(payoffs: Floats, *guesses: Floats) -> MatrixSolution:
     return replace(solution, value=float(exact.value))
 
 
-def preferred_mix(payoffs: Floats, value: float, slack: float, mix: Floats, foe: Floats) -> Floats:
-    """The tie rule for the rows, given an optimal `mix` and an optimal one of the `foe`'s.
+def break_ties(payoffs: Floats, found: MatrixSolution) -> MatrixSolution:
+    """The same solution with the tie rule's mixes, unless those fail the certificate."""
 
-    `slack` is how far short of the value still counts as optimal. For the columns, pass -M.T and
-    -value.
-    """
-    gains = payoffs - value
-    means = gains.mean(axis=1)
-    optimal = gains.min(axis=1) >= -slack
-    if optimal.any():
-        return _single(int(np.argmax(optimal & (means >= means[optimal].max() - slack))), len(mix))
-    # A move that loses to the foe's mix is out, even if a small share of it would cost little.
-    sound = np.flatnonzero((gains @ foe >= -slack) | (mix > 0))
-    distinct = sound[np.unique(gains[sound], axis=0, return_index=True)[1]]  # the first of twins
-    for tilt in TILTS:
-        tilted = np.zeros(len(mix))
-        tilted[distinct] = solve_by_highs((gains + tilt * means[:, None])[distinct]).row_mix
-        if (tilted @ gains).min() >= -slack:
-            return tilted
-    return mix
+    def solve(tilted: Floats, _guess: Floats) -> Floats:
+        return solve_by_highs(tilted).row_mix
 
-
-def _single(move: int, count: int) -> Floats:
-    mix = np.zeros(count)
-    mix[move] = 1.0
-    return mix
+    gains, slack = payoffs - found.value, tie_slack(payoffs, found)
+    row_mix = preferred_mix(gains, found.row_mix, found.column_mix, slack, TILTS, solve)
+    column_mix = preferred_mix(-gains.T, found.column_mix, found.row_mix, slack, TILTS, solve)
+    return certify(payoffs, row_mix, column_mix, found.value) or found
 
 
 def _saddle_point(payoffs: Floats) -> MatrixSolution | None:
+    """The solution in single moves, if there is one."""
     row, column = int(payoffs.min(axis=1).argmax()), int(payoffs.max(axis=0).argmin())
     if payoffs[row].min() < payoffs[:, column].max():
         return None
-    return certify(payoffs, _single(row, payoffs.shape[0]), _single(column, payoffs.shape[1]))
+    row_mix, column_mix = np.zeros(payoffs.shape[0]), np.zeros(payoffs.shape[1])
+    row_mix[row] = column_mix[column] = 1.0
+    return certify(payoffs, row_mix, column_mix)
 
 
 def _linear_program(payoffs: Floats) -> list[Floats]:

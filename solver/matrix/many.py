@@ -1,33 +1,24 @@
 """Solve many matrices in one call, on all cores."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, overload
+from typing import overload
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from payoffs.contest.contest import Floats
-from payoffs.text.errors import SizeupError
+from payoffs.text.errors import SizeupError, within
 from solver.cores import in_threads
-from solver.kernels.one_matrix import solve_stack
+from solver.kernels.compiler import prepare
+from solver.kernels.tie_rule import solve_stack
 from solver.kernels.workspace import GAP, VALUE, workspace
 from solver.matrix.certificate import Engine, MatrixSolution
-from solver.matrix.fast import uncompiled_seconds
-from solver.matrix.warm_up import prepare
+from solver.matrix.fast import python_seconds
 from solver.matrix.zero_sum import shaped, solve_matrix, uses_kernels
 
 _SHARE = 200_000  # cells that are worth handing to a thread
-
-
-class _Job(NamedTuple):
-    """Some matrices of one shape."""
-
-    places: Sequence[int]
-    row_mixes: Floats
-    column_mixes: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +27,8 @@ class MatrixSolutions(Sequence[MatrixSolution]):
 
     values: Floats
     gaps: Floats = field(repr=False)
-    _jobs: Sequence[_Job] = field(repr=False)
-    _owners: NDArray[Any] = field(repr=False)  # each matrix's job
+    _heights: Sequence[int] = field(repr=False)
+    _mixes: Sequence[Floats] = field(repr=False)  # the rows' mix, and then the columns'
 
     def __len__(self) -> int:
         return len(self.values)
@@ -49,9 +40,10 @@ class MatrixSolutions(Sequence[MatrixSolution]):
     def __getitem__(self, n: int | slice) -> MatrixSolution | list[MatrixSolution]:
         if isinstance(n, slice):
             return [self[k] for k in range(len(self))[n]]
-        places, rows, columns = self._jobs[self._owners[n]]
-        own = bisect_left(places, n % len(self))
-        return MatrixSolution(float(self.values[n]), rows[own], columns[own], float(self.gaps[n]))
+        mixes, rows = self._mixes[n], self._heights[n]
+        return MatrixSolution(
+            float(self.values[n]), mixes[:rows], mixes[rows:], float(self.gaps[n])
+        )
 
 
 def solve_matrices(
@@ -62,59 +54,42 @@ def solve_matrices(
     >>> solve_matrices([[[1, 0], [0, 1]], [[3], [2]]]).values.tolist()
     [0.5, 3.0]
     """
-    games, alike = _by_shape(matrices)
-    jobs = [
-        _Job(some, np.empty((len(some), height)), np.empty((len(some), width)))
-        for (height, width), places in alike.items()
-        for step in [1 + _SHARE // (height * width)]
-        for some in (places[first : first + step] for first in range(0, len(places), step))
-    ]
-    results, owners = np.full((len(games), 2), np.nan), np.empty(len(games), dtype=int)
-    seconds = sum(len(places) * uncompiled_seconds(*shape) for shape, places in alike.items())
-    fast = uses_kernels(engine)
-
-    def solve(number: int) -> None:
-        places, rows, columns = jobs[number]
-        own = slice(places[0], places[-1] + 1) if isinstance(places, range) else np.array(places)
-        owners[own], found = number, np.empty((len(places), 2))
-        if fast:
-            shape = rows.shape[1], columns.shape[1]
-            if isinstance(games, np.ndarray):
-                stack = games[own]
-            else:
-                stack = np.concatenate([games[n] for n in places]).reshape(-1, *shape)
-            solve_stack(stack, rows, columns, found, workspace(*shape))
-            results[own] = found
-
-    in_threads(solve, range(len(jobs)), fast and prepare(seconds))
-    solutions = MatrixSolutions(results[:, VALUE], results[:, GAP], jobs, owners)
-    for n in np.flatnonzero(np.isnan(results[:, GAP])).tolist():  # not certified, or not numbers
-        try:
-            one = solve_matrix(games[n], engine=engine)
-        except SizeupError as mistake:
-            raise _in_matrix(n, mistake) from None
-        results[n], kept = (one.value, one.gap), solutions[n]
-        kept.row_mix[:], kept.column_mix[:] = one.row_mix, one.column_mix
-    return solutions
-
-
-def _by_shape(
-    matrices: Iterable[ArrayLike] | Floats,
-) -> tuple[Floats | list[Floats], Mapping[tuple[int, ...], Sequence[int]]]:
-    stacked = isinstance(matrices, np.ndarray) and matrices.dtype == float
+    if not np.iterable(matrices):
+        raise SizeupError("give a list of matrices, or one array with three axes.")
     games: list[Floats] = []
-    alike: dict[tuple[int, ...], list[int]] = defaultdict(list)
     try:
-        for n, matrix in enumerate(matrices):
-            games.append(game := shaped(matrix))
-            if stacked:  # the first speaks for them all
-                stack = np.require(matrices, float, ["C", "W", "A"])
-                return stack, {game.shape: range(len(stack))}
-            alike[game.shape].append(n)
+        for matrix in matrices:
+            games.append(shaped(matrix))
     except SizeupError as mistake:
-        raise _in_matrix(len(games), mistake) from None
-    return games, alike
+        raise SizeupError(f"matrix {len(games) + 1}: ", mistake.message) from None
+    results, mixes = np.full((len(games), 2), np.nan), [np.zeros(0)] * len(games)
+    if uses_kernels(engine):
+        _solve_by_kernel(games, results, mixes)
+    for n in np.flatnonzero(np.isnan(results[:, GAP])).tolist():  # not certified, or not numbers
+        with within(f"matrix {n + 1}"):
+            one = solve_matrix(games[n], engine=engine)
+        results[n], mixes[n] = (one.value, one.gap), np.append(one.row_mix, one.column_mix)
+    return MatrixSolutions(results[:, VALUE], results[:, GAP], list(map(len, games)), mixes)
 
 
-def _in_matrix(n: int, mistake: SizeupError) -> SizeupError:
-    return SizeupError(f"matrix {n + 1}: {mistake.flagged}")
+def _solve_by_kernel(games: list[Floats], results: Floats, mixes: list[Floats]) -> None:
+    """Fill in each game's value, gap and mixes. A thread takes a stack of games of one shape."""
+    by_shape = defaultdict(list)
+    for n, game in enumerate(games):
+        by_shape[game.shape].append(n)
+    jobs = []
+    for (rows, columns), places in by_shape.items():
+        step = 1 + _SHARE // (rows * columns)
+        jobs += [places[first : first + step] for first in range(0, len(places), step)]
+
+    def solve(places: list[int]) -> None:
+        rows, columns = games[places[0]].shape
+        stack = np.concatenate([games[n] for n in places]).reshape(-1, rows, columns)
+        chosen, found = np.empty((len(places), rows + columns)), np.empty((len(places), 2))
+        solve_stack(stack, chosen, found, workspace(rows, columns))
+        results[places] = found
+        for n, own in zip(places, chosen, strict=True):
+            mixes[n] = own
+
+    seconds = sum(len(places) * python_seconds(*shape) for shape, places in by_shape.items())
+    in_threads(solve, jobs, share=prepare(seconds))

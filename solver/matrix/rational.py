@@ -13,12 +13,15 @@ Rationals: TypeAlias = Sequence[Sequence[Fraction | int | float]] | Floats
 
 
 class ExactSolution(NamedTuple):
+    """Best play in one matrix, with no rounding."""
+
     value: Fraction
     row_mix: tuple[Fraction, ...]
     column_mix: tuple[Fraction, ...]
 
 
 def as_fractions(payoffs: Rationals) -> list[list[Fraction]]:
+    """The payoffs as exact fractions, row by row."""
     # An array's own integers would overflow.
     rows = payoffs.tolist() if isinstance(payoffs, np.ndarray) else payoffs
     return [[Fraction(payoff) for payoff in row] for row in rows]
@@ -66,6 +69,7 @@ class _Tableau:
         self.free = list(columns)
 
     def optimise(self) -> None:
+        """Pivot until no column gains."""
         stalled = False
         while gaining := [j for j, cost in enumerate(self.cells[-1][:-1]) if cost < 0]:
             # Bland's rule, which is slow but cannot circle, takes over while nothing is gained.
@@ -86,6 +90,7 @@ class _Tableau:
         )
 
     def _pivot(self, row: int, column: int) -> None:
+        """Pivot without fractions: each division by the last pivot is exact."""
         lead, divisor = self.cells[row], self.divisor
         pivot = lead[column]
         for cells in self.cells:

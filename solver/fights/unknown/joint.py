@@ -1,17 +1,19 @@
 """Join the candidates' contests into the one that YOU sees: see `kernels/unknown/tables`."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from payoffs.contest.contest import Bools, Contest, Floats, Ints, Move, Position, Side
+from payoffs.contest.contest import Bools, Contest, Floats, Ints, Move, Position, Side, Turn
 from payoffs.system.candidates import Sights
 from solver.engine.arrays import batches
 from solver.kernels.packed import Longs, Unsigned
-from solver.kernels.unknown.tables import MIX, NOBODY, REPLY, WAYS, Joint
+from solver.kernels.unknown.tables import FITS, MIX, NOBODY, REPLY, WAYS, Joint
 
-Readings = tuple[int, ...]
+Readings: TypeAlias = tuple[int, ...]
+Numbers: TypeAlias = NDArray[np.uint16]
 
 
 class Seat(NamedTuple):
@@ -42,76 +44,114 @@ class _Kind(NamedTuple):
     moves: Ints  # [own move]: its number among all the candidates' moves
     seen: Longs  # [cell, way]: event * readings + the next readings, or -1 if it cannot happen
 
+    def turn(self, readings: Readings) -> Turn:
+        """Their turn in the phase that reads so."""
+        return self.contest.turns[self.phases[readings]]
+
+
+class _Table(NamedTuple):
+    """One kind's table in one phase."""
+
+    legal: Bools  # [column]
+    cells: Unsigned  # [row, column]
+    event: Numbers  # [row, column, way]
+    later: Numbers  # the same: a phase
+
+
+class _Phase(NamedTuple):
+    """A phase of the joint contest. Where one candidate is left, it has no columns or tables."""
+
+    kinds: int  # the set that still fits, with a bit for each
+    readings: Readings
+    columns: list[int]  # the moves that any of them may play
+    tables: list[_Table]  # one for each of the kinds
+
 
 def join(seats: Sequence[Seat]) -> JointLayout:
+    """The one contest that YOU sees, when the foe is any of these."""
     widest = sorted(seats, key=lambda seat: -len(seat.contest.moves[Side.FOE]))
     moves = list(dict.fromkeys(m for seat in widest for m in seat.contest.moves[Side.FOE]))
     readings = list(dict.fromkeys(r for seat in seats for r in _readings(seat.contest)))
     kinds = _kinds(seats, moves, readings)
-    first = readings.index(_readings(seats[0].contest)[seats[0].start.phase])
-    found, tables = _explore(kinds, readings, first)
-    chances = [_by_way(seat, seat.contest.outcomes.chance, 0.0) for seat in seats]
-    first_chance = np.cumsum([0, *map(len, chances)])
+    found = _explore(kinds, readings, _readings(seats[0].contest)[seats[0].start.phase])
 
     # A smaller set comes first, since it never leads to a larger.
-    order = sorted(range(len(found)), key=lambda n: (found[n][0].bit_count(), found[n][0]))
+    order = sorted(range(len(found)), key=lambda n: (found[n].kinds.bit_count(), found[n].kinds))
     renumbered = np.argsort(order).astype(np.uint16)
-    phases, own_phases, cells, steps, columns = [], [], [], [], []
-    slots: list[tuple[int, int, int]] = []
-    able: list[int] = []
-    slot_of = np.zeros((len(order), len(seats)), dtype=np.uint32)
-    edges, cell_count, places = [], 0, 0
-    for phase, n in enumerate(order):
-        (some, reading), (numbers, parts) = found[n], tables[n]
-        members = [kind for bit, kind in enumerate(kinds) if some >> bit & 1]
-        turn = members[0].contest.turns[members[0].phases[readings[reading]]]
-        first_slot, may = len(slots), np.zeros(len(numbers), dtype=np.int64)
-        for place, kind in enumerate(members):
-            for k in kind.members:
-                slot_of[phase, k] = len(slots)
-                slots.append((k, cell_count, first_chance[k]))
-                own_phases.append(kind.phases[readings[reading]])
-            if parts:
-                legal, own, event, later = parts[place]
-                may += legal * sum(1 << k for k in kind.members)
-                cells.append(own.ravel())
-                steps.append(np.stack([event, renumbered[later]], axis=-1).reshape(-1, WAYS, 2))
-                cell_count += own.size
-        fits = sum(1 << k for kind in members for k in kind.members)
-        sees = NOBODY if turn.sees is None else int(turn.sees)
-        shape = len(turn.rows), len(numbers), sees
-        phases.append((fits, *shape, first_slot, len(slots), len(able), places))
-        able += may.tolist()
-        places += (REPLY * len(numbers) if turn.sees is Side.YOU else MIX) * bool(parts)
-        columns.append([moves[number] for number in numbers])
-        edges.append(steps[len(steps) - len(parts) :])
+    chances = [_by_way(seat, seat.contest.outcomes.chance, 0.0) for seat in seats]
+    tables = _Tables(kinds, np.cumsum([0, *map(len, chances)]).tolist(), renumbered)
+    for n in order:
+        tables.add(found[n])
 
-    packed = np.array(phases, dtype=np.int64)
-    _, stage_of = np.unique(packed[:, 0], return_index=True)
-    firsts = np.sort(stage_of)
+    phases, start = np.array(tables.phases, dtype=np.int64), int(renumbered[0])
+    firsts = np.sort(np.unique(phases[:, FITS], return_index=True)[1])
     stages = np.column_stack([firsts, [*firsts[1:], len(order)]]).astype(np.int64)
     boards, after = _boards(seats)
     going = boards < np.array([seat.contest.boards for seat in seats])
     standing = going @ (1 << np.arange(len(seats), dtype=np.int64))
-    start = int(renumbered[0])
-    several = np.bitwise_count(standing[:, None] & packed[firsts, 0]) > 1
+    several = np.bitwise_count(standing[:, None] & phases[firsts, FITS]) > 1
     joint = Joint(
-        after,
-        standing,
-        packed,
-        stages,
-        _occurs(after, stages, edges, several, start),
-        np.array(slots, dtype=np.int64),
-        slot_of,
-        np.array(able, dtype=np.int64),
-        np.concatenate(cells),
-        np.concatenate(steps),
-        np.concatenate(chances),
+        after=after,
+        standing=standing,
+        phases=phases,
+        stages=stages,
+        occurs=_occurs(after, stages, tables.steps, several, start),
+        slots=np.array(tables.slots, dtype=np.int64),
+        slot_of=tables.slot_of,
+        able=np.array(tables.able, dtype=np.int64),
+        cells=np.concatenate(tables.cells),
+        steps=np.concatenate([steps for own in tables.steps for steps in own]),
+        chances=np.concatenate(chances),
     )
-    return JointLayout(joint, start, boards, np.array(own_phases, dtype=np.int32), columns, places)
+    own_phases = np.array(tables.own_phases, dtype=np.int32)
+    columns = [[moves[number] for number in found[n].columns] for n in order]
+    return JointLayout(joint, start, boards, own_phases, columns, tables.places)
+
+
+class _Tables:
+    """The arrays of a Joint that go by phase, as lists that grow a phase at a time."""
+
+    def __init__(self, kinds: list[_Kind], first_chances: list[int], renumbered: Numbers) -> None:
+        self._kinds, self._first_chances, self._renumbered = kinds, first_chances, renumbered
+        self._cell_count = self.places = 0
+        self.phases: list[tuple[int, ...]] = []
+        self.slots: list[tuple[int, int, int]] = []
+        self.slot_of = np.zeros((len(renumbered), len(first_chances) - 1), dtype=np.uint32)
+        self.own_phases: list[int] = []  # [slot]
+        self.able: list[int] = []
+        self.cells: list[Unsigned] = []
+        self.steps: list[list[Numbers]] = []  # [phase][kind]
+
+    def add(self, phase: _Phase) -> None:
+        """Append the next phase."""
+        kinds = [kind for bit, kind in enumerate(self._kinds) if phase.kinds >> bit & 1]
+        first_slot, fits, steps = len(self.slots), 0, []
+        able = np.zeros(len(phase.columns), dtype=np.int64)
+        for place, kind in enumerate(kinds):
+            members = sum(1 << k for k in kind.members)
+            fits |= members
+            for k in kind.members:
+                self.slot_of[len(self.phases), k] = len(self.slots)
+                self.slots.append((k, self._cell_count, self._first_chances[k]))
+                self.own_phases.append(kind.phases[phase.readings])
+            if phase.tables:
+                legal, cells, event, later = phase.tables[place]
+                able[legal] |= members
+                self.cells.append(cells.ravel())
+                steps.append(np.stack([event, self._renumbered[later]], -1).reshape(-1, WAYS, 2))
+                self._cell_count += cells.size
+
+        turn = kinds[0].turn(phase.readings)
+        shape = len(turn.rows), len(phase.columns), NOBODY if turn.sees is None else int(turn.sees)
+        self.phases.append((fits, *shape, first_slot, len(self.slots), len(self.able), self.places))
+        self.able += able.tolist()
+        self.steps.append(steps)
+        if phase.tables:
+            self.places += REPLY * len(phase.columns) if turn.sees is Side.YOU else MIX
 
 
 def _readings(contest: Contest) -> list[Readings]:
+    """What YOU can read off each phase, by which it is matched with another candidate's."""
     gauges = [gauge.readings.tolist() for gauge in contest.phase_gauges.values()]
     return list(zip(*gauges, strict=True)) or [()]
 
@@ -125,6 +165,7 @@ def _by_way(seat: Seat, figures: Floats | Longs, blank: float) -> Floats:
 
 
 def _kinds(seats: Sequence[Seat], moves: list[Move], readings: list[Readings]) -> list[_Kind]:
+    """Group the candidates whose turns look alike."""
     numbers = {each: n for listed in (moves, readings) for n, each in enumerate(listed)}
     kinds: dict[object, _Kind] = {}
     for k, seat in enumerate(seats):
@@ -139,73 +180,70 @@ def _kinds(seats: Sequence[Seat], moves: list[Move], readings: list[Readings]) -
     return list(kinds.values())
 
 
-class _Part(NamedTuple):
-    """One kind's table in one phase."""
+def _explore(kinds: list[_Kind], readings: list[Readings], start: Readings) -> list[_Phase]:
+    """Every phase that can follow the start, which comes first and has every kind."""
+    keys = [(2 ** len(kinds) - 1, start)]
+    numbers = {keys[0]: 0}
 
-    legal: Bools  # [column]
-    cells: Unsigned  # [row, column]
-    event: Ints  # [row, column, way]
-    later: Ints  # the same: a phase
+    def number_of(some: int, reading: int) -> int:
+        key = some, readings[reading]
+        if key not in numbers:
+            numbers[key] = len(keys)
+            keys.append(key)
+        return numbers[key]
 
-
-def _explore(
-    kinds: list[_Kind], readings: list[Readings], first: int
-) -> tuple[list[tuple[int, int]], list[tuple[list[int], list[_Part]]]]:
-    """Each phase as a set of kinds and its readings, with its columns and its kinds' tables."""
-    found = [(2 ** len(kinds) - 1, first)]
-    numbers = {found[0]: 0}
-    tables: list[tuple[list[int], list[_Part]]] = []
-    for phase, (some, reading) in enumerate(found):  # grows as phases are found
-        members = {bit: kind for bit, kind in enumerate(kinds) if some >> bit & 1}
-        if sum(len(kind.members) for kind in members.values()) == 1:
-            tables.append(([], []))
+    found = []
+    for phase, (some, here) in enumerate(keys):  # it grows as phases are found
+        present = {bit: kind for bit, kind in enumerate(kinds) if some >> bit & 1}
+        if sum(len(kind.members) for kind in present.values()) == 1:
+            found.append(_Phase(some, here, [], []))
             continue
-        turns = {b: k.contest.turns[k.phases[readings[reading]]] for b, k in members.items()}
-        own = {bit: members[bit].moves[turn.columns] for bit, turn in turns.items()}
-        columns = np.unique(np.concatenate(list(own.values())))
+        own_moves = {bit: kind.moves[kind.turn(here).columns] for bit, kind in present.items()}
+        columns = np.unique(np.concatenate(list(own_moves.values())))
         cells, seen, legal = {}, {}, {}
-        for bit, turn in turns.items():
-            places = columns.searchsorted(own[bit])
+        for bit, kind in present.items():
+            places, turn = columns.searchsorted(own_moves[bit]), kind.turn(here)
             legal[bit] = np.bincount(places, minlength=len(columns)) > 0
             cells[bit] = np.zeros((len(turn.rows), len(columns)), dtype=np.uint32)
             cells[bit][:, places] = turn.cells
-            seen[bit] = np.where(legal[bit][:, None], members[bit].seen[cells[bit]], -1)
-        parts = []
-        for bit in members:
+            seen[bit] = np.where(legal[bit][:, None], kind.seen[cells[bit]], -1)
+        tables = []
+        for bit in present:
             possible = seen[bit] >= 0
-            event, following = np.divmod(seen[bit] * possible, len(readings))
-            sets, which = [some], np.zeros_like(event)
-            if len(members) > 1:
-                alike = sum((seen[other] == seen[bit]).astype(np.int64) << other for other in seen)
-                distinct, which = np.unique(alike, return_inverse=True)
-                sets = distinct.tolist()
-            codes = which.reshape(event.shape) * len(readings) + following
+            event, following = np.divmod(seen[bit].clip(0), len(readings))
+            sets, which = _who_else(bit, seen)
+            codes = which * len(readings) + following
             leads = np.full(len(sets) * len(readings), phase, dtype=np.uint16)
             for code in np.flatnonzero(np.bincount(codes[possible])).tolist():
-                key = sets[code // len(readings)], code % len(readings)
-                if numbers.setdefault(key, len(found)) == len(found):
-                    found.append(key)
-                leads[code] = numbers[key]
+                leads[code] = number_of(sets[code // len(readings)], code % len(readings))
             later = np.where(possible, leads[codes], np.uint16(phase))
-            parts.append(_Part(legal[bit], cells[bit], event.astype(np.uint16), later))
-        tables.append((columns.tolist(), parts))
-    return found, tables
+            tables.append(_Table(legal[bit], cells[bit], event.astype(np.uint16), later))
+        found.append(_Phase(some, here, columns.tolist(), tables))
+    return found
+
+
+def _who_else(bit: int, seen: dict[int, Longs]) -> tuple[list[int], Longs]:
+    """The sets of kinds who would show just what one kind does, and by outcome which set it is."""
+    if len(seen) == 1:
+        return [1 << bit], np.zeros_like(seen[bit])
+    alike = sum((seen[other] == seen[bit]).astype(np.int64) << other for other in seen)
+    sets, which = np.unique(alike, return_inverse=True)
+    return sets.tolist(), which.reshape(seen[bit].shape)
 
 
 def _boards(seats: Sequence[Seat]) -> tuple[Ints, Unsigned]:
-    """The candidates' boards that occur together, each before those that it leads to."""
-    tables = []
-    for seat in seats:  # one who has ended stays so
-        boards = seat.contest.boards
-        ended = np.arange(boards, boards + len(seat.contest.endings), dtype=np.int32)
-        tables.append((seat.sights.after, ended, boards))
+    """The candidates' boards that occur together, each before those that it leads to.
+
+    Gives them as [board, candidate], and `Joint.after`.
+    """
     events, rng = seats[0].sights.after.shape[1], np.random.default_rng(0)
     # A row of boards is known by the sum of a random 64-bit mark for each.
-    marks = [rng.integers(2**63, size=ended[-1] + 1, dtype=np.uint64) for _, ended, _ in tables]
+    counts = [seat.contest.boards + len(seat.contest.endings) for seat in seats]
+    marks = [rng.integers(2**63, size=count, dtype=np.uint64) for count in counts]
 
     def onward(rows: Ints, k: int) -> Ints:
-        after, _, boards = tables[k]
-        own = rows[:, k]
+        """[row, event]: where one candidate goes. One who has ended stays so."""
+        after, boards, own = seats[k].sights.after, seats[k].contest.boards, rows[:, k]
         return np.where((own < boards)[:, None], after[own.clip(max=boards - 1)], own[:, None])
 
     fresh = np.array([[seat.start.board for seat in seats]], dtype=np.int32)
@@ -231,7 +269,7 @@ def _boards(seats: Sequence[Seat]) -> tuple[Ints, Unsigned]:
 
 
 def _occurs(
-    after: Unsigned, stages: Longs, steps: list[list[np.ndarray]], several: Bools, start: int
+    after: Unsigned, stages: Longs, steps: list[list[Numbers]], several: Bools, start: int
 ) -> Bools:
     """[board, stage]: whether some play may lead there, with several candidates present."""
     stage_of, events = np.repeat(np.arange(len(stages)), np.diff(stages).ravel()), after.shape[1]

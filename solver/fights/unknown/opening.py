@@ -7,7 +7,7 @@ import numpy as np
 
 from payoffs.contest.contest import Bools, Floats
 from solver.kernels.packed import Longs
-from solver.kernels.unknown import program as lp_
+from solver.kernels.unknown.program import PRESENT, ROWS, THREATS, program
 from solver.kernels.unknown.tables import (
     EVENT,
     FIRST_CELL,
@@ -22,9 +22,9 @@ from solver.kernels.unknown.tables import (
     Joint,
 )
 from solver.kernels.unknown.turn import begin, settle
+from solver.matrix.tie_rule import best
 
 _SIMPLER = 5e-5  # of the score, which may go for a plain maneuver in place of a mix
-_TIE = 1e-9
 
 
 class Leads(NamedTuple):
@@ -36,7 +36,7 @@ class Leads(NamedTuple):
 
 
 def leads(joint: Joint, board: int, phase: Longs | int, who: int, places: Longs) -> Leads:
-    """A place is row * WIDTH + column."""
+    """Where one candidate's cells lead from a position. A place is row * WIDTH + column."""
     slot = joint.slots[joint.slot_of[phase, who]]
     at = slot[..., FIRST_CELL] + places
     steps = joint.steps[at]
@@ -49,6 +49,8 @@ def leads(joint: Joint, board: int, phase: Longs | int, who: int, places: Longs)
 
 @dataclass(frozen=True)
 class FirstTurn:
+    """The turn at hand, and how both sides play it."""
+
     payoffs: Floats  # [candidate, row, column]: what YOU's strategy is sure of after each cell
     legal: Bools  # [candidate, column]
     answers: Floats  # [column, row]: YOU's mix, which differs by column only with the look
@@ -67,54 +69,62 @@ class FirstTurn:
 
 
 def opening(joint: Joint, phase: int, values: Floats, chances: Floats, sees: int) -> FirstTurn:
-    """The first turn, if `sees` has the look."""
+    """The first turn, if `sees` has the look and what follows is worth `values`."""
     height, width = joint.phases[phase, [HEIGHT, WIDTH]].tolist()
     places, everyone = np.arange(height * width).reshape(height, -1), np.arange(len(chances))
     ahead = (leads(joint, 0, phase, int(who), places) for who in everyone)
     payoffs = np.array([(chance * values[to, slot]).sum(axis=-1) for chance, to, slot in ahead])
-    legal = (joint.able[joint.phases[phase, FIRST_COLUMN] :][:width] >> everyone[:, None]) & 1 > 0
+    able = joint.able[joint.phases[phase, FIRST_COLUMN] :][:width]
+    legal = (able >> everyone[:, None]) & 1 > 0
     joint = joint._replace(phases=joint.phases.copy())
     joint.phases[phase, SEES] = sees
-    answers, expected = _solve(joint, phase, values, chances)
-    found = FirstTurn(payoffs, legal, answers, expected)
-    # Of equal moves, the one that does best against a foe who picks at random.
-    shares = legal * chances[:, None]
-    means = np.einsum("kic,kc->ci", payoffs, shares)
+    turn = FirstTurn(payoffs, legal, *_solve(joint, phase, values, chances))
     if sees == YOU:
-        slack = np.where(legal[:, None], payoffs - found.scores[:, None, None], np.inf).min(axis=0)
-        for column in range(width):
-            if (holds := slack[:, column] >= -_SIMPLER / 10).any():
-                answers[column] = _surely(
-                    holds, means[column] / shares[:, column].sum(), means.mean(0)
-                )
-        return found
-    sure = chances @ np.where(legal[:, None], payoffs, np.inf).min(axis=2)
-    if sees == FOE or sure.max() >= chances @ found.scores - _SIMPLER:
-        answers[:] = _surely(sure >= sure.max() - _TIE, means.mean(axis=0))
+        _prefer_single_replies(turn, chances)
+    else:
+        _prefer_a_single_move(turn, chances, is_seen=sees == FOE)
     if sees == FOE:
-        expected[:] = 0
-        expected[everyone, found.against.round(9).argmin(axis=1)] = chances
-    return found
+        turn.expected[:] = 0
+        turn.expected[everyone, best([-turn.against])] = chances
+    return turn
 
 
 def _solve(joint: Joint, phase: int, values: Floats, chances: Floats) -> tuple[Floats, Floats]:
+    """A FirstTurn's `answers` and `expected`, before ties are broken."""
     height, width = joint.phases[phase, [HEIGHT, WIDTH]].tolist()
-    lp = lp_.program(len(chances), height, width)
-    lp.counts[lp_.PRESENT], lp.slots[:], lp.weights[:] = len(chances), joint.slot_of[phase], chances
+    lp = program(len(chances), height, width)
+    lp.counts[PRESENT], lp.slots[:], lp.weights[:] = len(chances), joint.slot_of[phase], chances
     begin(joint, phase, lp)
     settle(joint, values, 0, phase, lp)
     answers, expected = np.zeros((width, height)), np.zeros((len(chances), width))
-    for (row, view), chance in zip(lp.rows[: lp.counts[lp_.ROWS]], lp.mix, strict=False):
-        answers[lp.view_of == view, row] = chance
+    for place, (row, view) in enumerate(lp.rows[: lp.counts[ROWS]]):
+        answers[lp.view_of == view, row] = lp.mix[place]
     answers[lp.view_of < 0, lp.answers[lp.view_of < 0]] = 1
-    for (column, _, maker), mass in zip(
-        lp.threats[: lp.counts[lp_.THREATS]], lp.masses, strict=False
-    ):
-        expected[maker, column] += mass
+    for threat, (column, _, maker) in enumerate(lp.threats[: lp.counts[THREATS]]):
+        expected[maker, column] += lp.masses[threat]
     return answers, expected
 
 
-def _surely(allowed: Bools, *merits: Floats) -> Floats:
-    for merit in merits:
-        allowed = allowed & (merit >= merit[allowed].max() - _TIE)
-    return np.eye(1, len(allowed), int(allowed.argmax())).ravel()
+def _prefer_single_replies(turn: FirstTurn, chances: Floats) -> None:
+    """Answer each column with one row, wherever one gives up next to nothing against anyone."""
+    margins = turn.payoffs - turn.scores[:, None, None]
+    holds = np.where(turn.legal[:, None], margins, np.inf).min(axis=0) >= -_SIMPLER / 10
+    totals, showing = _totals(turn, chances), chances @ turn.legal
+    for column in np.flatnonzero(holds.any(axis=0)):
+        scores = np.where(holds[:, column], totals[column] / showing[column], -np.inf)
+        turn.answers[column] = 0
+        turn.answers[column, best([scores, totals.mean(axis=0)])] = 1
+
+
+def _prefer_a_single_move(turn: FirstTurn, chances: Floats, is_seen: bool) -> None:
+    """Play the safest row, if the foe sees it or a mix would gain next to nothing."""
+    sure = chances @ np.where(turn.legal[:, None], turn.payoffs, np.inf).min(axis=2)
+    if is_seen or sure.max() >= chances @ turn.scores - _SIMPLER:
+        turn.answers[:] = 0
+        turn.answers[:, best([sure, _totals(turn, chances).mean(axis=0)])] = 1
+
+
+def _totals(turn: FirstTurn, chances: Floats) -> Floats:
+    """[column, row]: the payoffs of those who may play the column, times their chances, added."""
+    totals: Floats = np.einsum("kic,kc->ci", turn.payoffs, turn.legal * chances[:, None])
+    return totals

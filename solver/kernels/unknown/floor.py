@@ -1,4 +1,4 @@
-"""Compiled: YOU's strategy against several candidates, and exactly what it is sure of."""
+"""YOU's strategy against several candidates, and exactly what it is sure of."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from payoffs.contest.contest import Floats
 from solver.kernels.compiler import compiled, inlined
+from solver.kernels.packed import Longs
 from solver.kernels.unknown.program import (
     COLUMN,
     MAKER,
@@ -30,6 +31,7 @@ from solver.kernels.unknown.tables import (
     FoePlay,
     Joint,
     Play,
+    Shorts,
     among,
     may_play,
     places_of,
@@ -42,40 +44,50 @@ _ROUNDS = 3  # of choosing a stage's play and valuing it
 _SETTLED = 1e-3  # a change in a position's score that is not worth another round
 _EXACT = 1e-13
 _MOST_STEPS = 1000
+_LIKELY = 0.05  # a row that is played this often on a board nearby is tried at once
 
 
 class Plan(NamedTuple):
+    """YOU's strategy, with what it was chosen against and what it is worth."""
+
     values: Floats  # [board, slot]: what `play` is sure of
     play: Play
     expected: FoePlay  # the play that YOU's was chosen against
     worst: FoePlay  # each candidate's best response
 
 
+class Sweep(NamedTuple):
+    """One pass over the boards, which moves the play towards the best for some weights."""
+
+    weights: Floats  # [board, slot]; a position with none keeps its play
+    pace: float  # the share of the way that the play moves
+    exact: bool  # whether it is valued by best responses, without which the values are a guess
+
+
 @compiled
-def choose(
-    first: int,
-    last: int,
-    pace: float,
-    exact: bool,
+def improve_play(
+    boards: Longs,
+    stages: Longs,
+    sweep: Sweep,
     joint: Joint,
-    weights: Floats,
     plan: Plan,
     lp: Program,
     system: Floats,
 ) -> bool:
-    """Go through the boards from `last` down to `first`, and move the play towards the best by a
-    share `pace`, wherever there are weights. The values are a guarantee only if `exact`.
+    """Make a sweep over some stages of some boards. False if a best response could not be found.
 
-    False if a best response could not be found.
+    Later boards and earlier stages must have had theirs. `system` is room for a stage's equations.
     """
-    for board in range(last, first - 1, -1):
-        for stage in range(len(joint.stages)):
+    for board in boards:
+        for stage in stages:
+            if not joint.occurs[board, stage]:
+                continue
             start, end = joint.stages[stage, 0], joint.stages[stage, 1]
-            for _ in range((_ROUNDS if pace == 1 else 1) if joint.occurs[board, stage] else 0):
+            for _ in range(_ROUNDS if sweep.pace == 1 else 1):
                 for phase in range(start, end):
-                    if weigh(joint, board, phase, weights[board], lp):
-                        _choose(joint, board, phase, pace, plan, lp)
-                if not exact:
+                    if _weigh(joint, board, phase, sweep.weights[board], lp):
+                        _choose(joint, board, phase, sweep.pace, plan, lp)
+                if not sweep.exact:
                     break
                 change, present = 0.0, 0
                 for slot in range(joint.phases[start, FIRST_SLOT], joint.phases[start, LAST_SLOT]):
@@ -90,7 +102,7 @@ def choose(
 
 
 @inlined
-def weigh(joint: Joint, board: int, phase: int, weights: Floats, lp: Program) -> bool:
+def _weigh(joint: Joint, board: int, phase: int, weights: Floats, lp: Program) -> bool:
     """Tell the program who is present; False if nobody has a weight."""
     count, total = 0, 0.0
     for slot in range(joint.phases[phase, FIRST_SLOT], joint.phases[phase, LAST_SLOT]):
@@ -105,41 +117,52 @@ def weigh(joint: Joint, board: int, phase: int, weights: Floats, lp: Program) ->
 
 @inlined
 def _choose(joint: Joint, board: int, phase: int, pace: float, plan: Plan, lp: Program) -> None:
-    play, expected, sees = plan.play, plan.expected, joint.phases[phase, SEES]
+    """Solve one position for the weights in `lp`, and bring the plan up to date there."""
     begin(joint, phase, lp)
-    start, end = places_of(joint, phase, 0)
-    near = board if play.chances[board, start] > 0 else min(board + 1, len(play.rows) - 1)
-    for place in range(start, end if sees == NOBODY else start):
-        if play.chances[near, place] > 0.05:
-            add_row(int(np.int64(play.rows[near, place])), 0, lp)
-    for column in range(joint.phases[phase, WIDTH] if sees == YOU else 0):
-        lp.answers[column] = play.rows[near, start + column * REPLY]
-    _start_from(joint, board, phase, near, plan, lp)
+    _start_from_nearby(joint, board, phase, plan, lp)
     settle(joint, plan.values, board, phase, lp)
-    _keep(joint, board, phase, pace, play, lp)
+    _keep(joint, board, phase, pace, plan.play, lp)
+    expected = plan.expected
     for k in range(lp.counts[PRESENT]):
         slot = lp.slots[k]
-        for place in range(expected.columns.shape[2]):
-            likeliest, mass = k, 0.0
-            for threat in range(lp.counts[THREATS]):
-                if lp.threats[threat, MAKER] == k and lp.masses[threat] > mass:
-                    likeliest, mass = threat, lp.masses[threat]
-            lp.masses[likeliest] -= mass
-            expected.columns[board, slot, place] = lp.threats[likeliest, COLUMN]
-            expected.chances[board, slot, place] = min(1.0, mass / lp.weights[k])
+        _keep_threats(board, k, expected, lp)
         score, column = lp.sure[k], int(np.int64(expected.columns[board, slot, 0]))
         if pace < 1 or not score < np.inf or expected.chances[board, slot, 0] == 0:
-            score, column = _respond(joint, plan.values, play, board, phase, slot)
+            score, column = _respond(joint, plan.values, plan.play, board, phase, slot)
         plan.values[board, slot], plan.worst.columns[board, slot, 0] = max(0.0, score), column
 
 
 @inlined
-def _start_from(joint: Joint, board: int, phase: int, near: int, plan: Plan, lp: Program) -> None:
-    """Take in the threats that mattered on a board nearby, if everyone made one there."""
+def _keep_threats(board: int, k: int, expected: FoePlay, lp: Program) -> None:
+    """Move a candidate's likeliest threats out of the program, as his expected play."""
+    for place in range(expected.columns.shape[2]):
+        likeliest, mass = k, 0.0
+        for threat in range(lp.counts[THREATS]):
+            if lp.threats[threat, MAKER] == k and lp.masses[threat] > mass:
+                likeliest, mass = threat, lp.masses[threat]
+        lp.masses[likeliest] -= mass
+        expected.columns[board, lp.slots[k], place] = lp.threats[likeliest, COLUMN]
+        expected.chances[board, lp.slots[k], place] = min(1.0, mass / lp.weights[k])
+
+
+@inlined
+def _start_from_nearby(joint: Joint, board: int, phase: int, plan: Plan, lp: Program) -> None:
+    """Start from the moves that mattered here in the last sweep, or else on the next board."""
+    play, sees = plan.play, joint.phases[phase, SEES]
+    start, end = places_of(joint, phase, 0)
+    near = board if play.chances[board, start] > 0 else min(board + 1, len(play.rows) - 1)
+    if sees == NOBODY:
+        for place in range(start, end):
+            if play.chances[near, place] > _LIKELY:
+                add_row(int(np.int64(play.rows[near, place])), 0, lp)
+    elif sees == YOU:
+        for column in range(joint.phases[phase, WIDTH]):
+            lp.answers[column] = play.rows[near, start + column * REPLY]
+
     chances = plan.expected.chances[near]
     for k in range(lp.counts[PRESENT]):
         if not chances[lp.slots[k], 0] > 0:
-            return
+            return  # the program needs a threat from everyone, or from no one
     for place in range(chances.shape[1]):
         for k in range(lp.counts[PRESENT]):
             if chances[lp.slots[k], place] > 0:
@@ -149,30 +172,41 @@ def _start_from(joint: Joint, board: int, phase: int, near: int, plan: Plan, lp:
 
 @inlined
 def _keep(joint: Joint, board: int, phase: int, pace: float, play: Play, lp: Program) -> None:
-    """Blend the program's mixes into the play, likeliest first. The rarest rows are dropped."""
-    rows, chances = play.rows[board], play.chances[board]
+    """Blend the program's mixes into the play, by a share `pace`."""
     if joint.phases[phase, SEES] == FOE:  # he sees the row that is drawn, so a mix hides nothing
         pace = 1.0
-    for column in range(joint.phases[phase, WIDTH] if joint.phases[phase, SEES] == YOU else 1):
-        (start, end), view, total = places_of(joint, phase, column), lp.view_of[column], 0.0
-        for place in range(start, end):
+    mixes = joint.phases[phase, WIDTH] if joint.phases[phase, SEES] == YOU else 1
+    for column in range(mixes):
+        start, end = places_of(joint, phase, column)
+        rows, chances = play.rows[board, start:end], play.chances[board, start:end]
+        for place in range(len(chances)):
             chances[place] *= 1 - pace
-        for found in range(lp.counts[ROWS] if view >= 0 else 1):
-            if view < 0 or (lp.rows[found, VIEW] == view and lp.mix[found] > 0):
-                row = lp.rows[found, ROW] if view >= 0 else lp.answers[column]
-                chance, place = pace * (lp.mix[found] if view >= 0 else 1.0), start
-                while place < end - 1 and rows[place] != row and chances[place] > 0:
-                    place += 1
-                chance += chances[place] if rows[place] == row else 0.0
-                if chance > chances[place]:
-                    while place > start and chances[place - 1] < chance:
-                        rows[place], chances[place] = rows[place - 1], chances[place - 1]
-                        place -= 1
-                    rows[place], chances[place] = row, chance
-        for place in range(start, end):
-            total += chances[place]
-        for place in range(start, end):
+        view = lp.view_of[column]
+        if view < 0:
+            _add_chance(lp.answers[column], pace, rows, chances)
+        for found in range(lp.counts[ROWS]):
+            if lp.rows[found, VIEW] == view and lp.mix[found] > 0:
+                _add_chance(lp.rows[found, ROW], pace * lp.mix[found], rows, chances)
+        total = 0.0
+        for chance in chances:
+            total += chance
+        for place in range(len(chances)):
             chances[place] /= total
+
+
+@inlined
+def _add_chance(row: int, chance: float, rows: Shorts, chances: Floats) -> None:
+    """Add to a row's chance in a mix that is kept likeliest first. The rarest may be dropped."""
+    place = 0
+    while place < len(rows) - 1 and rows[place] != row and chances[place] > 0:
+        place += 1
+    if rows[place] == row:
+        chance += chances[place]
+    if chance > chances[place]:
+        while place > 0 and chances[place - 1] < chance:
+            rows[place], chances[place] = rows[place - 1], chances[place - 1]
+            place -= 1
+        rows[place], chances[place] = row, chance
 
 
 @inlined
@@ -197,28 +231,15 @@ def _respond(
 def _value(
     joint: Joint, board: int, start: int, end: int, who: int, plan: Plan, system: Floats
 ) -> float:
-    """One candidate's exact best response in a stage, by policy iteration. Gives the mean change
-    in the values, or inf if it does not end."""
+    """Value one candidate's exact best response in a stage's phases, by policy iteration.
+
+    Gives the mean change in the values, or inf if it does not end.
+    """
     values, play, worst, size = plan.values, plan.play, plan.worst.columns, end - start
-    for phase in range(start, end):
+    for phase in range(start, end):  # the line after the equations keeps the old values
         system[size, phase - start] = values[board, joint.slot_of[phase, who]]
     for _ in range(_MOST_STEPS):
-        for line in range(size):
-            for column in range(size + 1):
-                system[line, column] = line == column
-        for phase in range(start, end):
-            slot, width = int(np.int64(joint.slot_of[phase, who])), joint.phases[phase, WIDTH]
-            reply, equation = int(np.int64(worst[board, slot, 0])), system[phase - start]
-            first, last = places_of(joint, phase, reply)
-            for place in range(first, last):
-                for way in range(WAYS if play.chances[board, place] > 0 else 0):
-                    at = play.rows[board, place] * width + reply
-                    chance, onward, later = step(joint, board, slot, at, way)
-                    chance *= play.chances[board, place]
-                    if onward == board and start <= later < end:
-                        equation[later - start] -= chance
-                    else:
-                        equation[size] += chance * values[onward, joint.slot_of[later, who]]
+        _write_equations(joint, board, start, end, who, plan, system)
         _eliminate(system, size)
         for phase in range(start, end):
             values[board, joint.slot_of[phase, who]] = system[phase - start, size]
@@ -232,6 +253,33 @@ def _value(
         if not better:
             return change / size
     return np.inf
+
+
+@inlined
+def _write_equations(
+    joint: Joint, board: int, start: int, end: int, who: int, plan: Plan, system: Floats
+) -> None:
+    """Write an equation for each phase's value, if the candidate keeps to `plan.worst`."""
+    play, size = plan.play, end - start
+    for phase in range(start, end):
+        equation = system[phase - start]
+        for column in range(size + 1):
+            equation[column] = 0.0
+        equation[phase - start] = 1.0
+        slot, width = int(np.int64(joint.slot_of[phase, who])), joint.phases[phase, WIDTH]
+        reply = int(np.int64(plan.worst.columns[board, slot, 0]))
+        first, last = places_of(joint, phase, reply)
+        for place in range(first, last):
+            if play.chances[board, place] == 0:
+                continue
+            for way in range(WAYS):
+                at = play.rows[board, place] * width + reply
+                chance, onward, later = step(joint, board, slot, at, way)
+                chance *= play.chances[board, place]
+                if onward == board and start <= later < end:
+                    equation[later - start] -= chance
+                else:
+                    equation[size] += chance * plan.values[onward, joint.slot_of[later, who]]
 
 
 @inlined
@@ -249,9 +297,12 @@ def _eliminate(system: Floats, size: int) -> None:
 
 @compiled
 def flow(joint: Joint, play: Play, foe: FoePlay, dust: float, arrivals: Floats) -> None:
-    """Follow both sides' play. `arrivals` comes as [2, board, slot], with the start's chances in
-    its first half. That half is left with the chance of stopping in each slot, which play does
-    when it ends or one candidate is left, and the other gets the expected visits."""
+    """Follow both sides' play, passing over any chance that is no more than `dust`.
+
+    `arrivals` comes as [2, board, slot], with the start's chances in its first half. That half is
+    left with the chance of stopping in each slot, which play does when it ends or one candidate is
+    left. The other half gets the expected visits.
+    """
     for board in range(len(joint.after)):
         for stage in range(len(joint.stages) - 1, -1, -1):
             moved = joint.occurs[board, stage]
@@ -278,13 +329,16 @@ def _pass_on(
     mass: float,
     to: Floats,
 ) -> None:
+    """Add to `to[board, slot]` where one turn takes this much of a candidate's chance."""
     who = joint.slots[slot, CANDIDATE]
     for n in range(foe.columns.shape[2]):
         column = int(np.int64(foe.columns[board, slot, n]))
         first, last = places_of(joint, phase, column)
         for place in range(first, last):
             share = mass * foe.chances[board, slot, n] * play.chances[board, place]
-            for way in range(WAYS if share > 0 else 0):
+            if share == 0:
+                continue
+            for way in range(WAYS):
                 at = play.rows[board, place] * joint.phases[phase, WIDTH] + column
                 chance, onward, later = step(joint, board, slot, at, way)
                 to[onward, joint.slot_of[later, who]] += share * chance

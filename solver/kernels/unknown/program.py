@@ -1,4 +1,4 @@
-"""Compiled: the linear program of one turn against several candidates, on the moves found so far.
+"""The linear program of one turn against several candidates, on the moves found so far.
 
 It maximises the sum of weight[k] * sure[k], where no threat may hold the candidates who make it
 under their `sure`. A threat is a column played by candidates in given shares, most often by one.
@@ -11,15 +11,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.contest.contest import Floats
+from payoffs.contest.contest import Floats, Ints
 from solver.kernels.compiler import inlined
 from solver.kernels.packed import Longs
+from solver.kernels.simplex import Pivoting, Tableau, optimise
+from solver.kernels.workspace import COLUMNS
 
 PRESENT, THREATS, ROWS, VIEWS, WORK = range(5)  # WORK is about the payoffs worked out
 COLUMN, VIEW, MAKER = range(3)  # of a threat; its MAKER is -1 if it has several
 ROW = 0  # with VIEW, of a row
-_NOISE = 1e-9  # the least pivot
+_LEAST_PIVOT = 1e-9
 _HAIR = 1e-11
+_DUST = 1e-7  # a chance too small to be anything but rounding
 
 
 class Program(NamedTuple):
@@ -41,11 +44,12 @@ class Program(NamedTuple):
     answers: Longs  # [column]: a row
     totals: Floats  # [each row or each column of the turn], scratch
     ceilings: Floats  # [each row of the turn]: the most that it can score if the foe sees it
-    table: Floats
-    labels: Longs  # [side, place]: the variable of each line and each column of the table
+    tableau: Floats
+    labels: Ints  # [side, place]: the variable of each row and each column of the tableau
 
 
 def program(candidates: int, height: int, width: int) -> Program:
+    """Room for any turn of up to this size. Each thread needs its own."""
     threats, rows = 6 * candidates + 60, 2 * candidates + 50
 
     def longs(*shape: int) -> Longs:
@@ -68,52 +72,73 @@ def program(candidates: int, height: int, width: int) -> Program:
         answers=longs(width),
         totals=np.zeros(max(height, width)),
         ceilings=np.zeros(height),
-        table=np.zeros((threats + rows + 1, candidates + rows + 1)),
-        labels=longs(2, threats + rows + 1),
+        tableau=np.zeros((threats + rows + 1, candidates + rows + 1)),
+        labels=np.zeros((2, threats + rows + 1), dtype=np.int32),
     )
 
 
 @inlined
-def optimise(lp: Program) -> None:
+def solve_program(lp: Program) -> None:
     """Fill in `sure`, `mix` and `masses`."""
-    present, threats, rows = lp.counts[PRESENT], lp.counts[THREATS], lp.counts[ROWS]
-    if rows == 1 and _against_one_row(lp):
+    if lp.counts[ROWS] == 1 and _against_one_row(lp):
         return
-    table, labels = lp.table, lp.labels
-    height, width = 1 + threats + lp.counts[VIEWS], 1 + present + rows
+    tableau = _write_tableau(lp)
+    optimise(tableau, COLUMNS, Pivoting(_HAIR, _LEAST_PIVOT, _HAIR, False, False))
+    lp.counts[WORK] += tableau.height * tableau.width * tableau.width // 10
+    _read_answer(tableau, lp)
+    _fill_views(lp)
+
+
+@inlined
+def _write_tableau(lp: Program) -> Tableau:
+    """The program, with a row for each threat and then each view, labelled -1, -2 and so on.
+
+    Its columns, labelled from 1, are each candidate's `sure` and then each row's chance. Payoffs
+    are raised by 1, so that no chance is left unused.
+    """
+    present, threats, rows = lp.counts[PRESENT], lp.counts[THREATS], lp.counts[ROWS]
+    cells, height, width = lp.tableau, 1 + threats + lp.counts[VIEWS], 1 + present + rows
+    for j in range(width):
+        lp.labels[1, j] = j
     for i in range(height):
-        labels[0, i] = -i
+        lp.labels[0, i] = -i
         for j in range(width):
-            table[i, j], labels[1, j] = 0.0, j
+            cells[i, j] = 0.0
         # A different hair for each threat, or the many ties could be pivoted on for ever.
-        table[i, 0] = 1.0 if i > threats else _HAIR * (i * i % 97 + i)
+        cells[i, 0] = 1.0 if i > threats else _HAIR * (i * i % 97 + i)
     for k in range(present):
-        table[0, 1 + k] = -lp.weights[k]
+        cells[0, 1 + k] = -lp.weights[k]
         for threat in range(threats):
-            table[1 + threat, 1 + k] = lp.shares[threat, k]
+            cells[1 + threat, 1 + k] = lp.shares[threat, k]
     for place in range(rows):
         row, view = lp.rows[place, ROW], lp.rows[place, VIEW]
-        table[1 + threats + view, 1 + present + place] = 1.0
+        cells[1 + threats + view, 1 + present + place] = 1.0
         for threat in range(threats):
-            if lp.threats[threat, VIEW] == view:  # 1 more, so that no chance is left unused
-                table[1 + threat, 1 + present + place] = -1.0 - lp.payoffs[threat, row]
-    _simplex(table, labels, height, width)
-    lp.counts[WORK] += height * width * width // 10
+            if lp.threats[threat, VIEW] == view:
+                cells[1 + threat, 1 + present + place] = -1.0 - lp.payoffs[threat, row]
+    return Tableau(cells, lp.labels, height, width, cells, lp.totals)  # the last two go unused
+
+
+@inlined
+def _read_answer(tableau: Tableau, lp: Program) -> None:
+    """YOU's play is in the tableau's constants, and the foe's in its objective."""
+    cells, present, threats = tableau.cells, lp.counts[PRESENT], lp.counts[THREATS]
     for k in range(present):
         lp.sure[k] = -1.0
-    for place in range(rows):
+    for place in range(lp.counts[ROWS]):
         lp.mix[place] = 0.0
     for threat in range(threats):
         lp.masses[threat] = 0.0
-    for i in range(1, height):
-        if labels[0, i] > present:
-            lp.mix[labels[0, i] - present - 1] = table[i, 0] if table[i, 0] > 1e-7 else 0.0
-        elif labels[0, i] > 0:
-            lp.sure[labels[0, i] - 1] += table[i, 0]
-    for j in range(1, width):
-        if -threats <= labels[1, j] < 0 and table[0, j] > 0:
-            lp.masses[-labels[1, j] - 1] = table[0, j]
-    _fill_views(lp)
+    for i in range(1, tableau.height):
+        label = tableau.labels[0, i]
+        if label > present:
+            lp.mix[label - present - 1] = cells[i, 0] if cells[i, 0] > _DUST else 0.0
+        elif label > 0:
+            lp.sure[label - 1] += cells[i, 0]
+    for j in range(1, tableau.width):
+        label = tableau.labels[1, j]
+        if -threats <= label < 0 and cells[0, j] > 0:
+            lp.masses[-label - 1] = cells[0, j]
 
 
 @inlined
@@ -140,7 +165,8 @@ def drop_idle(lp: Program) -> None:
     for threat in range(lp.counts[THREATS]):
         maker = lp.threats[threat, MAKER]
         if lp.masses[threat] > 0 or maker < 0 or not covered >> maker & 1:
-            covered |= 1 << maker if maker >= 0 else 0
+            if maker >= 0:
+                covered |= 1 << maker
             lp.masses[kept] = lp.masses[threat]
             for n in range(lp.threats.shape[1]):
                 lp.threats[kept, n] = lp.threats[threat, n]
@@ -159,39 +185,11 @@ def _fill_views(lp: Program) -> None:
         total, first = 0.0, -1
         for place in range(lp.counts[ROWS]):
             if lp.rows[place, VIEW] == view:
-                total, first = total + lp.mix[place], place if first < 0 else first
+                total += lp.mix[place]
+                if first < 0:
+                    first = place
         if total <= 0:
             lp.mix[first] = total = 1.0
         for place in range(lp.counts[ROWS]):
             if lp.rows[place, VIEW] == view:
                 lp.mix[place] /= total
-
-
-@inlined
-def _simplex(table: Floats, labels: Longs, height: int, width: int) -> None:
-    for _ in range(10 * (height + width)):
-        column, steepest = 0, -_HAIR
-        for j in range(1, width):
-            if table[0, j] < steepest:
-                column, steepest = j, table[0, j]
-        if not column:
-            return
-        limit, line, largest = np.inf, 0, _NOISE
-        for i in range(1, height):
-            if table[i, column] > _NOISE:
-                limit = min(limit, (max(table[i, 0], 0.0) + _HAIR) / table[i, column])
-        for i in range(1, height):
-            if table[i, column] > largest and table[i, 0] <= limit * table[i, column]:
-                line, largest = i, table[i, column]
-        if not line:
-            return
-        table[line, column], table[line, 0] = 1.0, max(table[line, 0], 0.0)
-        for j in range(width):
-            table[line, j] /= largest
-        for i in range(height):
-            factor = table[i, column]
-            if i != line and factor != 0:
-                table[i, column] = 0.0
-                for j in range(width):
-                    table[i, j] -= factor * table[line, j]
-        labels[0, line], labels[1, column] = labels[1, column], labels[0, line]

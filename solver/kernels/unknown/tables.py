@@ -5,17 +5,20 @@ board at once. The phase also says who still fits what was seen; those of them w
 on the board are present. A slot is one candidate in one phase, and values are [board, slot].
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from payoffs.contest.contest import Bools, Floats
 from solver.kernels.compiler import inlined
+from solver.kernels.packed import NOBODY as NOBODY
 from solver.kernels.packed import Longs, Unsigned
 
+Shorts: TypeAlias = NDArray[np.int16]
+
 WAYS = 4  # that the two rolls can go
-NOBODY, YOU, FOE = -1, 0, 1
+YOU, FOE = range(2)
 FITS, HEIGHT, WIDTH, SEES, FIRST_SLOT, LAST_SLOT, FIRST_COLUMN, FIRST_PLAY = range(8)
 CANDIDATE, FIRST_CELL, FIRST_CHANCE = range(3)
 EVENT, PHASE = range(2)
@@ -44,14 +47,14 @@ class Play(NamedTuple):
     A phase has MIX places, or REPLY for each column where YOU sees.
     """
 
-    rows: NDArray[np.int16]
+    rows: Shorts
     chances: Floats
 
 
 class FoePlay(NamedTuple):
     """Each candidate's mix, as [board, slot, place]. With the look, it answers YOU's one row."""
 
-    columns: NDArray[np.int16]
+    columns: Shorts
     chances: NDArray[np.float32]
 
 
@@ -80,11 +83,13 @@ def step(joint: Joint, board: int, slot: int, place: int, way: int) -> tuple[flo
 
 @inlined
 def among(joint: Joint, slot: int, some: int) -> bool:
+    """Whether a slot's candidate is in a set."""
     return bool(some >> joint.slots[slot, CANDIDATE] & 1)
 
 
 @inlined
 def may_play(joint: Joint, phase: int, slot: int, column: int) -> bool:
+    """Whether a slot's candidate has this move."""
     return among(joint, slot, joint.able[joint.phases[phase, FIRST_COLUMN] + column])
 
 

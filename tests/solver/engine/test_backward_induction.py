@@ -11,11 +11,12 @@ import pytest
 from payoffs import Game
 from payoffs.contest.contest import Ending, Position, Side, Turn
 from payoffs.text.errors import SizeupError
-from solver.engine import arrays, fast
+from solver.engine import fast
 from solver.engine.backward_induction import matrices, solve_contest
-from solver.engine.odds import play_out
-from solver.engine.reach import likelihood
-from solver.engine.response import best_response, exploitability
+from solver.engine.order import tie
+from solver.engine.play import best_play
+from solver.engine.response import exploitability
+from solver.kernels import perfect_play
 from solver.matrix.zero_sum import solve_matrix
 
 HARD_GAMES = json.loads((Path(__file__).parents[2] / "data/hard-games.json").read_text())
@@ -127,15 +128,17 @@ def test_the_kernel_gives_up_on_a_matrix_that_it_cannot_certify(single_turn):
 
 
 def test_the_digits_do_not_depend_on_the_threads(bout, monkeypatch):
-    contest = bout("average 12", "easy 14", bank="next-turn")
-    in_order = solve_contest(contest).values
-    monkeypatch.setattr(fast, "_LARGE", 0)
+    """The fight is large enough to be shared out."""
+    contest = bout("hard 16 st 40 ht 40", "hard 15 st 40 ht 40", bank="next-turn")
     monkeypatch.setenv("SIZEUP_CORES", "1")
     one = solve_contest(contest).values
     monkeypatch.setenv("SIZEUP_CORES", "3")
-    three = solve_contest(contest).values
-    assert np.array_equal(one, three)
-    assert one == pytest.approx(in_order, abs=1e-10)
+    three = solve_contest(contest)
+    assert np.array_equal(one, three.values)
+    for board, phase in np.random.default_rng(0).integers(one.shape, size=(200, 2)):
+        matrix = three.matrix(Position(board, phase))
+        expected = value_of(matrix, contest.turns[phase].sees)
+        assert one[board, phase] == pytest.approx(expected, abs=1e-9)
 
 
 def test_both_engines_fill_the_same_matrices(random_contest):
@@ -240,20 +243,31 @@ def test_a_long_chain_of_phases(blows):
     assert exploitability(solved) <= 1e-6
 
 
-def test_small_batches_give_the_same_answers(bout, engine, monkeypatch):
-    contest = bout("average 9 st 3 ht 3", "easy 10 st 3 ht 3", bank="next-turn")
+@pytest.mark.parametrize("seed", range(12))
+def test_the_compiled_tie_rule_is_the_one_that_is_stated(bout, random_match, seed):
+    solved = solve_contest(bout(**random_match(seed)))
+    contest, boards = solved.contest, np.arange(solved.contest.boards)
+    for phase, turn in enumerate(contest.turns):
+        stated = best_play(turn.sees, solved.matrices(phase, boards), tie(contest), "fast")
+        for side in Side:
+            found = solved.strategy(side).choices(phase, boards)
+            assert np.array_equal(found.mixes, stated[side].mixes)
+            assert np.array_equal(found.replies, stated[side].replies)
 
-    def answers():
-        solved = solve_contest(contest, engine)
-        play = [solved.strategy(side) for side in Side]
-        response = best_response(contest, play[0], engine=engine)
-        odds = play_out(contest, *play)
-        return solved.values, response.values, odds.endings, likelihood(contest, *play)
 
-    whole = answers()
-    monkeypatch.setattr(arrays, "_BATCH", 100)
-    for found, expected in zip(answers(), whole, strict=True):
-        assert found == pytest.approx(expected, abs=1e-8)
+def test_replies_are_the_same_with_the_look_and_without(single_turn):
+    payoffs = [[0.7, 0.1], [0.7, 0.3], [0.2, 0.6], [0.7, 0.3]]
+    for sees in (None, *Side):
+        solved = solve_contest(single_turn(payoffs, sees))
+        assert solved.replies(START, Side.YOU).tolist() == [1, 2]
+        assert solved.replies(START, Side.FOE).tolist() == [1, 1, 0, 1]
+
+
+def test_play_that_the_kernel_cannot_certify_comes_from_the_reference(single_turn, monkeypatch):
+    monkeypatch.setattr(perfect_play, "choose", perfect_play.choose.function)
+    monkeypatch.setattr(perfect_play, "solve_and_choose", lambda *_: (np.nan, np.nan))
+    solved = solve_contest(single_turn([[3, -1], [-2, 2]]))
+    assert solved.strategy(Side.FOE).mix(START) == pytest.approx([3 / 8, 5 / 8])
 
 
 @pytest.mark.parametrize("game", HARD_GAMES, ids=lambda game: game["name"])

@@ -6,8 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-import sizeup
-from payoffs import Choice, Ending, SizeupError, build_contest
+from payoffs import Choice, Ending, Game, SizeupError, build_contest
 from payoffs.contest.contest import Side
 from solver import solve
 from solver.engine.backward_induction import solve_contest
@@ -15,6 +14,7 @@ from solver.engine.odds import play_out, standoffs
 from solver.engine.order import can_stall
 from solver.engine.response import best_response, exploitability
 from solver.engine.strategy import BLIND, FixedStrategy
+from solver.fights.open_fight import open_fight
 
 WIN, DRAW, LOSS = Ending(1, "win"), Ending(0.5, "draw"), Ending(0, "loss")
 STAY = None
@@ -136,6 +136,7 @@ def test_a_fight_that_could_stall_is_solved_and_cannot_be_exploited(bout, rules,
 def test_a_board_on_which_newtons_method_circles_does_not_hold_up_the_proof():
     rules = {"min-damage": 0, "defense-absorbs": 1, "easy-divisor": 3.5}
     fighters = "easy 13 st 4 ht 2", "skill 6 tactical 2 st 2 ht 4"
-    solved = sizeup.advise(*fighters, rules=rules, damage=1).matchup.solved
+    fight = open_fight(Game.of(rules=rules), *fighters, {"damage": 1})
+    solved = fight.solved(fight.start).solved
     assert solved.score == pytest.approx(0.9999987, abs=1e-6)
     assert exploitability(solved) <= 1e-6

@@ -32,7 +32,7 @@ def test_a_refusal_gives_the_estimate_and_the_ways_out():
     with pytest.raises(SizeupError) as refusal:
         check_size(LARGE._replace(boards=14_000_000), "fast", shrink="lower ST and HT")
     assert "GiB of memory" in str(refusal.value)
-    assert refusal.value.flagged.endswith("Lower ST and HT, or go on with --no-limit.")
+    assert str(refusal.value).endswith("Lower ST and HT, or go on with no_limit=True.")
 
 
 def test_many_solves_add_up_in_time_but_not_in_memory():

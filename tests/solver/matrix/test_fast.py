@@ -6,7 +6,7 @@ import pytest
 from solver.kernels import double_double
 from solver.kernels.dense import solve_dense
 from solver.kernels.double_oracle import GROWN, SOLVED, STUCK, begin, include, step
-from solver.kernels.simplex import PRECISELY, solve_subgame
+from solver.kernels.subgame import PRECISELY, solve_subgame
 from solver.kernels.workspace import COLUMNS, ROWS, VALUE, workspace
 from solver.matrix.certificate import certify
 from solver.matrix.fast import solve_by_kernel

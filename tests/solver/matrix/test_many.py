@@ -3,7 +3,6 @@ import pytest
 
 from payoffs import SizeupError
 from solver import solve_matrices, solve_matrix
-from solver.matrix import many
 
 
 def figures(solution):
@@ -11,8 +10,7 @@ def figures(solution):
 
 
 @pytest.mark.parametrize("engine", ["fast", "highs"])
-def test_each_is_what_one_call_gives(engine, monkeypatch):
-    monkeypatch.setattr(many, "_SHARE", 20)
+def test_each_is_what_one_call_gives(engine):
     rng = np.random.default_rng(1)
     games = [rng.integers(-3, 4, rng.integers(1, 5, 2)).tolist() for _ in range(40)]
     found = solve_matrices(iter(games), engine=engine)
@@ -20,9 +18,9 @@ def test_each_is_what_one_call_gives(engine, monkeypatch):
     assert [each.value for each in found[-3:]] == found.values[-3:].tolist()
 
 
-def test_a_stack_in_any_layout(monkeypatch):
-    monkeypatch.setattr(many, "_SHARE", 100)
-    stack = np.random.default_rng(2).random((5, 4, 30)).T
+def test_a_stack_in_any_layout():
+    """It has cells enough to be shared among threads."""
+    stack = np.random.default_rng(2).random((25, 20, 900)).T
     assert list(map(figures, solve_matrices(stack))) == [figures(solve_matrix(m)) for m in stack]
 
 

@@ -114,7 +114,7 @@ def test_large_games(shape, engine):
     ids=["gives up", "is wrong"],
 )
 def test_fractions_answer_when_the_kernel_fails_and_highs(answer, monkeypatch):
-    monkeypatch.setattr(fast._threads, "ready", (lambda *_: (np.nan, np.nan), None))
+    monkeypatch.setattr(fast, "solve_and_choose", lambda *_: (np.nan, np.nan))
     monkeypatch.setattr(scipy.optimize, "linprog", lambda *_, **__: answer)
     solution = solve_matrix([[3, -1], [-2, 1]])
     assert solution.value == pytest.approx(1 / 7)

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from solver.progress import progress, showing_progress
+from solver.progress import progress, showing_progress, waiting
 
 
 @pytest.fixture
@@ -105,8 +105,8 @@ def test_a_long_command_shows_progress_and_ctrl_c_ends_it_cleanly(tmp_path):
     assert (process.returncode, shown.split()[-1]) == (130, b"Stopped.")
 
 
-def test_nested_work_can_ask_for_its_own_line(work, capsys, monkeypatch):
+def test_a_wait_gets_a_line_of_its_own_at_once_and_wipes_it(capsys, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    with showing_progress(), progress("Roster", 2), progress("Compiling", 2, nested=True):
-        work("Solving", 2)
-    assert "Compiling" in capsys.readouterr().err
+    with showing_progress(), waiting("Compiling"):
+        assert capsys.readouterr().err == "\rCompiling..."
+    assert capsys.readouterr().err == f"\r{' ' * len('Compiling...')}\r"

@@ -1,0 +1,294 @@
+"""Backward induction: every phase of a board, given the values of the boards that can follow it.
+
+A position is valued from as few of its cells as will prove the value. Each phase remembers how it
+was last played. Neighbouring boards are mostly played alike, so that is tried first, and often only
+has to be confirmed. Phases that lead back to each other are solved by Newton's method.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from payoffs.contest.contest import Floats
+from solver.kernels.compiler import compiled, inlined
+from solver.kernels.double_oracle import SOLVED, STUCK, begin, include, include_all, step
+from solver.kernels.linear import Run, add_cell, clear, eliminate, run_on, runs_of
+from solver.kernels.packed import (
+    COLUMN,
+    FIRST_CELL,
+    FIRST_MOVE,
+    HEIGHT,
+    NOBODY,
+    PHASE,
+    SEES,
+    WIDTH,
+    Ahead,
+    Longs,
+    Packed,
+    Unsigned,
+    ahead_room,
+    expected,
+    look_ahead,
+)
+from solver.kernels.tolerances import BOLD_STEPS, EPSILON, MOST_STEPS
+from solver.kernels.workspace import COLUMNS, GAP, ROWS, VALUE, Workspace, workspace
+
+# A board's values during Newton's method: after the last sweep, at the last step that helped, and
+# from there after a full Newton step or a plain sweep.
+_SWEPT, _ANCHOR, _NEWTON, _PLAIN = range(4)
+
+
+class Cells(NamedTuple):
+    """The worth of cells, kept because banked phases share most of theirs."""
+
+    ahead: Ahead
+    worth: Floats
+    stamp: Longs  # a worth is good while this equals the clock
+
+
+class Memory(NamedTuple):
+    """How each phase was last played. Lists of moves are laid out by FIRST_MOVE."""
+
+    counts: Longs  # [phase, side]: how many moves he mixed
+    moves: Longs  # those moves, from the side's first place
+    chances: Floats
+    threats: Unsigned  # for each move of a side that is seen: the cell that last refuted it
+
+
+class Room(NamedTuple):
+    """Where one thread solves its boards. What it remembers decides the last digits of a value."""
+
+    gap: Floats  # one number: the largest so far
+    clock: Longs  # one number: it moves on whenever the cells' worths go stale
+    cells: Cells
+    memory: Memory
+    points: Floats  # [_SWEPT ... _PLAIN, column]
+    system: Floats
+    matrix: Floats
+    work: Workspace
+
+
+def room(tables: Packed) -> Room:
+    """Room for `solve_boards` to work in."""
+    count = len(tables.pool.starts)
+    height, width = tables.phases[:, HEIGHT : WIDTH + 1].max(axis=0)
+    return Room(
+        gap=np.zeros(1),
+        clock=np.zeros(1, dtype=np.int64),
+        cells=Cells(ahead_room(tables), np.zeros(count), np.zeros(count, dtype=np.int64)),
+        memory=_first_memory(tables),
+        points=np.zeros((_PLAIN + 1, len(tables.phases))),
+        system=tables.system(),
+        matrix=np.zeros((height, width)),
+        work=workspace(height, width),
+    )
+
+
+def _first_memory(tables: Packed) -> Memory:
+    """To begin with, each side plays his first move, and it is every move's threat."""
+    threats = []
+    for first, height, width in tables.phases[:, FIRST_CELL : WIDTH + 1].tolist():
+        cells = tables.cells[first : first + height * width]
+        threats += [cells[::width], cells[:width]]
+    return Memory(
+        counts=np.ones((len(tables.phases), 2), dtype=np.int64),
+        moves=np.zeros(tables.moves, dtype=np.int64),
+        chances=np.ones(tables.moves),
+        threats=np.concatenate(threats),
+    )
+
+
+@compiled
+def solve_boards(boards: Longs, tables: Packed, values: Floats, room: Room) -> int:
+    """Solve boards in the order given. Gives how many were done before one failed."""
+    for done, board in enumerate(boards):
+        room.clock[0] += 1
+        look_ahead(board, tables, room.cells.ahead)
+        first, end = runs_of(board, tables)
+        for number in range(first, end):
+            gap = _solve_run(run_on(board, number, tables), tables, values, room)
+            if np.isnan(gap):
+                return done
+            room.gap[0] = max(room.gap[0], gap)
+    return len(boards)
+
+
+@inlined
+def _solve_run(run: Run, tables: Packed, values: Floats, room: Room) -> float:
+    """Write the values of a run's phases. Gives the largest gap, or nan if they do not settle.
+
+    Phases that do not loop need one sweep. The rest take Newton's method, whose first step is the
+    worth of playing as on the last board. A step that does not help is halved, and in the end made
+    a plain sweep. The sweep is called from one place only, so that it is compiled once.
+    """
+    here, points, loops = values[run.slot :], room.points, run.hub < run.end
+    steps = tables.steps[run.start : run.end]
+    columns = steps[:, COLUMN]
+    lowest, stride, shortest = np.inf, 1.0, 0.5 / tables.patience
+    for attempt in range(MOST_STEPS):
+        if loops:
+            if stride == 1:
+                _value_remembered_play(run, steps, tables, values, room)
+            _take_step(columns, stride, shortest, points, here)
+            room.clock[0] += 1
+        gap = _sweep(steps, points[_SWEPT] if loops else here, tables, values, room)
+        if not loops or np.isnan(gap):
+            return gap
+        residual = 0.0
+        for own in columns:
+            residual = max(residual, abs(points[_SWEPT, own] - here[own]))
+        if residual <= tables.allowed + gap:
+            for own in columns:
+                here[own] = points[_SWEPT, own]
+            return gap
+        if attempt < BOLD_STEPS or stride < shortest or residual <= lowest * (1 - stride / 4):
+            lowest, stride = residual, 1.0
+            for own in columns:
+                points[_ANCHOR, own], points[_PLAIN, own] = here[own], points[_SWEPT, own]
+        else:
+            stride /= 2
+    return np.nan
+
+
+@inlined
+def _take_step(
+    columns: Longs, stride: float, shortest: float, points: Floats, here: Floats
+) -> None:
+    """Move the values a share `stride` of the way from the anchor to Newton's point."""
+    for own in columns:
+        anchor, newton = points[_ANCHOR, own], points[_NEWTON, own]
+        if stride == 1:
+            here[own] = newton
+        elif stride < shortest:
+            here[own] = points[_PLAIN, own]
+        else:
+            here[own] = anchor + stride * (newton - anchor)
+
+
+@inlined
+def _value_remembered_play(
+    run: Run, steps: Longs, tables: Packed, values: Floats, room: Room
+) -> None:
+    """Find Newton's point: the phases' values if both sides keep to the play that is remembered."""
+    memory, system = room.memory, room.system
+    clear(system, run)
+    for n in range(len(steps)):
+        phase = steps[n, PHASE]
+        shape = tables.phases[phase]
+        rows, columns = shape[FIRST_MOVE], shape[FIRST_MOVE] + shape[HEIGHT]
+        for i in range(rows, rows + memory.counts[phase, ROWS]):
+            line = shape[FIRST_CELL] + memory.moves[i] * shape[WIDTH]
+            for j in range(columns, columns + memory.counts[phase, COLUMNS]):
+                cell = tables.cells[line + memory.moves[j]]
+                weight = memory.chances[i] * memory.chances[j]
+                add_cell(system, n, cell, weight, run, room.cells.ahead, values)
+    eliminate(system, run)
+    for n in range(len(steps)):
+        room.points[_NEWTON, steps[n, COLUMN]] = system[n, run.end - run.hub]
+
+
+@inlined
+def _sweep(steps: Longs, found: Floats, tables: Packed, values: Floats, room: Room) -> float:
+    """Write the value of each phase's matrix in `found[column]`. Gives the largest gap, or nan."""
+    gap = 0.0
+    for n in range(len(steps)):
+        phase = steps[n, PHASE]
+        shape = tables.phases[phase]
+        # There is nothing to mix for if one side sees, or the other has no choice to hide.
+        if shape[SEES] != NOBODY or shape[HEIGHT] == 1 or shape[WIDTH] == 1:
+            value = _value_in_turn(shape, tables.cells, values, room)
+        else:
+            value = _value_at_once(phase, shape, tables.cells, values, room)
+            gap = max(gap, room.work.result[GAP])
+        if not np.isfinite(value):
+            return np.nan
+        found[steps[n, COLUMN]] = value
+    return gap
+
+
+@inlined
+def _value_in_turn(shape: Longs, table: Unsigned, values: Floats, room: Room) -> float:
+    """The leader's best move against the best reply. One reply is enough to refute a move."""
+    cells, memory, clock = room.cells, room.memory, room.clock[0]
+    height, width, first = shape[HEIGHT], shape[WIDTH], shape[FIRST_MOVE]
+    if shape[SEES] == COLUMNS or (shape[SEES] == NOBODY and height == 1):
+        sign, own, other = 1.0, first, first + height
+        moves, replies, move_step, reply_step = height, width, width, 1
+    else:
+        sign, own, other = -1.0, first + height, first
+        moves, replies, move_step, reply_step = width, height, 1, width
+    threats = memory.threats[own : own + moves]
+    remembered, last_threat = memory.moves[own], memory.moves[other]
+    floor = bar = -np.inf
+    for turn in range(-1, moves):  # the remembered move comes first, and then all the others
+        move = remembered if turn < 0 else turn
+        worst = sign * _worth(threats[np.uint64(move)], values, cells, clock)
+        if worst <= bar or turn == remembered:
+            continue
+        line = table[shape[FIRST_CELL] + move * move_step :]
+        worst, threat = np.inf, last_threat
+        for k in range(-1, replies):  # the last threat found comes first, and then every reply
+            reply = last_threat if k < 0 else k
+            worth = sign * _worth(line[np.uint64(reply * reply_step)], values, cells, clock)
+            if worth < worst:
+                worst, threat = worth, reply
+                if worst <= bar:
+                    break
+        threats[move], last_threat = line[threat * reply_step], threat
+        if worst > bar:
+            memory.moves[own], memory.moves[other], floor = move, threat, worst
+            bar = floor + 2 * EPSILON * abs(floor)  # a gain that is only rounding is no gain
+    return sign * floor + 0.0
+
+
+@inlined
+def _value_at_once(phase: int, shape: Longs, table: Unsigned, values: Floats, room: Room) -> float:
+    """The matrix game's value, by double oracle, or nan. The gap is left in `room.work`."""
+    cells, memory, clock = room.cells, room.memory, room.clock[0]
+    matrix, work = room.matrix, room.work
+    height, width, first = shape[HEIGHT], shape[WIDTH], shape[FIRST_MOVE]
+    own = table[shape[FIRST_CELL] :]
+    begin(height, width, work)
+    for side in range(2):
+        for k in range(memory.counts[phase, side]):
+            include(side, memory.moves[first + side * height + k], work)
+    rows = columns = 0  # how many of the sub-game's are filled
+    while True:
+        for k in range(rows, work.counts[ROWS]):
+            i = work.moves[ROWS, k]
+            for j in range(width):
+                matrix[i, j] = _worth(own[np.uint64(i * width + j)], values, cells, clock)
+        for k in range(columns, work.counts[COLUMNS]):
+            j = work.moves[COLUMNS, k]
+            for i in range(height):
+                matrix[i, j] = _worth(own[np.uint64(i * width + j)], values, cells, clock)
+        rows, columns = work.counts[ROWS], work.counts[COLUMNS]
+        status = step(matrix, height, width, work)
+        if status == SOLVED:
+            break
+        if status == STUCK and not include_all(height, width, work):
+            return np.nan
+    for side in range(2):
+        memory.counts[phase, side] = _remember(side, first + side * height, memory, work)
+    return float(work.result[VALUE])
+
+
+@inlined
+def _remember(side: int, first: int, memory: Memory, work: Workspace) -> int:
+    """Copy a side's mix into the memory, from the place `first`. Gives how many moves it has."""
+    place = first
+    for move in work.moves[side, : work.counts[side]]:
+        if work.mixes[side, move] > 0:
+            memory.moves[place], memory.chances[place] = move, work.mixes[side, move]
+            place += 1
+    return place - first
+
+
+@inlined
+def _worth(cell: int, values: Floats, cells: Cells, clock: int) -> float:
+    """YOU's expected score in a cell, which is worked out once for each tick of the clock."""
+    if cells.stamp[cell] == clock:
+        return float(cells.worth[cell])
+    total = expected(cell, cells.ahead, values)
+    cells.worth[cell], cells.stamp[cell] = total, clock
+    return total
