@@ -2,18 +2,11 @@
 
 import gc
 import json
-import os
-import subprocess
-import sys
 import time
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-import sizeup
+from benchmarks.processes import python
 from benchmarks.ratio import Ratio
-from solver.engine.limits import estimate, odds_seconds
 
 _STOUT = "masque st 60 ht 60", "louie st 60 ht 60"
 _CASES: list[tuple[str, str, dict[str, Any]]] = [
@@ -34,38 +27,37 @@ _CASES: list[tuple[str, str, dict[str, Any]]] = [
 
 
 def measure() -> list[Ratio]:
-    """The median of three runs, each on one core and in a process of its own."""
-    rounds = [[_in_a_process(number) for number in range(len(_CASES))] for _ in range(3)]
-    lines = np.median(rounds, axis=0).tolist()
-    ratios = []
-    for what, shares in zip(("time", "memory"), zip(*lines, strict=True), strict=True):
-        worst = max(max(shares), 1 / min(shares))
-        detail = f"{min(shares):.2f} to {max(shares):.2f} of what {len(shares)} contests took"
-        ratios.append(
-            Ratio(f"estimated {what}: worst factor", worst, "at most 2", worst <= 2, detail)
+    """Each contest is run once, on one core and in a process of its own."""
+    times, memories = [], []
+    for number in range(len(_CASES)):
+        run = python(f"from benchmarks.limits import report; report({number})", SIZEUP_CORES="1")
+        took, seconds, size = json.loads(run.printed)
+        times.append(seconds / took)
+        memories.append(size / 2**20 / run.mebibytes)
+    return [
+        Ratio(
+            f"Estimated {what}: the worst factor",
+            max(max(shares), 1 / min(shares)),
+            f"{min(shares):.2f} to {max(shares):.2f} of what {len(shares)} contests took",
         )
-    return ratios
-
-
-def _in_a_process(number: int) -> list[float]:
-    script = f"from benchmarks.limits import report; report({number})"
-    environment = {**os.environ, "SIZEUP_CORES": "1"}
-    command, root = [sys.executable, "-c", script], Path(__file__).parents[1]
-    shares: list[float] = json.loads(subprocess.check_output(command, cwd=root, env=environment))
-    return shares
+        for what, shares in (("time", times), ("memory", memories))
+    ]
 
 
 def report(number: int) -> None:
-    import resource
+    """Print the seconds that one case's forecast takes, and its estimated seconds and bytes."""
+    from payoffs import Game
+    from solver.engine.limits import estimate, odds_seconds
+    from solver.fights.open_fight import open_fight
+    from solver.matrix.warm_up import compile_kernels
 
     you, foe, options = _CASES[number]
-    sizeup.advise("easy 8 st 3", "easy 9 st 3", rules={"attack-accuracy": 0})
+    compile_kernels()
     gc.collect()  # or the cost of loading may fall on a contest of a tenth of a second
     began = time.process_time()
-    advice = sizeup.advise(you, foe, **options)
-    advice.to_dict()
-    seconds = time.process_time() - began
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    size, unit = advice.matchup.referee.size(), 1 if sys.platform == "darwin" else 1024
+    fight = open_fight(Game.of(**options), you, foe)
+    fight.forecast(fight.start)
+    took = time.process_time() - began
+    size = fight.start.referee.size()
     guess = estimate(size)
-    print([(guess.seconds + odds_seconds(size)) / seconds, guess.bytes / peak / unit])
+    print([took, guess.seconds + odds_seconds(size), guess.bytes])

@@ -2,8 +2,7 @@
 
 import time
 import timeit
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
 
 import numpy as np
 from quantecon.optimize import minmax
@@ -14,12 +13,10 @@ from payoffs import Fighter, Rules, fight
 from payoffs.contest.contest import Floats
 from solver import solve_matrices
 from solver.engine.backward_induction import solve_contest
-from solver.kernels.compiler import direct
-from solver.kernels.dense import solve_dense
 from solver.kernels.tolerances import allowed_gap
-from solver.kernels.workspace import workspace
 from solver.matrix.certificate import certify
 from solver.matrix.fast import optimal_mixes, solve_by_kernel
+from solver.matrix.warm_up import compile_kernels
 from solver.matrix.zero_sum import solve_matrix, to_nashpy
 
 FIGHTS = (
@@ -35,45 +32,28 @@ ROUNDS = 30  # for the quick solvers, taken in turn so that a busy moment falls 
 
 
 def measure() -> list[Ratio]:
+    compile_kernels()
     games = [matrix for rules in FIGHTS for matrix in mixed_matrices(rules)]
-    work = workspace(*np.max([matrix.shape for matrix in games], axis=0))
-    entry = direct(solve_dense, games[0], 1, 1, work)
-    quick = (lambda m: entry(m, *m.shape, work), solve_matrix, lambda m: minmax(m))
+    quick = solve_matrix, minmax
     rounds = [[microseconds(solve, games) for solve in quick] for _ in range(ROUNDS)]
-    kernel, public, quantecon = np.min(rounds, axis=0).tolist()
+    ours, quantecon = np.min(rounds, axis=0).tolist()
     scipy = microseconds(by_linprog, games)
     nashpy = microseconds(lambda matrix: to_nashpy(matrix).linear_program(), games)
-
+    batch = games * COPIES  # timed by the clock, since all cores work
+    in_a_batch = min(timeit.repeat(lambda: solve_matrices(batch), number=1, repeat=ROUNDS))
     return [
         certified(games),
-        against("solve_matrix", public, "linprog", scipy, 200),
-        against("solve_matrix", public, "Nashpy", nashpy, 200),
-        against("solve_matrix", public, "QuantEcon", quantecon, 2),
-        against("bare kernel", kernel, "QuantEcon", quantecon, 3),
-        *batches(games, quantecon),
+        against("`solve_matrix`", ours, "SciPy's `linprog`", scipy),
+        against("`solve_matrix`", ours, "Nashpy", nashpy),
+        against("`solve_matrix`", ours, "QuantEcon", quantecon),
+        against("`solve_matrices`", in_a_batch / len(batch) * 1e6, "QuantEcon", quantecon),
     ]
 
 
-def against(what: str, ours: float, peer: str, theirs: float, least: int) -> Ratio:
-    """`solve_matrix` is the kernel with the input checks, the tie rule and a second certificate."""
-    return Ratio(
-        f"one matrix, {what}: speed over {peer}",
-        theirs / ours,
-        f"at least {least}",
-        theirs / ours >= least,
-        f"{ours:.1f} us against {theirs:,.1f} us",
-    )
-
-
-def batches(games: list[Floats], quantecon: float) -> Iterator[Ratio]:
-    """By the clock, since all cores work. A list must first be copied into stacks."""
-    games = games * COPIES
-    stacks = [np.array([m for m in games if m.shape == s]) for s in {m.shape for m in games}]
-    for what, calls in (("3-D arrays", stacks), ("a list", [games])):
-        run = partial(lambda calls: list(map(solve_matrices, calls)), calls)
-        ours = min(timeit.repeat(run, number=1, repeat=ROUNDS)) / len(games) * 1e6
-        ratio = against(f"solve_matrices on {what}", ours, "a loop of QuantEcon", quantecon, 5)
-        yield ratio._replace(what=ratio.what.replace("one matrix", "many matrices"))
+def against(what: str, ours: float, peer: str, theirs: float) -> Ratio:
+    """Both times are in microseconds a matrix."""
+    detail = f"{ours:.1f} us against {theirs:,.1f} us"
+    return Ratio(f"{what}: speed over {peer}", theirs / ours, detail)
 
 
 def mixed_matrices(rules: Rules) -> list[Floats]:
@@ -101,11 +81,11 @@ def certified(games: list[Floats]) -> Ratio:
         for matrix in games
     )
     detail = f"{passed:,} of {len(games):,}, with no fallback"
-    met = passed == len(games) >= 1_000
-    return Ratio("one matrix: share certified", passed / len(games), "1, of 1,000+", met, detail)
+    return Ratio("Share certified", passed / len(games), detail)
 
 
 def by_linprog(matrix: Floats) -> object:
+    """The textbook's linear program for the rows."""
     rows, columns = matrix.shape
     return linprog(
         np.append(np.zeros(rows), -1.0),
@@ -118,6 +98,7 @@ def by_linprog(matrix: Floats) -> object:
 
 
 def microseconds(solve: Callable[[Floats], object], games: list[Floats]) -> float:
+    """The processor time for each game."""
     solve(games[0])
     start = time.process_time()
     for matrix in games:

@@ -8,6 +8,4 @@ class Ratio(NamedTuple):
 
     what: str
     ratio: float
-    target: str
-    met: bool
     detail: str

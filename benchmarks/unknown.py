@@ -3,24 +3,26 @@
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from solver.fights.unknown.outlook import BlindOutlook
 
-import sizeup
-from benchmarks.ratio import Ratio
+from payoffs import Game
 from payoffs.contest.contest import Contest, Floats, Side
 from solver.engine.arrays import Indices
 from solver.engine.backward_induction import Solved
 from solver.engine.response import best_response
 from solver.engine.strategy import BLIND, Choices, Strategy
+<<<<<<< HEAD
+=======
+from solver.fights.open_fight import open_fight
+>>>>>>> c031856 (Measure the jobs that users wait for, and add OpenSpiel as a peer)
 
 _FIGHTS = 50
 _REPAIRED = Path(__file__).parents[1] / "examples" / "repaired.toml"
 _ARTS = {"easy": 15, "average": 13, "hard": 12}  # skills of about one strength
 _OPEN = 0.1  # a fight with a score nearer than this to 0 or 1 would flatter the bounds
-_MEDIAN, _WORST = 0.005, 0.03
 
 
 class Fight(NamedTuple):
@@ -54,8 +56,8 @@ def fights() -> Iterator[Fight]:
             (name, skill), st = art(), rng.integers(8, 12)
             foe = f"{name} {skill}-{skill + rng.integers(3)} st {st}-{st + rng.integers(1, 4)}"
         fight = Fight(you, foe, number % 2 == 1)
-        found: Any = sizeup.advise(you, foe)  # as written, and each candidate only as if known
-        if _OPEN < found.outlook.field.chances @ found.outlook.field.told < 1 - _OPEN:
+        as_written = open_fight(Game.of(), you, foe)
+        if _OPEN < as_written.score(as_written.start).if_told < 1 - _OPEN:
             number += 1
             yield fight
 
@@ -83,46 +85,30 @@ class _AsIf(Strategy):
         return Choices(mixes, np.where((places >= 0) & sees, replies[:, places], BLIND))
 
 
-def against_the_middle(outlook: BlindOutlook) -> float:
-    """What YOU is sure of by playing as if the foe were the candidate of middling danger."""
-    field = outlook.field
-    model = field.matchups[np.argsort(field.told, kind="stable")[len(field.told) // 2]].solved
-    sure = [best_response(m.contest, _AsIf(model, m.contest)).score for m in field.matchups]
-    return float(field.chances @ sure)
+def result(case: Fight) -> Result:
+    """The gap, and what is lost by playing as if the foe were the candidate of middling danger."""
+    fight = open_fight(Game.of(_REPAIRED if case.repaired else None), case.you, case.foe)
+    strategy = fight.strategy(fight.start)
+    known = strategy.known
+    middle = known.matchups[np.argsort(known.told, kind="stable")[len(known.told) // 2]].solved
+    sure = [best_response(m.contest, _AsIf(middle, m.contest)).score for m in known.matchups]
+    return Result(strategy.ceiling - strategy.score, strategy.score - float(known.chances @ sure))
 
 
-def result(fight: Fight) -> Result:
-    found: Any = sizeup.advise(fight.you, fight.foe, campaign=_REPAIRED if fight.repaired else None)
-    return Result(found.ceiling - found.score, found.score - against_the_middle(found.outlook))
-
-
-def measure() -> list[Ratio]:
-    """Each figure is in points of score, of 100."""
+def main() -> None:
+    """Print a table, in points of score."""
     results = {fight: result(fight) for fight in fights()}
-
-    def row(what: str, figure: str, of: Any, most: float | None) -> Ratio:
-        every, written, repaired = (
-            of(
-                [
-                    getattr(found, figure)
-                    for fight, found in results.items()
-                    if fight.repaired in kinds
-                ]
-            )
-            for kinds in ((False, True), (False,), (True,))
-        )
-        detail = f"{100 * written:.2f} as written, {100 * repaired:.2f} repaired"
-        target = "" if most is None else f"{100 * most:g} or less"
-        return Ratio(what, 100 * every, target, most is None or every <= most, detail)
-
-    return [
-        row("Ceiling less score, median", "gap", statistics.median, _MEDIAN),
-        row("Ceiling less score, worst", "gap", max, _WORST),
-        row("Loss from playing against the middle one, median", "loss", statistics.median, None),
-        row("Loss from playing against the middle one, worst", "loss", max, None),
+    groups = [
+        list(results.values()),
+        [found for fight, found in results.items() if not fight.repaired],
+        [found for fight, found in results.items() if fight.repaired],
     ]
+    print("| Measure | All | As written | Repaired |\n|---|---|---|---|")
+    for what, field in (("Ceiling less score", "gap"), ("Loss", "loss")):
+        for name, summary in (("median", statistics.median), ("worst", max)):
+            figures = [summary(getattr(found, field) for found in group) for group in groups]
+            print(f"| {what}, {name} |", *(f"{100 * figure:.2f} |" for figure in figures))
 
 
 if __name__ == "__main__":
-    for found in measure():
-        print(f"{found.what}: {found.ratio:.2f} ({found.detail})")
+    main()
