@@ -107,7 +107,7 @@ def _odds(play: Playthrough) -> str:
     if score.foes:
         return f"Your score: {score_text(score.value)} on average"
     if score.interval:
-        return f"Score: {estimate_words(score.value, score.interval)}"
+        return f"Estimate for the NPCs: {estimate_words(score.value, score.interval)}"
     return f"NPC's score: {score_text(score.value)}"
 
 

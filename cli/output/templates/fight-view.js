@@ -155,7 +155,9 @@ function drawScore() {
     if (shown.length < entered.length) add(column, "p", `${entered.length - shown.length} down before`);
     if (waiting.length) add(column, "p", `To come: ${waiting.map(({ name }) => name).join(", ")}`);
   }
-  score.classList.toggle("crowded", score.querySelectorAll(".fighter").length > 3);
+  const rows = Math.max(...[...score.children].map((column) => column.querySelectorAll(".fighter").length));
+  score.classList.toggle("crowded", rows > 2);
+  score.classList.toggle("thronged", rows > 4);
 }
 
 function drawFighter(column, fighter) {
@@ -174,7 +176,10 @@ function drawFighter(column, fighter) {
     const pool = add(pools, "div", "", { className: "pool" });
     pool.classList.toggle("low", name !== "tally" && left <= full / 3);
     add(pool, "i").style.width = `${Math.min(100, (100 * left) / full)}%`;
-    add(pool, "span", `${capital(name)} ${left}/${full}`);
+    const words = add(pool, "span");
+    add(words, "span", `${capital(name)} `);
+    words.append(`${left}`);
+    add(words, "span", `/${full}`);
   }
   for (const tag of fighter.tags) add(row, "span", tag, { className: "tag" });
 }
