@@ -5,8 +5,6 @@ import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from markupsafe import Markup
-
 from cli.output.pages import page
 from cli.table.packed_fight import Packed, packed_best_play, packed_card, packed_rules
 from payoffs.files.log import Log, log_document
@@ -64,12 +62,12 @@ def pack_fight(
 def offline_page(
     title: str,
     fights: Sequence[PackedFight | None],
-    sheets: Markup,
+    sheets: str,
     npcs: Sequence[str] = (),
     foes: Sequence[str] = (),
     room: int = ROOM,
 ) -> str:
-    """The file's text. `sheets` are the printed cards, one for each fight; None has no tables.
+    """The file's text. `sheets` is `printed_cards`, one for each fight; None has no tables.
 
     Where there are several, they are the first of the `npcs` against each of the `foes`, and so on.
     The rules and the cards are always whole. The largest fights give up best play until all fit.

@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 import ifaddr
-import waitress
 from flask import Flask, Response, abort, jsonify, request
+from waitress.server import create_server
 
 from cli.output.pages import page
 from cli.table.screen import Entry, Screen
@@ -91,7 +91,7 @@ class Server:
             why = f"cannot listen on port {port}: {trouble.strerror}. Give another "
             raise SizeupError(why, OptionName("port"), ", or none.") from None
         self.addresses = [f"http://{host}:{listener.getsockname()[1]}/{key}/" for host in hosts]
-        self._waitress = waitress.create_server(
+        self._waitress = create_server(
             make_app(self.table, key, [*hosts, "localhost"]),
             sockets=[listener],
             max_request_body_size=_MOST_BYTES,
