@@ -50,7 +50,6 @@ def pack_fight(
     share = room // min(among, _MOST_SHARES)
     stem = re.sub(r"[\W_]+", "-", fold(" ".join(name[:30] for name in fight.names)))
     data = {
-        "stamp": zlib.crc32("".join([*rules, *lines]).encode()),  # for the browser's store
         "byCard": by_card,
         "bestName": f"Best {temperament} play" if temperament else "Best play",
         "log": _opening_log(fight),
@@ -81,11 +80,17 @@ def offline_page(
             break
         max(shrinkable, key=lambda own: _size(own[0])).pop(0)
     data = [
-        fight.data | {"packed": [fight.rules, own[0], fight.card]} if fight else None
+        _with_tables(fight, own[0]) if fight else None
         for fight, own in zip(fights, choices, strict=True)
     ]
     offline = {"data": {"fights": data}, "sheets": sheets, "npcs": npcs, "foes": foes}
     return page("fight.html", title=title, nonce="", offline=offline)
+
+
+def _with_tables(fight: PackedFight, best: Packed) -> dict[str, object]:
+    """The stamp keeps the browser from playing stored entries again on other tables."""
+    stamp = zlib.crc32("".join([*fight.rules, *best, *fight.card]).encode())
+    return fight.data | {"packed": [fight.rules, best, fight.card], "stamp": stamp}
 
 
 def _size(*packed: Packed) -> int:

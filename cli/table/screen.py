@@ -1,7 +1,7 @@
 """A Screen: all that the page shows at one moment of a fight, as plain JSON.
 
 fight-view.js draws a Screen, and sends back an Entry. Under `serve` the next Screen is made from a
-Playthrough, in served_screens.py. The offline file makes its own, in fight-offline.js.
+Playthrough, in served_screens.py. The offline file makes its own, in fight-screens.js.
 """
 
 from typing import Any, Literal, NotRequired, TypedDict
@@ -123,7 +123,7 @@ class Screen(TypedDict):
     note: str  # of the last entry: a mistake in it, or what else it did
     can_undo: bool
     can_redo: bool
-    # Only the offline file has these: see `gaugesOf`, `waysToSet` and `mapOf` in fight-offline.js.
+    # Only the offline file has these: see `gaugesOf`, `waysToSet` and `mapOf` in fight-screens.js.
     gauges: NotRequired[list[Any]]
     offers: NotRequired[list[Key]]
     card: NotRequired[dict[str, Any]]

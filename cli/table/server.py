@@ -5,6 +5,7 @@ own styles and scripts.
 """
 
 import ipaddress
+import logging
 import secrets
 import socket
 import threading
@@ -41,12 +42,12 @@ class Table:
         self.play = play
         self.lock = threading.Lock()  # held while the fight changes
         self.screen = screen_of(play, secrets.token_hex(8))
-        self._last: tuple[str, Entry] | None = None  # the entry last played, and what it answered
+        self._played: dict[str, Entry] = {}  # by the version of the screen that each answered
 
     def enter(self, version: str, entry: Entry) -> Screen:
         """Play an entry if it answers the latest screen, and give the screen that follows."""
         with self.lock:
-            if (version, entry) == self._last:  # sent again, since its reply was lost
+            if self._played.get(version) == entry:  # sent again, since its reply was lost
                 return self.screen
             if version != self.screen["version"]:
                 return self.screen | {"note": _STALE}
@@ -57,7 +58,7 @@ class Table:
             except SizeupError as mistake:
                 words = str(mistake)
                 return self.screen | {"note": words[:1].upper() + words[1:]}
-            self._last = version, entry
+            self._played[version] = entry
             self.screen = screen_of(self.play, secrets.token_hex(8), self.play.log_trouble)
             return self.screen
 
@@ -101,6 +102,7 @@ class Server:
 
     def run(self) -> None:
         """Serve until Ctrl-C. An entry that is being played is finished, and none follows it."""
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a busy moment is no news
         self._waitress.run()
         self.table.lock.acquire()
         self._waitress.close()

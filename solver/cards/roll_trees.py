@@ -4,14 +4,14 @@ The result is a tree of rolls for each pair of moves, whose leaves name outcomes
 own tables. The offline page follows these trees, and so needs to know no rule of a turn.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cache
 from itertools import combinations, groupby
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from payoffs.contest.contest import Ending, Ints, Move, Position, Side
+from payoffs.contest.contest import Ints, Move, Position, Side
 from payoffs.contest.dice import Roll
 from payoffs.system.state import Played
 from solver.cards.parts import Parts
@@ -24,7 +24,6 @@ Totals: TypeAlias = tuple[int, ...]
 class Result(NamedTuple):
     """What some rolls do, on whichever board they are made."""
 
-    dealt: tuple[int, int]
     taken: tuple[tuple[Side, int, int, int], ...]  # side, member, points, and how many must be HT
     imbalance: tuple[int, int]  # gained
 
@@ -32,7 +31,6 @@ class Result(NamedTuple):
     def of(played: Played) -> "Result":
         you, foe = played.facts
         return Result(
-            (you["dealt"], foe["dealt"]),
             tuple((*who, *hurt) for who, hurt in played.taken.items() if hurt[0]),
             (you.get("imbalance", 0), foe.get("imbalance", 0)),
         )
@@ -146,22 +144,22 @@ class _Forest:
         Two that look alike on one board, such as two blows that both drop him, are told apart by
         playing the trial again on another.
         """
-        fits = list(entries)
-        while True:
-            reached = self._reached(trial.played)
-            fits = [entry for entry in fits if self._leads(position.board, entry) == reached]
-            if not fits:
-                raise AssertionError(f"the tables and the dice differ on {moves}, {trial.totals}.")
-            part = int(self.parts.of_board[position.board])
-            boards = (self._telling_board(part, *pair) for pair in combinations(fits, 2))
-            board = next((board for board in boards if board is not None), None)
-            if board is None:
-                return fits[0]
-            position = position._replace(board=board)
-            trial = self.play(position, moves, trial.totals)
+        fits = self._fitting(position.board, entries, trial.played)
+        part = self.parts.of_board[position.board]
+        for one, other in combinations(fits, 2):
+            if one not in fits or other not in fits:
+                continue
+            if (board := self._telling_board(part, one, other)) is not None:
+                again = self.play(position._replace(board=board), moves, trial.totals)
+                fits = self._fitting(board, fits, again.played)
+        return fits[0]
 
-    def _reached(self, played: Played) -> Position | Ending:
-        return played.ending or self._locate(tuple(played.state.items()))
+    def _fitting(self, board: int, entries: Iterable[int], played: Played) -> list[int]:
+        """Those entries that lead from a board to where a turn has gone."""
+        reached = played.ending or self._locate(tuple(played.state.items()))
+        fits = [entry for entry in entries if self._leads(board, entry) == reached]
+        assert fits, f"the tables and the dice differ: no outcome leads to {reached}."
+        return fits
 
     def _find_telling_board(self, part: int, one: int, other: int) -> int | None:
         """A board of a part from which two outcomes lead to different places, if there is one."""
@@ -196,9 +194,9 @@ class _Tree:
     def node(self, given: Totals) -> int:
         """The number of the node that follows these totals."""
         trial, made = self.trial(given), len(given)
-        if not any(roll.margin_counts for roll in trial.rolls[:made]):
+        if not (given and trial.rolls[0].margin_counts):
             return self._grown(given, trial)
-        # Many margins lead to the same rolls and results. What follows is grown for one of them.
+        # Many margins of a first roll lead to the same rolls and results, which are grown once.
         played, rolled = trial.played, zip(trial.rolls[:made], given, strict=True)
         passed = [total in (roll.succeeds or ()) for roll, total in rolled]
         key = *passed, trial.rolls[made:], Result.of(played), played.why, *played.state.values()

@@ -152,7 +152,12 @@ def test_a_kill_loses_nothing_and_the_page_shows_what_it_knows(command, visit):
     assert urlsplit(later).path != urlsplit(address).path
     phone = visit(later)
     assert phone["question"] == f"{PAIR[1]}'s 3d6 to hit"
-    phone.tap("Miss")
+    # This one hangs on its way while the phone sleeps. It is sent again on waking.
+    with phone.page.expect_request("**/entry"):
+        phone.page.route("**/entry", lambda route: None, times=1)
+        phone.page.get_by_role("button", name="Miss").tap()
+    phone.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    assert phone.wait()["clock"] == "Turn 2"
     process.send_signal(signal.SIGINT)
     summary = json.loads(process.communicate()[0])
     assert [(turn["dealt"], turn["foe_dealt"]) for turn in summary["played"]] == [(4, 0)]

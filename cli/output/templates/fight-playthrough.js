@@ -14,7 +14,9 @@ function firstMoment(fight, seed, byCard) {
     byCard,
     position: rules.start,
     counts: rules.counts, // the true readings of gauges that the tables may forget
-    left: rules.fighters.map(({ pools, gauges }) => (gauges.length ? pools.map(({ left }) => left) : [])),
+    left: rules.fighters.map(({ pools, gauges }) =>
+      gauges.length ? pools.map(({ left }) => left) : [],
+    ),
     ending: null,
     turns: 0,
     ...NEW_TURN,
@@ -49,9 +51,10 @@ function hashOf(text) {
 }
 
 // Some d6s. They depend on no earlier throw, so neither a reload nor an undo rolls again.
-function thrown({ seed, turns, log }, purpose, dice) {
+function thrown({ seed, log }, purpose, dice) {
   const played = log.filter((line) => line.rolls).length;
-  const face = (die) => 1 + Math.floor((hashOf(`${seed} ${turns} ${played} ${die} ${purpose}`) / 2 ** 32) * 6);
+  const face = (die) =>
+    1 + Math.floor((hashOf(`${seed} ${played} ${die} ${purpose}`) / 2 ** 32) * 6);
   return upTo(1, dice).map(face);
 }
 
@@ -70,7 +73,13 @@ const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 // The places in `rules.fighters` of those who stand on a side.
 function standing(rules, { board }, side) {
   const { statuses } = partAt(rules, board);
-  return [...statuses.keys()].filter((place) => statuses[place] === "up" && rules.fighters[place].side === SIDES[side]);
+  return [...statuses.keys()].filter(
+    (place) => statuses[place] === "up" && rules.fighters[place].side === SIDES[side],
+  );
+}
+
+function memberAt(rules, position, side, number) {
+  return standing(rules, position, side).find((place) => rules.fighters[place].number === number);
 }
 
 // A side's move is written as in the log, member by member: "3/0 at 1; 2/1 at 2".
@@ -124,7 +133,14 @@ function turnOf(fight, moment) {
   const { rules } = fight;
   const { position, slips } = moment;
   const { asks, sees } = rules.phases[position.phase];
-  const turn = { moves: [null, null], asked: [false, false], seen: null, advice: null, asking: null, next: null };
+  const turn = {
+    moves: [null, null],
+    asked: [false, false],
+    seen: null,
+    advice: null,
+    asking: null,
+    next: null,
+  };
   for (const side of sees === 0 ? [1, 0] : [0, 1]) {
     const seen = sees === side ? turn.moves[1 - side] : null;
     turn.asked[side] = Boolean(asks[side]) && !rules.unanswered[1 - side].includes(seen);
@@ -190,9 +206,12 @@ function withSlips(fight, moment, side, text) {
   const members = standing(rules, moment.position, side);
   for (const typed of text.split(";").map((each) => each.trim())) {
     const given = moment.slips[side];
-    if (given.length === members.length) throw new Refusal("That is more slips than there are fighters.");
+    if (given.length === members.length)
+      throw new Refusal("That is more slips than there are fighters.");
     const { name } = rules.fighters[members[given.length]];
-    const slip = typed ? typedSlip(choicesOf(rules, moment.position, side, given), name, typed) : usualSlip(fight, moment, side);
+    const slip = typed
+      ? typedSlip(choicesOf(rules, moment.position, side, given), name, typed)
+      : usualSlip(fight, moment, side);
     if (!slip) throw new Refusal(`Type what ${name} has picked.`);
     moment = { ...moment, slips: moment.slips.with(side, [...given, slip]) };
   }
@@ -207,24 +226,35 @@ function usualSlip(fight, moment, side) {
 
 // "4/2", "4 2" or enough of a name to tell it from the others, and then any "at TARGET".
 function typedSlip({ maneuvers, targets }, who, typed) {
-  const bare = (text) => `${text}`.toLowerCase().replace(/[\s/+,#-]+/g, " ").trim();
+  const bare = (text) =>
+    `${text}`
+      .toLowerCase()
+      .replace(/[\s/+,#-]+/g, " ")
+      .trim();
 
   function pick(choices, spellings, said) {
     const wanted = bare(said);
     let found = choices.filter((choice) => spellings(choice).map(bare).includes(wanted));
     if (!found.length && /^\D/.test(wanted)) {
-      found = choices.filter((choice) => ` ${bare(spellings(choice).at(-1))}`.includes(` ${wanted}`));
+      found = choices.filter((choice) =>
+        ` ${bare(spellings(choice).at(-1))}`.includes(` ${wanted}`),
+      );
     }
     if (!found.length) throw new Refusal(`${who} cannot play "${typed}" now.`);
     const some = found.slice(0, 4).map((choice) => spellings(choice).at(-1).trim());
-    if (found.length > 1) throw new Refusal(`"${said}" could be ${some.join(", ")}${found.length > 4 ? " or more" : ""}.`);
+    if (found.length > 1)
+      throw new Refusal(
+        `"${said}" could be ${some.join(", ")}${found.length > 4 ? " or more" : ""}.`,
+      );
     return found[0];
   }
 
-  const maneuver = (said) => pick(maneuvers, ({ text, name }) => [text, name, `${text} ${name}`], said).text;
+  const maneuver = (said) =>
+    pick(maneuvers, ({ text, name }) => [text, name, `${text} ${name}`], said).text;
   if (!targets.length) return maneuver(typed);
   const aimed = typed.match(/^(.+?) at (.+)$/i);
-  if (!aimed) throw new Refusal(`Say whom ${who} attacks: "${maneuver(typed)} at ${targets[0].name}".`);
+  if (!aimed)
+    throw new Refusal(`Say whom ${who} attacks: "${maneuver(typed)} at ${targets[0].name}".`);
   return `${maneuver(aimed[1])} at ${pick(targets, ({ number, name }) => [number, name], aimed[2]).number}`;
 }
 
@@ -247,10 +277,15 @@ function withRolls(fight, moment, text) {
     const roll = nextRoll();
     if (!roll) throw new Refusal("That is more rolls than this turn takes.");
     const total = /^\d+$/.test(word) ? Number(word) : null;
-    const named = plainResults(roll).filter((each) => each.word.toLowerCase().startsWith(word) || rollText(each) === word);
+    const named = plainResults(roll).filter(
+      (each) => each.word.toLowerCase().startsWith(word) || rollText(each) === word,
+    );
     if (total >= roll.dice && total <= 6 * roll.dice) take({ low: total, high: total });
     else if (total === null && named.length === 1) take(named[0]);
-    else throw new Refusal(`A roll of ${roll.dice}d6 is from ${roll.dice} to ${6 * roll.dice}, not "${word}".`);
+    else
+      throw new Refusal(
+        `A roll of ${roll.dice}d6 is from ${roll.dice} to ${6 * roll.dice}, not "${word}".`,
+      );
   }
   return moment;
 }
@@ -262,17 +297,24 @@ function finished(rules, moment, turn) {
   const struck = [...moment.left];
   const splits = [];
   for (const [side, number, took, least] of result.taken) {
-    const fighter = standing(rules, moment.position, side).find((place) => rules.fighters[place].number === number);
+    const fighter = memberAt(rules, moment.position, side, number);
     struck[fighter] = hurt(moment.left[fighter], took, least);
     splits.push({ fighter, took, least, now: moment.left[fighter][1] - struck[fighter][1] });
   }
   const left = ending ? struck : fitted(rules, position, struck);
   const canSplit = ({ fighter, took, least }) =>
-    !ending && took > least && left[fighter].length > 1 && !collapsed(left[fighter]) && sum(left[fighter]) === sum(struck[fighter]);
+    !ending &&
+    took > least &&
+    left[fighter].length > 1 &&
+    !collapsed(left[fighter]) &&
+    sum(left[fighter]) === sum(struck[fighter]);
 
   // A count lasts until the next coin.
   const lasts = rules.phases[position.phase].length > 0;
-  const counts = Object.entries(moment.counts).map(([key, count], side) => [key, lasts ? count + result.imbalance[side] : 0]);
+  const counts = Object.entries(moment.counts).map(([key, count], side) => [
+    key,
+    lasts ? count + result.imbalance[side] : 0,
+  ]);
   const lastSlips = { ...moment.lastSlips };
   standing(rules, moment.position, 1).forEach((fighter, member) => {
     if (turn.asked[1]) lastSlips[`${fighter} ${asks[1]}`] = moment.slips[1][member];
@@ -294,8 +336,11 @@ function finished(rules, moment, turn) {
   return told(later, { before: moment, turn, struck });
 }
 
-// Adds a step to the story, which fight-offline.js puts into words.
-const told = (moment, step) => ({ ...moment, story: [...moment.story, { ...step, after: moment }] });
+// Adds a step to the story, which fight-screens.js puts into words.
+const told = (moment, step) => ({
+  ...moment,
+  story: [...moment.story, { ...step, after: moment }],
+});
 
 // Wounds. What a fighter has `left` is a number for each of his pools: ST and HT, or just one.
 
@@ -326,7 +371,8 @@ function fitted(rules, position, left) {
     const [damage, htLost] = fighter.gauges.map((key) => readings[key]);
     if (damage === undefined) return [];
     if (statuses[place] === "waiting") return fighter.pools.map((pool) => pool.left);
-    if (statuses[place] === "down") return collapsed(left[place]) ? left[place] : hurt(full, sum(full));
+    if (statuses[place] === "down")
+      return collapsed(left[place]) ? left[place] : hurt(full, sum(full));
     if (htLost !== undefined) return [full[0] - damage + htLost, full[1] - htLost];
     const pools = collapsed(left[place]) ? full : left[place];
     const more = damage - (sum(full) - sum(pools));
@@ -349,7 +395,8 @@ function boardForWounds(rules, part, left, like) {
   return board;
 }
 
-const NO_SUCH_POSITION = "This page holds no such position. Save the log, and go on in sizeup track.";
+const NO_SUCH_POSITION =
+  "This page holds no such position. Save the log, and go on in sizeup track.";
 
 // The moment in which one who stands has other pools left. He may collapse.
 function withPools(fight, moment, fighter, pools) {
@@ -376,8 +423,12 @@ function withTurnKept(fight, before, later) {
   const { rules } = fight;
   const asks = ({ position }) => `${rules.phases[position.phase].asks}`;
   const isLegal = (slips, side) =>
-    slips.every((slip, member) => legalSlips(rules, later.position, side, slips.slice(0, member)).includes(slip));
-  const same = partAt(rules, before.position.board) === partAt(rules, later.position.board) && asks(before) === asks(later);
+    slips.every((slip, member) =>
+      legalSlips(rules, later.position, side, slips.slice(0, member)).includes(slip),
+    );
+  const same =
+    partAt(rules, before.position.board) === partAt(rules, later.position.board) &&
+    asks(before) === asks(later);
   if (!same || !later.slips.every(isLegal)) return { ...later, ...NEW_TURN };
   if (!later.rolls.length) return later;
   const [was, now] = [before, later].map((moment) => turnOf(fight, moment).next);
@@ -400,7 +451,10 @@ function splitAnew(fight, moment, { fighter, shares }) {
   const takes = (moment.log.at(-1)[key] ?? "").split("; ");
   takes[number - 1] = `${shares[0]} st ${shares[1]} ht`;
   const log = moment.log.with(-1, { ...moment.log.at(-1), [key]: takes.join("; ") });
-  return told(withPools(fight, { ...moment, splits, log }, fighter, pools), { before: moment, heading: "Split anew" });
+  return told(withPools(fight, { ...moment, splits, log }, fighter, pools), {
+    before: moment,
+    heading: "Split anew",
+  });
 }
 
 // A line of the log: `points` of damage from outside the rules, or of healing if they are negative.
@@ -415,7 +469,8 @@ function injury(rules, fighter, pool, points) {
 function wounded(fight, moment, { fighter, pool, left }) {
   const before = moment.left[fighter];
   const pools = before.with(pool, left);
-  if (collapsed(before) && collapsed(pools)) return { ...moment, left: moment.left.with(fighter, pools) };
+  if (collapsed(before) && collapsed(pools))
+    return { ...moment, left: moment.left.with(fighter, pools) };
   const later =
     moment.ending || collapsed(before)
       ? reopened(fight, moment, moment.left.with(fighter, pools))
@@ -424,8 +479,16 @@ function wounded(fight, moment, { fighter, pool, left }) {
 }
 
 function injured(fight, moment, fighter, pool, left) {
-  const log = [...moment.log, injury(fight.rules, fighter, pool, moment.left[fighter][pool] - left)];
-  return withPools(fight, { ...moment, splits: [], log }, fighter, moment.left[fighter].with(pool, left));
+  const log = [
+    ...moment.log,
+    injury(fight.rules, fighter, pool, moment.left[fighter][pool] - left),
+  ];
+  return withPools(
+    fight,
+    { ...moment, splits: [], log },
+    fighter,
+    moment.left[fighter].with(pool, left),
+  );
 }
 
 // Takes up a fight that is over, or stands a fallen fighter up, with every other wound kept.
@@ -438,8 +501,15 @@ function reopened(fight, moment, wanted) {
   if (!part) throw new Refusal(NO_SUCH_POSITION);
 
   // A position has nobody collapsed. Those who fell last get a point back, and lose it again.
-  const left = wanted.map((pools, place) => (statuses[place] === "up" ? pools.map((each) => each || 1) : pools));
-  const [{ place: phase }] = closest(rules, "phase", part.phases, readingsAt(rules, moment.position));
+  const left = wanted.map((pools, place) =>
+    statuses[place] === "up" ? pools.map((each) => each || 1) : pools,
+  );
+  const [{ place: phase }] = closest(
+    rules,
+    "phase",
+    part.phases,
+    readingsAt(rules, moment.position),
+  );
   const position = { board: boardForWounds(rules, part, left, board), phase };
   let later = movedTo(fight, { ...moment, ending: null, left }, position, moment.counts);
   wanted.forEach((pools, fighter) => {

@@ -4,6 +4,7 @@
 // screen is still the latest. So it is safe to send one again until a reply gets through.
 
 const POLL_MILLISECONDS = 2000;
+const RETRY_MILLISECONDS = 500;
 const LOOK_MILLISECONDS = 5000; // how long a look at the screen may take before it counts as lost
 
 const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
@@ -21,10 +22,13 @@ async function fetchScreen(path, options) {
   return screen;
 }
 
+let post = null; // cancels the entry on its way, so that it is sent again
+
 // A poll may bring an entry's screen before the entry's own reply does, or an older one after it.
 async function poll() {
   const before = view.screen;
   const screen = await fetchScreen("screen", { signal: AbortSignal.timeout(LOOK_MILLISECONDS) });
+  if (!screen) post?.abort();
   const undisturbed = view.screen === before && !view.sending;
   if (screen && undisturbed && screen.version !== before?.version) draw(screen);
 }
@@ -35,13 +39,25 @@ async function sendToServer(entry) {
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ version: view.screen.version, ...entry }),
   };
-  let screen;
-  while (!(screen = await fetchScreen("entry", request))) await pause(POLL_MILLISECONDS);
+  let screen = null;
+  while (!screen) {
+    // It has no time limit, since the next advice may take a while to work out.
+    post = new AbortController();
+    screen = await fetchScreen("entry", { ...request, signal: post.signal });
+    if (!screen) await pause(RETRY_MILLISECONDS);
+  }
   draw(screen);
 }
 
 startView(sendToServer);
 poll();
-// Another tab may have moved the fight on, or this phone may have slept.
-setInterval(() => document.hidden || poll(), POLL_MILLISECONDS);
-document.addEventListener("visibilitychange", () => document.hidden || poll());
+// Another tab may have moved the fight on.
+setInterval(() => {
+  if (!document.hidden) poll();
+}, POLL_MILLISECONDS);
+// A phone that slept may have left an entry hanging.
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  post?.abort();
+  poll();
+});

@@ -30,7 +30,9 @@ async function unpack([json, numbers]) {
 
 const partAt = (rules, board) => rules.parts[rules.array(rules.partOf)[board]];
 const clockAt = (rules, board) => rules.clocks[rules.array(rules.clockOf)[board]];
-const optionsAt = (rules, position, side) => [...rules.array(rules.phases[position.phase].options[side])];
+const optionsAt = (rules, position, side) => [
+  ...rules.array(rules.phases[position.phase].options[side]),
+];
 
 // Each fighter's tags: "has the look", "2 banked".
 function tagsAt(rules, { board, phase }) {
@@ -40,7 +42,10 @@ function tagsAt(rules, { board, phase }) {
 
 // What every gauge reads, by its key.
 function readingsAt(rules, position) {
-  const pairs = rules.gauges.map(({ key, of, readings }) => [key, rules.array(readings)[position[of]]]);
+  const pairs = rules.gauges.map(({ key, of, readings }) => [
+    key,
+    rules.array(readings)[position[of]],
+  ]);
   return Object.fromEntries(pairs);
 }
 
@@ -54,7 +59,9 @@ function boardsOf(rules, part) {
 function boardWith(rules, part, wanted) {
   const gauges = rules.gauges.filter(({ of }) => of === "board");
   const tests = gauges.map(({ key, readings }) => [rules.array(readings), wanted[key]]);
-  return boardsOf(rules, part).find((board) => tests.every(([readings, value]) => readings[board] === value));
+  return boardsOf(rules, part).find((board) =>
+    tests.every(([readings, value]) => readings[board] === value),
+  );
 }
 
 // The three of some boards or phases that come closest to the readings wanted, as {place, away}.
@@ -66,7 +73,8 @@ function closest(rules, of, places, wanted, fixed) {
     let away = 0;
     for (const { key, words, readings } of gauges) {
       const gap = Math.abs(rules.array(readings)[place] - wanted[key]);
-      if (key in rules.counts) away += gap / 100; // the tables forget a count that cannot matter
+      if (key in rules.counts)
+        away += gap / 100; // the tables forget a count that cannot matter
       else if (gap) away += (key === fixed ? 1e6 : 1e3) + (words.length ? 0 : gap);
     }
     if (found.length < 3 || away < found[2].away) {
@@ -83,8 +91,11 @@ function nearest(rules, wanted, fixed) {
     for (const phase of closest(rules, "phase", partAt(rules, board.place).phases, wanted, fixed)) {
       const position = { board: board.place, phase: phase.place };
       const readings = readingsAt(rules, position);
-      const moved = rules.gauges.filter(({ key }) => !(key in rules.counts) && readings[key] !== wanted[key]);
-      if (moved.every(({ key }) => key !== fixed)) found.push({ position, moved, away: board.away + phase.away });
+      const moved = rules.gauges.filter(
+        ({ key }) => !(key in rules.counts) && readings[key] !== wanted[key],
+      );
+      if (moved.every(({ key }) => key !== fixed))
+        found.push({ position, moved, away: board.away + phase.away });
     }
   }
   found.sort((a, b) => a.away - b.away);
@@ -105,7 +116,7 @@ function followRolls(rules, position, moves, rolls) {
   const links = () => [...array(dice.links).slice(...array(dice.firstLinks).slice(node, node + 2))];
 
   const made = [];
-  for (let fork; (fork = dice.forks[array(dice.kinds)[node]]); ) {
+  for (let fork; (fork = dice.forks[array(dice.kinds)[node]]);) {
     if (made.length === rolls.length) return { made, roll: fork.roll };
     const { low, high } = rolls[made.length];
     made.push({ roll: fork.roll, low, high });
@@ -113,10 +124,16 @@ function followRolls(rules, position, moves, rolls) {
   }
 
   const [place, resultNumber, ...sentences] = links();
-  const result = { ...dice.results[resultNumber], why: sentences.map((number) => dice.sentences[number]) };
+  const result = {
+    ...dice.results[resultNumber],
+    why: sentences.map((number) => dice.sentences[number]),
+  };
   const outcome = array(outcomes.starts)[array(rules.phases[position.phase].cells)[cell]] + place;
-  const distance = array(rules.after)[array(outcomes.events)[outcome] * rules.boards + position.board];
-  if (distance >= rules.boards) return { made, result, ending: rules.endings[distance - rules.boards] };
+  const distance = array(rules.after)[
+    array(outcomes.events)[outcome] * rules.boards + position.board
+  ];
+  if (distance >= rules.boards)
+    return { made, result, ending: rules.endings[distance - rules.boards] };
   const board = position.board + distance;
   const phase = array(partAt(rules, board).entry)[array(outcomes.phases)[outcome]];
   return { made, result, position: { board, phase } };
@@ -141,10 +158,12 @@ function bestPlay({ rules, best }, position, seen) {
 // `seen` is the foe's move if the NPC has been shown it, and else null.
 function adviceAt(fight, position, seen, byCard) {
   const { rules, card } = fight;
-  if (!rules.phases[position.phase].asks[0]) return { play: surely(optionsAt(rules, position, 0)[0]), line: null };
+  if (!rules.phases[position.phase].asks[0])
+    return { play: surely(optionsAt(rules, position, 0)[0]), line: null };
   const best = byCard ? null : bestPlay(fight, position, seen);
   if (best) return { play: best, line: null };
-  const { play, line, replies } = card.plans[card.array(card.phases[position.phase])[position.board]];
+  const { play, line, replies } =
+    card.plans[card.array(card.phases[position.phase])[position.board]];
   const reply = seen === null ? -1 : card.array(replies)[seen];
   return reply < 0 ? { play, line } : { play: surely(reply), line: 0 };
 }

@@ -152,10 +152,13 @@ function drawScore() {
     // Earlier waves give up their room while the fight goes on, and are all shown at its end.
     const shown = entered.filter(({ wave }) => box.over || wave === entered.at(-1).wave);
     for (const fighter of shown) drawFighter(column, fighter);
-    if (shown.length < entered.length) add(column, "p", `${entered.length - shown.length} down before`);
+    if (shown.length < entered.length)
+      add(column, "p", `${entered.length - shown.length} down before`);
     if (waiting.length) add(column, "p", `To come: ${waiting.map(({ name }) => name).join(", ")}`);
   }
-  const rows = Math.max(...[...score.children].map((column) => column.querySelectorAll(".fighter").length));
+  const rows = Math.max(
+    ...[...score.children].map((column) => column.querySelectorAll(".fighter").length),
+  );
   score.classList.toggle("crowded", rows > 2);
   score.classList.toggle("thronged", rows > 4);
 }
@@ -229,13 +232,21 @@ function fitKeys(question) {
   let { keys } = question;
   if (question.kind === "slip") {
     const { maneuvers } = question;
-    const sets = [maneuvers, maneuvers.filter(({ name }) => name), []].map((shown) => slipKeys(question, shown));
+    const sets = [maneuvers, maneuvers.filter(({ name }) => name), []].map((shown) =>
+      slipKeys(question, shown),
+    );
     keys = sets.find(fits) ?? sets.at(-1);
   }
   if (fits(keys)) return;
   for (let count = keys.length - 2; count >= FEWEST_KEYS; count--) {
-    const rest = { kind: "choice", text: question.text, keys: keys.slice(count), changing: question.changing };
-    if (fits([...keys.slice(0, count), { label: "Others\u2026", style: "group", opens: rest }])) return;
+    const rest = {
+      kind: "choice",
+      text: question.text,
+      keys: keys.slice(count),
+      changing: question.changing,
+    };
+    if (fits([...keys.slice(0, count), { label: "Others\u2026", style: "group", opens: rest }]))
+      return;
   }
 }
 
@@ -269,7 +280,8 @@ function slipKeys(question, shown) {
 
   function keyOf({ text, name, cost }) {
     const key = { label: text, small: [name, cost].filter(Boolean).join(", ") };
-    if (text === usual?.text) return { ...key, small: name || usual.why, style: "usual", entry: entry(text) };
+    if (text === usual?.text)
+      return { ...key, small: name || usual.why, style: "usual", entry: entry(text) };
     if (!targets.length) return { ...key, entry: entry(text) };
     const aims = targets.map((target) => ({
       label: target.name,
@@ -281,8 +293,16 @@ function slipKeys(question, shown) {
 
   // With a target, the usual slip is a key of its own. Otherwise its maneuver's key is marked.
   const keys = [];
-  if (usual && targets.length) keys.push({ label: usual.label, small: usual.why, style: "usual whole", entry: entry(usual.text) });
-  const folded = maneuvers.filter((each) => each.family && !shown.includes(each) && each.text !== usual?.text);
+  if (usual && targets.length)
+    keys.push({
+      label: usual.label,
+      small: usual.why,
+      style: "usual whole",
+      entry: entry(usual.text),
+    });
+  const folded = maneuvers.filter(
+    (each) => each.family && !shown.includes(each) && each.text !== usual?.text,
+  );
   keys.push(...maneuvers.filter((each) => !folded.includes(each)).map(keyOf));
   const families = [...new Set(folded.map(({ family }) => family))];
   for (const family of families.sort((a, b) => a.localeCompare(b, "en", { numeric: true }))) {
@@ -306,7 +326,13 @@ function rollRows({ roll, for_side }) {
     style: good ? "good" : "",
     entry: entry(low === high ? `${low}` : `${low}-${high}`),
   }));
-  if (for_side) results.push({ label: "Roll for all", small: "the NPCs", style: "main", entry: entry(for_side) });
+  if (for_side)
+    results.push({
+      label: "Roll for all",
+      small: "the NPCs",
+      style: "main",
+      entry: entry(for_side),
+    });
   else results.push({ label: "Roll for me", style: "main", entry: entry("") });
   return [
     { style: "totals", keys: totals },
@@ -351,7 +377,13 @@ function drawCorrections() {
     pools.forEach(({ name: noun, left, full }, pool) => {
       if (noun === "tally") return; // no wound: it is among the gauges
       const choices = upTo(0, full).map((value) => ({ value, words: `${value}` }));
-      const gauge = { key: `${fighter}-${pool}`, label: `${name}'s ${noun}`, value: left, choices, counts: true };
+      const gauge = {
+        key: `${fighter}-${pool}`,
+        label: `${name}'s ${noun}`,
+        value: left,
+        choices,
+        counts: true,
+      };
       drawGauge(gauge, (value) => ({ kind: "wound", fighter, pool, left: value }));
     });
   });
@@ -370,7 +402,13 @@ function drawGauge({ key, label, value, choices, counts }, entryFor) {
     if (!counts) return;
     const onclick = () => enter(entryFor(choice.value));
     const ariaLabel = `${label}: ${word}`;
-    add(row, "button", sign, { id: `${id}-${word}`, className: "stepper", ariaLabel, disabled: !choice, onclick });
+    add(row, "button", sign, {
+      id: `${id}-${word}`,
+      className: "stepper",
+      ariaLabel,
+      disabled: !choice,
+      onclick,
+    });
   }
 
   stepper("\u2212", "less", choices[place - 1]);
@@ -387,7 +425,8 @@ function drawCard() {
   const printed = document.querySelectorAll("#sheets .sheet")[sheet];
   const pieces = printed.querySelectorAll(".lines, footer");
   emptied("card").append(...[...pieces].map((piece) => piece.cloneNode(true)));
-  for (const item of part("card").querySelectorAll("li")) item.classList.toggle("now", item.value === line);
+  for (const item of part("card").querySelectorAll("li"))
+    item.classList.toggle("now", item.value === line);
   part("by-best").ariaPressed = !in_use;
   part("by-card").ariaPressed = in_use;
   part("unused").hidden = in_use;
@@ -398,7 +437,8 @@ function drawCard() {
 // Letters carry the meaning, so the map reads without its colours.
 function drawMap(figure, { title, down, across, cells }) {
   const counts = new Map();
-  for (const cell of cells.flat().filter(Boolean)) counts.set(cell.move, (counts.get(cell.move) ?? 0) + 1);
+  for (const cell of cells.flat().filter(Boolean))
+    counts.set(cell.move, (counts.get(cell.move) ?? 0) + 1);
   const moves = [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
 
   function mark(element, move) {
@@ -430,7 +470,8 @@ function drawMap(figure, { title, down, across, cells }) {
     mark(add(item, "i"), move);
     item.append(move);
   }
-  if (cells.flat().some((cell) => cell?.mixed)) add(key, "li", "Small letter: the likeliest move of a roll.");
+  if (cells.flat().some((cell) => cell?.mixed))
+    add(key, "li", "Small letter: the likeliest move of a roll.");
 }
 
 // Taps and keys
@@ -473,7 +514,12 @@ function pressed(event) {
     else undo();
   } else if (event.key === "Escape" && view.opened.length) {
     goBack();
-  } else if (event.target !== input && !control && !event.altKey && event.target.tagName !== "SELECT") {
+  } else if (
+    event.target !== input &&
+    !control &&
+    !event.altKey &&
+    event.target.tagName !== "SELECT"
+  ) {
     const starts = /^[\p{L}\d]$/u.test(event.key);
     if (starts) showTab("fight");
     if (starts || (event.key === "Enter" && event.target === document.body)) input.focus();
