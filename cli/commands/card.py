@@ -7,12 +7,12 @@ from itertools import groupby
 import click
 
 from cli import options
-from cli.output.phrases import amount, score_text
+from cli.output.phrases import amount, estimate_words, rules_line, score_text
 from cli.output.printed_card import Sheet, boxes, print_page, printed_cards
 from cli.output.report import Block, Headline, Table, as_text
 from cli.request import Request
 from cli.table.offline import PackedFight, offline_page, pack_fight
-from payoffs.text.spelling import percent, plain
+from payoffs.text.spelling import plain
 from solver.cards.card import CardOptions, read_wishes, write_cards
 from solver.cards.npc_card import CardLine, NpcCard, StatBlock
 from solver.cards.writing import Playable
@@ -100,8 +100,10 @@ def _sheet(card: NpcCard) -> Sheet:
         f"{name}: {cost}." if score == "-" else f"{name}: {score}, costs {cost}."
         for name, score, cost in _temperament_rows(card)
     ]
-    notes = [*_footnotes(card), *prices, *_rules(card)]
-    return Sheet(card, [_stats(block) for block in card.stat_blocks], notes)
+    notes = [*_footnotes(card), *prices, *map(str, rules_line(card))]
+    if card.you["tactical"] is not None:  # a printed card may reach one who has never seen a slip
+        notes.insert(0, "4/2 is 4 points on attack and 2 on defense.")
+    return Sheet(card, _preface(card), [_stats(block) for block in card.stat_blocks], notes)
 
 
 def _as_text(card: NpcCard) -> str:
@@ -114,12 +116,12 @@ def _as_text(card: NpcCard) -> str:
     for block in card.stat_blocks:
         rows += ["", *_wrapped(f"{block['name']}:"), *_packed_rows(_stats(block), "  ")]
         rows += _track_rows(block)
-    head = as_text([Headline(card.title), *card.preface], WIDTH)
+    head = as_text([Headline(card.title), *_preface(card)], WIDTH)
     return "\n".join([head, *rows, "", as_text(_foot(card), WIDTH)])
 
 
 def _as_blocks(card: NpcCard) -> list[Block]:
-    blocks: list[Block] = [Headline(card.title), *card.preface]
+    blocks: list[Block] = [Headline(card.title), *_preface(card)]
     for heading, lines in groupby(enumerate(card.lines, 1), lambda pair: pair[1]["heading"]):
         rows = [
             [str(number), " ".join(line["conditions"]).removesuffix(":"), " ".join(line["moves"])]
@@ -143,19 +145,14 @@ def _stats(block: StatBlock) -> list[str]:
     return [*(f"{part}," for part in first), last]
 
 
+def _preface(card: NpcCard) -> list[str]:
+    return [f"From: {card.standing}", *card.preface] if card.standing else card.preface
+
+
 def _foot(card: NpcCard) -> list[Block]:
     rows = _temperament_rows(card)
     prices = [Table(["Temperament", "Score", "Costs"], rows, "lrr")] if rows else []
-    return [*_footnotes(card), *prices, *_rules(card)]
-
-
-def _rules(card: NpcCard) -> list[str]:
-    changes = [f"{key}={value}" for key, value in card.rules.items()]
-    if card.contest != "fight":
-        changes.insert(0, f"contest={card.contest}")
-    if card.role:
-        changes.append(f"role={card.role}")
-    return [f"Rules: {', '.join(changes)}"] if changes else []
+    return [*_footnotes(card), *prices, *rules_line(card)]
 
 
 def _footnotes(card: NpcCard) -> list[str]:
@@ -170,19 +167,16 @@ def _footnotes(card: NpcCard) -> list[str]:
             notes.append(f"It aims at {wanted}. A foe who errs will let him do better.")
         else:
             notes.append(f"{wanted} is out of reach: no card was found that comes {way}.")
-    return notes + card.remarks
+    return [*notes, *card.remarks, *filter(None, [card.wound_rule])]
 
 
 def _scores(card: NpcCard) -> list[str]:
     """The card's score, beside what could be had without it."""
     if card.interval:
-        about, low, high, best = (
-            percent(score, 0) for score in (card.guaranteed, *card.interval, card.score)
-        )
+        likely = estimate_words(card.guaranteed, card.interval)
         return [
-            f"NPC's score by this card, an estimate: about {about}, likely {low} to {high},"
-            " against a foe who has read it.",
-            f"By the solver's own play: about {best}.",
+            f"NPC's score by this card, against a foe who has read it, is an estimate: {likely}.",
+            f"By the solver's own play: {estimate_words(card.score, (card.score, card.score))}.",
         ]
     own = score_text(card.guaranteed)
     if card.ceiling is None:

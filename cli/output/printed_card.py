@@ -23,6 +23,7 @@ class Sheet(NamedTuple):
     """A card, with the words that go round its lines."""
 
     card: NpcCard
+    preface: list[str]
     stats: list[list[str]]  # each stat block, in parts that read best unbroken
     notes: list[str]
 
@@ -66,7 +67,7 @@ def _laid_out(sheet: Sheet) -> dict[str, object]:
     return {
         "title": card.title,
         "size": next(fitting, _SIZES[-1]),
-        "preface": card.preface,
+        "preface": sheet.preface,
         "sections": [(heading, list(lines)) for heading, lines in numbered],
         "blocks": list(zip(card.stat_blocks, sheet.stats, strict=True)),
         "map": drawn,
@@ -88,7 +89,7 @@ def _height(sheet: Sheet, drawn: Map | None, size: float) -> float:
 
     card = sheet.card
     count = 2.6 * rows(card.title.split(), size / 2) + 0.5  # the title is over both columns
-    count += sum(rows(text.split(), size) + 0.25 for text in card.preface)
+    count += sum(rows(text.split(), size) + 0.25 for text in sheet.preface)
     count += sum(rows(line["conditions"] + line["moves"], size, 3) + 0.3 for line in card.lines)
     count += 1.3 * len({line["heading"] for line in card.lines} - {""})
     for block, stats in zip(card.stat_blocks, sheet.stats, strict=True):

@@ -1,26 +1,30 @@
 """The question `card`: for one fight, or for each NPC of an evening against each foe."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar, Unpack
+from typing import TypeAlias, TypeVar, Unpack
 
-from payoffs.game import Who
+from payoffs.game import Foe, Who
+from payoffs.system.lineup import lineup_of
 from payoffs.text.errors import OptionName, SizeupError, within
 from payoffs.text.spelling import asked_odds, whole
-from solver.cards.duel_card import duel_card, unknown_foe_card
+from solver.cards.brawl_card import brawl_card
+from solver.cards.duel_card import duel_card
 from solver.cards.npc_card import NpcCard
 from solver.cards.writing import Playable, Wishes
-from solver.fights.matchup import Matchup
+from solver.fights.fight import Fight
 from solver.pool import run_all
 from solver.questions.options import FolderOptions, PositionOptions, RuleOptions, SolvingOptions
 from solver.questions.setup import Setup, Several, several
 from solver.questions.temperaments import temperament_named
 
 T = TypeVar("T")
+Pack: TypeAlias = Callable[[NpcCard, Playable, int], T]
 
 _MOST_CARDS = 200
-_SOLVES = 30  # about what the search for a card's lines costs, on a large contest
+_DUEL_SOLVES, _BRAWL_SOLVES = 30, 4  # about what a card costs, on a large contest
 
 
 class CardOptions(RuleOptions, PositionOptions, SolvingOptions, FolderOptions):
@@ -29,7 +33,7 @@ class CardOptions(RuleOptions, PositionOptions, SolvingOptions, FolderOptions):
 
 def card(
     npc: Several,
-    foe: Who | None = None,
+    foe: Foe | None = None,
     *,
     vs: Several = (),
     lines: int | None = None,
@@ -79,10 +83,10 @@ def read_wishes(
 def write_cards(
     setup: Setup,
     npc: Several,
-    foe: Who | None,
+    foe: Foe | None,
     vs: Several,
     wishes: Wishes,
-    pack: Callable[[NpcCard, Playable, int], T] | None = None,
+    pack: Pack[T] | None = None,
 ) -> tuple[NpcCard, list[T | None]]:
     """The answer of `card`, and what `pack` makes of each card that a page can run.
 
@@ -98,15 +102,17 @@ def write_cards(
         )
     if foe is None:
         answer, packed = _evening(setup, npcs, foes, wishes, pack)
-    elif setup.guess(npcs[0], foe):
-        answer, packed = (
-            unknown_foe_card(setup.fight(npcs[0], foe, solves=2), wishes)[0],
-            [None],
-        )
     else:
-        if setup.recursive:
-            raise SizeupError("--recursive is for folders, which need --vs.")
-        answer, alone = _write(wishes, pack, 1, setup.matchup(npcs[0], foe, _SOLVES, 2))
+        fight = _open(setup, npcs[0], foe, 1)
+        fighters = sum(len(lineup_of(side).members) for side in fight.start.referee.fighters)
+        if setup.recursive and fighters == 2 and not setup.guess(npcs[0], foe):
+            raise SizeupError(
+                OptionName("recursive"),
+                " is for folders, such as those after ",
+                OptionName("vs"),
+                ".",
+            )
+        answer, alone = _write(wishes, pack, 1, fight)
         packed = [alone]
     for each in answer.cards or [answer]:
         setup.note(*filter(None, (price["problem"] for price in each.temperaments)))
@@ -118,10 +124,10 @@ def _evening(
     npcs: list[Who],
     foes: list[Who],
     wishes: Wishes,
-    pack: Callable[[NpcCard, Playable, int], T] | None,
+    pack: Pack[T] | None,
 ) -> tuple[NpcCard, list[T | None]]:
     """A card for each NPC against each foe, written on all cores."""
-    ours, theirs = (setup.gather(side, sides=True) for side in (npcs, foes))
+    ours, theirs = setup.gather_both(npcs, foes)
     pairs = [(npc, foe) for npc in ours.fighters for foe in theirs.fighters]
     if len(pairs) > _MOST_CARDS and not setup.no_limit:
         raise SizeupError(
@@ -133,8 +139,8 @@ def _evening(
     fights = []
     for npc, foe in pairs:  # any refusal comes before the work
         with within(f"{npc.title} against {foe.title}"):
-            fights.append(setup.matchup(npc, foe, _SOLVES * len(pairs), 2 * len(pairs)))
-    write = partial(_write_among, wishes, pack, len(fights))
+            fights.append(_open(setup, npc, foe, len(pairs)))
+    write = partial(_write, wishes, pack, len(fights))
     cards, packed = zip(*run_all("Writing the cards", write, fights), strict=True)
     answer = replace(
         cards[0],
@@ -146,20 +152,19 @@ def _evening(
     return answer, list(packed)
 
 
-def _write_among(
-    wishes: Wishes, pack: Callable[[NpcCard, Playable, int], T] | None, among: int, fight: Matchup
-) -> tuple[NpcCard, T | None]:
-    with within(fight.title):
-        return _write(wishes, pack, among, replace(fight))
+def _open(setup: Setup, npc: Who, foe: Foe, among: int) -> Fight:
+    """The fight for one of so many cards. Refuses a duel whose cards would take too long."""
+    fight = setup.fight(npc, foe, solves=_BRAWL_SOLVES * among, sweeps=among)
+    if fight.start.referee.has_brawl:
+        return fight
+    return setup.fight(npc, foe, solves=_DUEL_SOLVES * among, sweeps=2 * among)
 
 
 def _write(
-    wishes: Wishes, pack: Callable[[NpcCard, Playable, int], T] | None, among: int, fight: Matchup
+    wishes: Wishes, pack: Pack[T] | None, among: int, fight: Fight
 ) -> tuple[NpcCard, T | None]:
-    if wishes.why:
-        why = OptionName("why")
-        raise SizeupError(
-            "a card takes ", why, " against an unknown foe. For a known one, use advise."
-        )
-    answer, playable = duel_card(fight, wishes)
+    """One card, in the form that suits the number who fight at once."""
+    form = brawl_card if fight.start.referee.has_brawl else duel_card
+    with within(fight.start.title) if among > 1 else nullcontext():
+        answer, playable = form(replace(fight), wishes)  # a copy, whose tables are let go after
     return answer, pack(answer, playable, among) if pack and playable else None

@@ -130,7 +130,7 @@ class Editor:
         sample, layout = self.sample, self.layout
         bare = of_kind(card, "exception", "usual")
         yield bare
-        blind = np.zeros_like(sample.payoffs[0])  # [foe's move, position]: the gain without replies
+        blind = sample.against(())  # [foe's move, position]: the gain without replies
         for line in reversed(bare):
             np.copyto(blind, sample.against(line.play), where=sample.fits(line))
         for asks in layout.choices:
@@ -212,8 +212,9 @@ def touched_up(layout: Layout, card: Card, line: Line) -> Iterator[Card]:
                     changed.append(line._replace(when=layout.conditions(moved)))
     for reply in line.replies if len(line.replies) > 1 else ():
         changed.append(line._replace(replies=tuple(r for r in line.replies if r != reply)))
+    steps = (6,) if layout.base else (6, 3, 1)  # a brawl's card keeps to its one d6
     for giver, taker in permutations(dict(line.play), 2):
-        changed += [line._replace(play=_shifted(line.play, giver, taker, n)) for n in (6, 3, 1)]
+        changed += [line._replace(play=_shifted(line.play, giver, taker, n)) for n in steps]
     return (rewritten(card, line, new) for new in changed)
 
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import Any, NotRequired, TypedDict
 
 from payoffs.system.state import Pool
-from solver.questions.answer import Answer, Record, key
+from solver.questions.answer import Record, key
+from solver.questions.fight_answer import FightAnswer
 
 
 class Condition(TypedDict):
@@ -81,32 +82,28 @@ class Axis(TypedDict):
     most: int
 
 
-class NpcCard(Answer):
+class NpcCard(FightAnswer):
     """An NPC's tactics, on an index card.
 
     With `vs`, `cards` has each pair's, and the other fields are those of the first.
     """
 
-    names: tuple[str, str]  # of the NPC's side, and the foe's
-    score: float  # by the best play, with no card
+    score: float  # by the solver's own play, with no card
     guaranteed: float  # by the card, against the best play of a foe who has read it
-    exact: bool  # else both scores are estimates
-    interval: tuple[float, float] | None  # where `guaranteed` is an estimate, its likely range
-    preface: list[str]  # where the fight stands, and how to read the lines
+    exact: bool = True  # else both scores are estimates
+    interval: tuple[float, float] | None = None  # the likely range of an estimated `guaranteed`
+    standing: str | None  # where the fight stands, unless it is the start
+    preface: list[str]  # how to read the lines
     lines: list[CardLine]
-    remarks: list[str]  # what the lines' words mean, and how to take wounds
+    remarks: list[str]  # what their words mean
     stat_blocks: list[StatBlock]
-    axes: list[Axis]
+    wound_rule: str | None  # how to use the tracks
+    axes: Sequence[Axis] = ()
     readings: dict[str, int]  # of every gauge, at his first choice
     temperament: Temperament | None = None
     temperaments: Sequence[Temperament] = ()
     target: float | None = None  # the odds that were asked for
     reached: bool | None = None
-    you: dict[str, Any]
-    foe: dict[str, Any]
-    contest: str
-    role: str | None
-    rules: dict[str, str]
 
     # Against an unknown foe, `foes` has each candidate's figures. With `vs`, it has the names.
     ceiling: float | None = key(default=None)
@@ -116,10 +113,6 @@ class NpcCard(Answer):
     npcs: list[str] | None = key(default=None)
     cards: list[NpcCard] | None = key(default=None)
     skipped: list[dict[str, str]] | None = key(default=None)
-
-    @property
-    def title(self) -> str:
-        return " against ".join(self.names)
 
     def records(self) -> Sequence[Record]:
         if self.cards:

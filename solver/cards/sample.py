@@ -42,6 +42,10 @@ class Sample:
         drawn = self.drawn.items()
         self.readings = np.concatenate([layout.readings(foe, *own) for foe, own in drawn])
         self.phases = np.concatenate([layout.first_phase[foe] + own[1] for foe, own in drawn])
+        self._base = np.zeros_like(self.payoffs[0])
+        if base := layout.base:
+            mixes = base.mixes[base.plan[self.drawn[0]]].astype(np.float32)
+            self._base = np.einsum("pm,mfp->fp", mixes, self.payoffs)
         self.fits = cache(self._fits)
         self.gains = cache(self._gains)
 
@@ -67,7 +71,8 @@ class Sample:
 
     def followed(self, card: Card) -> Floats:
         """[position]: the gain from following a card."""
-        gains, replies = np.zeros(len(self.phases)), of_kind(card, "replies")
+        replies = of_kind(card, "replies")
+        gains = self.gains((), replies).copy()
         for line in reversed(of_kind(card, "exception", "usual")):
             np.copyto(gains, self.gains(line.play, replies), where=self.fits(line))
         return gains
@@ -80,8 +85,11 @@ class Sample:
         return left
 
     def against(self, play: Play) -> Floats:
-        """[foe's move, position]: the gain from a play."""
-        return sum(self.payoffs[move] * (faces / FACES) for move, faces in play)  # type: ignore[return-value]
+        """[foe's move, position]: the gain from a play, or with none, from the layout's base."""
+        gains = np.zeros_like(self._base) if play else self._base.copy()
+        for move, faces in play:
+            gains += self.payoffs[move] * (faces / FACES)
+        return gains
 
     def _gains(self, play: Play, replies: Card) -> Floats:
         """[position]: the gain from a play below a card's replies, against the foe's best."""

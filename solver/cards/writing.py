@@ -1,18 +1,22 @@
 """What every card is written from, and the parts that all cards share."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from payoffs.contest.contest import Side
+from payoffs.positions.position import FightPosition
 from payoffs.system.lineup import lineup_of
 from payoffs.system.referee import Combatant
-from payoffs.text.errors import SizeupError
+from payoffs.text.errors import OptionName, SizeupError
 from solver.cards.npc_card import NpcCard, StatBlock, Temperament, Track
 from solver.engine.backward_induction import Solved, solve_contest
 from solver.engine.strategy import FixedStrategy
 from solver.fights.advice import beyond_tie
+from solver.fights.fight import Fight
 from solver.fights.matchup import Matchup
 from solver.progress import progress
+from solver.questions.fight_answer import fight_keys, standing_of
 from solver.questions.temperaments import tempered
 
 NEAR = 0.01
@@ -64,32 +68,64 @@ def in_character(fight: Matchup, temperament: str | None) -> Solved:
     return solve_contest(kept, fight.engine)
 
 
-def priced(fight: Matchup, name: str, score: float, best: float) -> Temperament:
-    """A temperament in which he scores `score`, where he could have had `best`."""
-    cost = max(0.0, beyond_tie(best - score))
-    return Temperament(
-        name=name, meaning=fight.game.temperaments[name], score=score, cost=cost, problem=None
-    )
+def refuse_why(wishes: Wishes) -> None:
+    """A known foe hides nothing, so there is no why to tell."""
+    if wishes.why:
+        why = OptionName("why")
+        raise SizeupError(
+            "a card takes ", why, " against an unknown foe. For a known one, use advise."
+        )
 
 
-def price_all(fight: Matchup, score_in: Callable[[str], float], best: float) -> list[Temperament]:
-    """Each temperament with its cost, or with why this NPC cannot have it."""
-    found = []
-    with progress("Trying temperaments", len(fight.game.temperaments)) as advance:
-        for name in fight.game.temperaments:
-            try:
-                found.append(priced(fight, name, score_in(name), best))
-            except SizeupError as error:
-                found.append(
-                    Temperament(name=name, meaning=None, score=None, cost=None, problem=str(error))
-                )
-            advance(1)
-    return found
+def common_fields(
+    fight: Fight, wishes: Wishes, guaranteed: float, score_in: Callable[[str | None], float]
+) -> dict[str, Any]:
+    """The fields that every form of card fills alike.
+
+    `score_in` gives the most that the NPC can score in a temperament, or with None, in none.
+    """
+    start, game = fight.start, fight.game
+    fields = {
+        **fight_keys(game, start),
+        "standing": standing_of(fight, start),
+        "stat_blocks": _stat_blocks(start),
+        "wound_rule": _wound_rule(start),
+    }
+    if wishes.target is not None:
+        fields |= {"target": wishes.target, "reached": abs(guaranteed - wishes.target) <= NEAR}
+    score_in = cache(score_in)
+
+    def priced(name: str) -> Temperament:
+        score = score_in(name)
+        cost = max(0.0, beyond_tie(score_in(None) - score))
+        meaning = game.temperaments[name]
+        return Temperament(name=name, meaning=meaning, score=score, cost=cost, problem=None)
+
+    if wishes.temperament:
+        fields["temperament"] = priced(wishes.temperament)
+    if wishes.every_temperament:
+        fields["temperaments"] = prices = []
+        with progress("Trying temperaments", len(game.temperaments)) as advance:
+            for name in game.temperaments:
+                try:
+                    prices.append(priced(name))
+                except SizeupError as error:
+                    prices.append(
+                        Temperament(
+                            name=name, meaning=None, score=None, cost=None, problem=str(error)
+                        )
+                    )
+                advance(1)
+    return fields
 
 
-def common_fields(fight: Matchup) -> dict[str, Any]:
-    """The fields of a card that tell who fights, and under which rules."""
-    return {"names": fight.names, "stat_blocks": _stat_blocks(fight), **fight.facts}
+def _wound_rule(start: FightPosition) -> str | None:
+    """How to use a fighter's tracks, where he has two."""
+    if remarks := start.referee.commentary.remarks(start.state):
+        return " ".join(remarks)
+    if len(start.referee.statuses(start.state)[0]["pools"]) < 2:
+        return None
+    return "Tick ST down to 1, then HT: he drops when either is gone."
 
 
 def kind_of(fighter: Combatant) -> tuple[object, ...]:
@@ -97,10 +133,10 @@ def kind_of(fighter: Combatant) -> tuple[object, ...]:
     return tuple(value for name, value in fighter.facts.items() if name != "damage")
 
 
-def _stat_blocks(fight: Matchup) -> list[StatBlock]:
+def _stat_blocks(start: FightPosition) -> list[StatBlock]:
     """A block for each kind of fighter that the NPC's side has left."""
-    lineup = lineup_of(fight.referee.fighters[Side.YOU])
-    statuses = [each for each in fight.referee.statuses(fight.state) if each["side"] == "you"]
+    lineup = lineup_of(start.referee.fighters[Side.YOU])
+    statuses = [each for each in start.referee.statuses(start.state) if each["side"] == "you"]
     blocks: dict[object, StatBlock] = {}
     for fighter, status in zip(lineup.members, statuses, strict=True):
         if status["status"] == "down":

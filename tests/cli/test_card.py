@@ -4,22 +4,26 @@ import csv
 import io
 import math
 import os
+import pickle
 import random
 import re
 import shlex
 import subprocess
 import sys
-from itertools import product
+from itertools import combinations_with_replacement, product
 from pathlib import Path
 
 import numpy as np
 import pytest
 from solver.fights.simulate import Player
 
+import sizeup as door
 from payoffs.contest.contest import Position, Side
 from payoffs.contest.dice import thrown
 from payoffs.files.campaign import Campaign
 from payoffs.game import Game
+from solver.cards.edits import best_ranges
+from solver.cards.lines import When
 from solver.engine.response import best_response
 from solver.engine.strategy import BLIND, Choices, Strategy
 
@@ -137,7 +141,7 @@ def stated(text):
 def test_eight_lines_come_near_perfect_play(sizeup):
     card = sizeup.json(MIXED)
     assert card["score"] == pytest.approx(0.7719, abs=5e-5)
-    assert 0.77 <= card["guaranteed"] <= card["score"]
+    assert 0.771 <= card["guaranteed"] <= card["score"]
     assert len(card["lines"]) <= 8
 
 
@@ -319,3 +323,74 @@ def test_a_hostile_name_stays_plain_text(sizeup):
     assert "&lt;script&gt;alert(1)&lt;/script&gt; \\| Zo\u00eb" in shown["markdown"]
     assert next(csv.DictReader(io.StringIO(shown["csv"])))["npc"].startswith("'=1+1")
     assert "<script>alert" not in shown["html"]
+
+
+@pytest.mark.parametrize("scene", ["pistol", "flee"])
+def test_a_scene_has_a_card_whose_moves_can_all_be_played(scene):
+    fighters = "skill 2 str 4 dex 4 end 4 pistol", "skill 1 str 4 dex 4 end 4"
+    options = {"contest": "traveller", "scene": scene, "rules": {"rounds": 1}}
+    card = door.card(*fighters, **options)
+    contest = (
+        Game.of(contest="traveller", rules={"rounds": 1, "scene": scene})
+        .referee(*fighters)
+        .contest()
+    )
+    for phase, turn in enumerate(contest.turns):
+        for board in contest.boards_with(phase) if turn.asks[Side.YOU] else ():
+            state = contest.readings(Position(board, phase))
+            line = next(
+                line
+                for line in card.lines
+                if line["mix"]
+                and line["choose"] == turn.asks[Side.YOU]
+                and all(When(**each).holds(state[each["gauge"]]) for each in line["when"])
+            )
+            assert {s["maneuver"] for s in line["mix"]} <= set(contest.options(Side.YOU, phase))
+    assert card.score - 0.03 < card.guaranteed <= card.score + 1e-9
+
+
+@pytest.mark.parametrize("form", ["table", "markdown", "html"])
+def test_every_form_has_the_stat_block_and_a_track(sizeup, form):
+    text = sizeup.text(f'card "hard 13 st 7 ht 6 weapon 2" louie --damage 2 --format {form}')
+    words = " ".join(re.sub("<[^>]+>", "", text).split())
+    assert "skill 13, tactical level 6, ST 7, HT 6, weapon 2, armor 0" in words
+    if form == "html":
+        assert (text.count('<i class="x">'), text.count('<i class="o">')) == (2, 11)
+    else:
+        assert re.search(r"ST\W+xxooo oo\W+HT\W+ooooo o\b", words)
+
+
+def test_a_traveller_has_his_own_stat_block(sizeup):
+    [block] = sizeup.json(f"{DUEL} --rule rounds=1 --lines 2")["stat_blocks"]
+    assert block["stats"] == {"skill": 2, "Str": 5, "Dex": 5, "End": 4, "armor": 0}
+    assert block["tracks"][0]["pools"] == [{"name": "hits", "left": 7, "full": 7}]
+
+
+def test_every_kind_of_fight_has_the_same_small_answer():
+    npc, foe = "hard 8 st 3 ht 3", "easy 8 st 3 ht 3"
+    answers = [
+        door.card(npc, foe),
+        door.card(npc, f"{foe} or {npc}"),
+        door.card(npc, f"2x {foe}"),
+        door.card(npc, vs=[foe, npc]),
+    ]
+    assert len(set(map(type, answers))) == 1
+    for answer in answers:
+        stored = pickle.dumps(answer)
+        assert len(stored) < 10_000
+        assert pickle.loads(stored).to_dict() == answer.to_dict()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_ranges_gain_more_than_the_best(seed):
+    rng, sizes, within = np.random.default_rng(seed), np.array([5, 4]), np.array([[1, 4], [0, 3]])
+    readings, gains = rng.integers(sizes, size=(40, 2)), rng.normal(size=40)
+
+    def gain(ranges):
+        least, most = np.transpose(ranges)
+        return gains[((least <= readings) & (readings <= most)).all(axis=1)].sum()
+
+    every = product(*(combinations_with_replacement(range(a, b + 1), 2) for a, b in within))
+    _, ranges = best_ranges(readings, sizes, gains, within)
+    assert gain(ranges) == pytest.approx(max(map(gain, every)))
+    assert ranges[0, 0] >= 1

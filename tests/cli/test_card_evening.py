@@ -1,4 +1,4 @@
-"""`card NPC... --vs FOE...`, and cards for sides."""
+"""`card NPC... --vs FOE...`, and cards for waves."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import sizeup as door
-from cli.table import card_page
 
 NPCS, FOES = ["hard 6 st 3 ht 3", "hard 8 st 2 ht 2"], ["easy 8 st 3 ht 3", "easy 12 st 2 ht 2"]
 
@@ -34,7 +33,7 @@ def test_a_bad_file_is_skipped_and_named(sizeup):
         ("masque anvil louie", "--vs"),
         ("masque louie --recursive", "--vs"),
         ("masque --vs louie lewie", "lewie"),
-        ("masque --vs '6x louie'", "too large"),
+        ("masque --vs 'hard 30 st 90 ht 90' --rule bank=any-time --rule turns=200", "too large"),
         (f"{'masque ' * 15} --vs {'louie ' * 15}", "225 cards"),
     ],
 )
@@ -42,15 +41,8 @@ def test_mistakes_are_named(sizeup, line, cause):
     assert cause in sizeup.error(f"card {line}")
 
 
-@pytest.mark.parametrize(
-    "pair",
-    [
-        ("easy 8 st 2 ht 2 then hard 10 st 2 ht 2", "easy 12 st 5 ht 5"),
-        ("2x easy 8 st 2 ht 2", "hard 6 st 3 ht 3"),
-        ("hard 6 st 4 ht 4", "2x easy 8 st 2 ht 1 then easy 8 st 2 ht 2"),
-    ],
-)
-def test_a_card_for_a_side_comes_near_perfect_play(pair):
+def test_a_card_for_waves_comes_near_perfect_play():
+    pair = "easy 8 st 2 ht 2 then hard 10 st 2 ht 2", "easy 12 st 5 ht 5"
     card = door.card(*pair)
     assert card.score == pytest.approx(door.advise(*pair).score)
     assert card.score - 0.02 < card.guaranteed <= card.score + 1e-9
@@ -62,21 +54,3 @@ def test_a_condition_that_takes_moves_away_does_not_cripple_the_card(sizeup):
     )
     card = door.card("hard 10 st 4 ht 4", "average 14 st 5 ht 4")
     assert card.guaranteed > card.score - 0.01
-
-
-def test_best_play_gives_way_only_where_that_makes_room(monkeypatch):
-    rules = {"bank": "next-turn"}, {"attack-accuracy": 0}
-    banked, plain = (door.card("hard 8", "easy 12", lines=1, rules=own) for own in rules)
-    whole = len(card_page.card_page(banked)), len(card_page.card_page(plain))
-    monkeypatch.setattr(card_page, "_ROOM", 1)
-    assert len(card_page.card_page(banked)) < whole[0]
-    assert len(card_page.card_page(plain)) <= whole[1]
-
-
-def test_six_npcs_against_four_heroes_fit_in_two_megabytes(sizeup):
-    """A page is its script and then each fight, so one fight tells the size of many."""
-    page = sizeup.text("card masque louie --lines 2 --format html")
-    tables = len(re.search("^const DATA = .*", page, re.MULTILINE)[0])
-    sheet = len(re.search("<article.*</article>", page, re.DOTALL)[0])
-    assert len(page) + 23 * (tables + sheet) < 2_000_000
-    assert not re.search(r"https?:|src=|@import", page)

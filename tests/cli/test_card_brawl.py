@@ -1,0 +1,225 @@
+"""A brawl's card is judged as a GM gets it: these tests follow its words with a d6."""
+
+import math
+import random
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import sizeup as door
+from payoffs.contest.contest import Position, Side
+from payoffs.game import Game
+from solver.engine.response import best_response
+from solver.engine.strategy import Choices, Strategy
+
+ABSORBS = {"defense-absorbs": 1}
+STUN = "[effects.stun]\ncost = 1\nstagger = 2\n"
+LARGE = "3x average 12 weapon 3 and hard 12 st 12", "2x hard 13 weapon 2 and average 14 armor 1"
+PLACES = ["the first", "the second", "the third"]
+
+
+def on_face(line, face):
+    """What a line's words give on one face of the d6."""
+    then = " ".join(line["moves"])
+    for result, low, high in re.findall(r"(?:^d6: |^|, )(.+?) on (\d)(?:-(\d))?", then):
+        if int(low) <= face <= int(high or low):
+            return result
+    assert not line["die"]
+    return then
+
+
+def follow(card, referee, state, face):
+    """The side's move by the card, on one face."""
+    for line in card.lines:
+        if line["heading"] == "Exceptions" and all(
+            (c["least"] or 0) <= state[c["gauge"]] <= (99 if c["most"] is None else c["most"])
+            for c in line["when"]
+        ):
+            return on_face(line, face)
+    up = [each for each in referee.statuses(state) if each["status"] == "up"]
+    monsters, foes = ([each for each in up if each["side"] == side] for side in ("you", "foe"))
+    orders = []
+    for ahead, monster in enumerate(monsters):
+        own = [line for line in card.lines if monster["name"].split(" #")[0] == line["heading"]]
+        victim = target(card, foes, ahead, face)
+        line = next(line for line in own if fits(line["text"], monster, victim, monsters, foes))
+        aimed = f" at {victim['number']}" if len(foes) > 1 else ""
+        orders.append(on_face(line, face).split()[0] + aimed)
+    return "; ".join(orders)
+
+
+def left(foe):
+    return foe["drops_at"] - foe["damage"]
+
+
+def fits(text, monster, victim, monsters, foes):
+    if finish := re.match(r"His target has (\d+) or less left", text):
+        return left(victim) <= int(finish[1])
+    if text.startswith("Attacking"):
+        return text.startswith(f"Attacking {victim['name']}:")
+    if under := re.match("Under (.+?):", text):
+        return any(tag.split()[0] in under[1] for tag in monster["tags"])
+    if hurt := re.match(r"Hurt \((\d+)\+ damage\)", text):
+        return monster["damage"] >= int(hurt[1])
+    if text.startswith("One against one"):
+        return len(monsters) == len(foes) == 1
+    return len(monsters) == 1 if text.startswith("Alone") else text.startswith("Fresh")
+
+
+def target(card, foes, ahead, face):
+    if len(foes) == 1:
+        return foes[0]
+    said = {line["kind"]: line for line in card.lines}
+    orders = [line for line in card.lines if line["kind"] == "order"]
+    lead = f"Foe's wave {foes[0]['wave']},"
+    order = next((line for line in orders if line["text"].startswith(lead)), orders[0])
+    names = " ".join(order["moves"]).split(", then ")
+    queue = sorted(foes, key=lambda foe: names.index(foe["name"]))
+    if "weak" in said:
+        weak = [foe for foe in queue if left(foe) <= number_in(said["weak"])]
+        queue = sorted(weak, key=left) + [foe for foe in queue if foe not in weak]
+    if "aim" in said:
+        queue.insert(0, queue.pop(PLACES.index(on_face(said["aim"], face)) % len(queue)))
+    if "share" not in said:
+        return queue[0]
+    blows = [foe for foe in queue for _ in range(math.ceil(left(foe) / number_in(said["share"])))]
+    return blows[ahead % len(blows)]
+
+
+def number_in(line):
+    return int(re.search(r"\d+", line["text"])[0])
+
+
+class Reader(Strategy):
+    side = Side.YOU
+
+    def __init__(self, card, referee):
+        self.card, self.referee, self.contest = card, referee, referee.contest()
+
+    def choices(self, phase, boards):
+        options = self.contest.options(Side.YOU, phase)
+        mixes = np.zeros((len(boards), len(options)))
+        for mix, board in zip(mixes, boards, strict=True):
+            state = self.contest.readings(Position(board, phase))
+            moves = self.referee.at(state).moves[Side.YOU]
+            for face in range(1, 7):
+                mix[options.index(moves.read(follow(self.card, self.referee, state, face)))] += (
+                    1 / 6
+                )
+        return Choices.blind(mixes, len(self.contest.turns[phase].columns))
+
+
+@pytest.mark.parametrize(
+    ("npcs", "foes", "options"),
+    [
+        ("2x easy 8 st 2 ht 2", "hard 6 st 3 ht 3", {}),
+        ("hard 6 st 4 ht 4", "2x easy 8 st 2 ht 1 then easy 8 st 2 ht 2", {}),
+        ("2x easy 8 st 2 ht 2", "easy 9 st 2 ht 2 and hard 5 st 2 ht 2", {"rules": ABSORBS}),
+        ("3x easy 8 st 2 ht 1", "easy 9 st 2 ht 1 and easy 10 st 1 ht 2", {"lines": 4}),
+        ("easy 8 st 2 ht 2 and easy 12 st 2 ht 1 then easy 8 st 2 ht 1", "hard 8 st 3 ht 3", {}),
+        ("2x easy 12 st 2 ht 2", "hard 8 st 3 ht 3", {"campaign": "stun.toml", "lines": 4}),
+        ("2x easy 12 st 2 ht 2", "hard 8 st 3 ht 3", {"odds": "30%"}),
+    ],
+)
+def test_the_figure_is_exact_for_the_words(sizeup, npcs, foes, options):
+    Path("stun.toml").write_text(STUN)
+    card = door.card(npcs, foes, **options)
+    campaign = door.Campaign.load(options["campaign"]) if "campaign" in options else None
+    reader = Reader(card, Game.of(campaign, rules=options.get("rules")).referee(npcs, foes))
+    assert (card.exact, card.interval) == (True, None)
+    assert card.guaranteed == pytest.approx(best_response(reader.contest, reader).score, abs=1e-9)
+    assert card.guaranteed <= card.score + 1e-9
+    assert len(card.lines) <= options.get("lines", 30)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("2x easy 8 st 2 ht 2", "hard 6 st 3 ht 3"),
+        ("hard 14 st 8 ht 8", "2x easy 12 st 5 ht 5"),
+        ("2x easy 12 st 3 ht 3", "easy 13 st 3 ht 3 and average 10 st 3 ht 4"),
+    ],
+)
+def test_a_small_brawl_comes_near_perfect_play(pair):
+    card = door.card(*pair)
+    assert card.score == pytest.approx(door.advise(*pair).score)
+    assert card.guaranteed > card.score - 0.02
+
+
+def test_three_against_one_say_what_to_do_in_every_state(sizeup):
+    text = sizeup.text('card "3x easy 12 st 4 ht 4" masque').lower()
+    assert all(state in text for state in ("fresh", "hurt", "alone"))
+    assert len(re.findall(r"#\d st oooo\n +ht oooo\n", text)) == 3
+
+
+@pytest.fixture(scope="module")
+def large():
+    return door.card(*LARGE)
+
+
+def test_a_large_brawl_is_an_estimate_with_its_range(large):
+    low, high = large.interval
+    assert not large.exact
+    assert low <= large.guaranteed <= high
+    assert large.score - 0.15 < large.guaranteed < large.score + 0.05
+    [order] = [line["targets"] for line in large.lines if line["kind"] == "order"]
+    assert sorted(order) == ["average 14 armor 1", "hard 13 weapon 2 #1", "hard 13 weapon 2 #2"]
+    assert [len(block["tracks"]) for block in large.stat_blocks] == [3, 1]
+
+
+def test_a_party_that_only_attacks_does_no_better_than_the_figure_allows(large):
+    referee, rng = Game.of().referee(*LARGE), random.Random(1)
+
+    def fight():
+        state, ending = referee.state(), None
+        while not ending:
+            orders = [
+                f"{hero.maneuvers[0]}{f' at {min(hero.targets)}' if hero.targets else ''}"
+                for hero in referee.choosers(state, Side.FOE)
+            ]
+            texts = follow(large, referee, state, rng.randint(1, 6)), "; ".join(orders)
+            moves = tuple(
+                m.read(text) for m, text in zip(referee.at(state).moves, texts, strict=True)
+            )
+            played = referee.play(state, moves, lambda _: sum(rng.choices(range(1, 7), k=3)))
+            state, ending = played.state, played.ending
+        return ending.worth
+
+    assert np.mean([fight() for _ in range(200)]) > large.interval[0] - 0.07
+
+
+def test_a_temperament_binds_every_monster(sizeup):
+    card = sizeup.json(
+        'card "2x easy 16 st 2 ht 2" "hard 8 st 3 ht 3" --temperament cautious --all'
+    )
+    moves = " ".join(share["maneuver"] for line in card["lines"] for share in line["mix"])
+    assert min(map(int, re.findall(r"/(\d)", moves))) >= 2
+    kept = card["temperament"]
+    assert card["guaranteed"] <= kept["score"] + 1e-9
+    assert kept["score"] + kept["cost"] == pytest.approx(card["score"])
+    assert kept in card["temperaments"]
+
+
+def test_odds_weaken_a_side():
+    card = door.card("2x easy 12 st 4 ht 4", "hard 9 st 4 ht 4", odds="80%")
+    assert card.score > 0.95
+    assert card.reached
+    assert card.guaranteed == pytest.approx(0.8, abs=0.01)
+
+
+def test_the_fallen_have_no_track_and_are_no_target():
+    three = "3x easy 8 st 2 ht 1"
+    card = door.card(three, three, damage="down,1,0", foe_damage="0,down,0")
+    assert [track["name"] for track in card.stat_blocks[0]["tracks"]] == ["#2", "#3"]
+    [order] = [line["targets"] for line in card.lines if line["kind"] == "order"]
+    assert sorted(name[-1] for name in order) == ["1", "3"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [("--lines 1", "--lines 2 or more"), ("--temperament tactician", "nobody holds back")],
+)
+def test_what_cannot_be_had_is_refused(sizeup, options, message):
+    assert message in sizeup.error(f'card "2x easy 8 st 2 ht 1" "2x easy 8 st 2 ht 1" {options}')
