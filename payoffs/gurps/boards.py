@@ -115,7 +115,7 @@ class Boards:
             if isinstance(later, Ending):
                 corner[...] = self.count + gauntlet.endings.index(later)
                 continue
-            turn, *axes = np.indices(corner.shape, np.int32, sparse=True)
+            turn, *axes = np.indices(list(corner.shape), np.int32, sparse=True)
             wounds = {m: m.body.parted(axis) for m, axis in zip(bout.members, axes, strict=True)}
             if later.waves != bout.waves:
                 corner[...] = self._arrivals(later, 0, wounds, gauntlet.rules.rest)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from solver.fights.simulate import simulate
 
 from payoffs import Campaign, Game, Side
 from solver import solve
 from solver.engine.backward_induction import solve_contest
+from solver.fights.checks import simulate
 from solver.fights.solution import perfect_odds
 from solver.questions.verify import luck
 
