@@ -14,10 +14,7 @@ from solver.engine.arrays import Indices
 from solver.engine.backward_induction import Solved
 from solver.engine.response import best_response
 from solver.engine.strategy import BLIND, Choices, Strategy
-<<<<<<< HEAD
-=======
 from solver.fights.open_fight import open_fight
->>>>>>> c031856 (Measure the jobs that users wait for, and add OpenSpiel as a peer)
 
 _FIGHTS = 50
 _REPAIRED = Path(__file__).parents[1] / "examples" / "repaired.toml"
