@@ -18,7 +18,6 @@ from cli.parsing import Command, ManyOption, SharedOption, Word
 from cli.request import Request, read_rules
 from payoffs.files.campaign import ALIASES, CONTESTS, POSITION_OPTIONS, PRESETS
 from payoffs.gurps.points import USUAL_DX
-from payoffs.gurps.referee import ROLES
 from payoffs.text.disk import AnyPath, named, same_file, writing_reports
 from payoffs.text.errors import Message, OptionName, SizeupError, as_flag
 from payoffs.text.spelling import fold, listing
@@ -158,7 +157,7 @@ def _shared_options() -> list[click.Option]:
         rules("--rule", "rules", help=rule, **pairs),
         rules("--campaign", type=click.Path(), metavar="FILE", help="Default: ./sizeup.toml."),
         rules("--contest", type=_CONTEST, metavar="NAME", help=contest),
-        rules("--role", type=Word(ROLES), help="YOU's part in a pursuit."),
+        rules("--role", type=Word(["evader", "pursuer"]), help="YOU's part in a pursuit."),
         _shared(_TRAVELLER, "--scene", type=Word(["flee", "pistol"]), help="What YOU is after."),
         _shared("Folders", "--recursive", is_flag=True, help="Take each folder's subfolders too."),
         solving("--objective", type=Word(["win", "damage"]), help=aim),

@@ -11,6 +11,8 @@ from click.shell_completion import CompletionItem
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import fold, look_up
 
+_VS = ("vs", "vs.")
+
 
 class Word(click.ParamType[str]):
     """One of a few words, however it is spelled."""
@@ -63,8 +65,9 @@ class ManyOption(click.Option):
 
 class Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        versus = ["--vs"] * any("--vs" in param.opts for param in self.params)
-        args = [word for arg in args for word in (versus if arg in ("vs", "vs.") else [arg])]
+        versus = any("--vs" in param.opts for param in self.params)
+        # `masque vs louie` is `masque louie`, or where there is such an option, `--vs louie`.
+        args = ["--vs" if arg in _VS else arg for arg in args if versus or arg not in _VS]
         given = [arg.partition("=")[0] for arg in args]
         valued = [p for p in self.params if isinstance(p, click.Option) and not p.is_flag]
         for option in valued:

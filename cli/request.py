@@ -8,7 +8,6 @@ from cli.output.report import Block, Report, Sheet, render, write
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import fold, quote
 from solver.questions.answer import Answer
-from solver.questions.old_answer import Answer as OldAnswer
 
 T = TypeVar("T")
 
@@ -24,7 +23,7 @@ class Request:
         given = {key: value for key, value in own.items() if value is not None}
         return question(*args, **given, **self.keywords)
 
-    def answer(self, answer: Answer | OldAnswer, blocks: Sequence[Block]) -> None:
+    def answer(self, answer: Answer, blocks: Sequence[Block]) -> None:
         self.show(Report(blocks, Sheet.of(answer.records()), answer.to_dict()))
 
     def show(self, report: Report) -> None:

@@ -105,7 +105,8 @@ def _hardly_matters(answer: Briefing | CounterPicks, others: Sequence[OptionData
     if answer.one_turn:
         return f"{line} It may matter over the whole contest: drop --objective damage."
     if stake := answer.stake:
-        line += f" It matters {stake['when']}: there {_brief(stake['maneuver'], labels)} costs {amount(stake['cost'])}."
+        move = _brief(stake["maneuver"], labels)
+        line += f" It matters {stake['when']}: there {move} costs {amount(stake['cost'])}."
     elif min(answer.score, 1 - answer.score) < _LOPSIDED:
         line += " It would take a closer match to make it matter."
     if answer.repair:

@@ -5,7 +5,7 @@ from payoffs.text.spelling import plain
 
 
 def page(template: str, /, **values: object) -> str:
-    """Fill a template from cli/reports/templates, escaping every value.
+    """Fill a template from cli/output/templates, escaping every value.
 
     In a template, `{{ inline("card.css") }}` gives a style sheet or script as it stands,
     `{{ data | tojson }}` is safe inside a script, and `colours` are the fills of a map.

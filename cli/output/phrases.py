@@ -21,7 +21,7 @@ class Ruled(Protocol):
     @property
     def role(self) -> str | None: ...
     @property
-    def rules(self) -> Any: ...
+    def rules(self) -> Mapping[str, str]: ...
 
 
 class Ended(Protocol):
@@ -39,12 +39,15 @@ class Ended(Protocol):
 
 def rules_line(answer: Ruled) -> list[Block]:
     """The last line of a report: what differs from the defaults, if anything does."""
-    changes = [] if answer.contest == "fight" else [f"contest={answer.contest}"]
-    changes += [
-        f"{key}={value}" for key, value in getattr(answer, "differences", answer.rules).items()
-    ]
-    if answer.role:
-        changes.append(f"role={answer.role}")
+    return rules_words(answer.contest, answer.role, answer.rules)
+
+
+def rules_words(contest: str, role: str | None, rules: Mapping[str, str]) -> list[Block]:
+    """The same line from its parts, for a front that has no answer yet."""
+    changes = [] if contest == "fight" else [f"contest={contest}"]
+    changes += [f"{key}={value}" for key, value in rules.items()]
+    if role:
+        changes.append(f"role={role}")
     return [f"Rules: {', '.join(changes)}"] if changes else []
 
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from cli.output.advice import foes_table, move_words, play_blocks
-from cli.output.phrases import amount, rules_line, score_words
+from cli.output.phrases import amount, rules_words, score_words
 from cli.output.report import Block, Headline, Table, as_text, by_sentence, echo
 from payoffs.contest.contest import Side
 from payoffs.notation.seen_turn import CLAUSES, EXAMPLE
@@ -78,10 +78,10 @@ class Terminal:
     # What is said between the questions.
 
     def _opening(self) -> list[Block]:
-        play, position = self._play, self._play.position
+        play, position, game = self._play, self._play.position, self._play.fight.game
         blocks: list[Block] = [
             Headline(f"{position.title}: score {_words(play.opening_score)} at the start."),
-            *rules_line(play.fight.game),
+            *rules_words(game.contest, game.role, game.differences),
         ]
         if play.opening_score.estimated and not position.ending:
             blocks.append("Until enough have fallen, the advice and the odds are estimates.")

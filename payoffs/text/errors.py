@@ -1,6 +1,5 @@
 """The one error that Sizeup raises on purpose, and messages that name an option."""
 
-import re
 import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -49,7 +48,7 @@ class Message:
         return "".join(words)
 
     def __str__(self) -> str:
-        return _FLAG.sub(_keyword, self.spelled(str))
+        return self.spelled(str)
 
 
 class SizeupError(ValueError):
@@ -63,40 +62,15 @@ class SizeupError(ValueError):
         self.message = Message(*parts)
         super().__init__(str(self.message))
 
-    @property
-    def flagged(self) -> str:
-        return self.message.spelled(as_flag)
-
 
 def as_flag(option: OptionName) -> str:
     """An option as the command line spells it."""
     if isinstance(option.value, dict):
         return " ".join(f"--rule {key}={value}" for key, value in option.value.items())
     flag = "--rule" if option.name == "rules" else "--" + option.name.strip("_").replace("_", "-")
-    return (
-        flag
-        if option.value is None or option.value is True
-        else f"{flag} {shlex.quote(str(option.value))}"
-    )
-
-
-# What the user typed stands in quotes, and is left as it is.
-_FLAG = re.compile(
-    r"(?<!\w)'[^']*'(?!\w)"
-    r"|--rule (?P<rule>[\w-]+)=(?P<setting>[\w-]+)"
-    r"|--(?P<switch>no-limit|standard|suggest|exact|recursive)\b"
-    r"|--(?P<worded>contest|objective|attacker|scene) (?!value)(?P<word>[a-z]+)"
-    r"|(?<![\w/.-])--(?P<flag>[a-z]+(?:-[a-z]+)*)(?: (?P<number>[0-9]+)\b)?"
-)
-
-
-def _keyword(found: re.Match[str]) -> str:
-    if found["rule"]:
-        return f'rules={{"{found["rule"]}": "{found["setting"]}"}}'
-    if found["worded"]:
-        return f'{found["worded"]}="{found["word"]}"'
-    name, value = found["switch"] or found["flag"], "True" if found["switch"] else found["number"]
-    return "=".join(filter(None, [name.replace("-", "_"), value])) if name else found[0]
+    if option.value is None or option.value is True:
+        return flag
+    return f"{flag} {shlex.quote(str(option.value))}"
 
 
 @contextmanager

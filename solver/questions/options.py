@@ -84,8 +84,6 @@ def show_keywords(question: Any) -> None:
     """List a question's `**options` one by one in its signature, for `help` and notebooks."""
     signature = inspect.signature(question, eval_str=True)
     *own, options = signature.parameters.values()
-    if options.kind is not options.VAR_KEYWORD:
-        return
     [group] = get_args(options.annotation)
     shared = [
         inspect.Parameter(name, options.KEYWORD_ONLY, default=None, annotation=kind)
