@@ -94,14 +94,12 @@ def report(found: Briefing, everything: bool) -> list[Block]:
             f"{who} better with '{attack['words']}' after the sheet's name: you would score"
             f" {score_text(attack['score'])}."
         )
-    if found.foes and not found.exact:
+    if found.bounded:
         blocks.append(foes_table(found.foes, everything))
 
     first, by_coin = found.situations[0], len(found.situations) > 1
-    crowded = (
-        by_coin or found.over_by or first["replies"] or found.standing or found.waves or found.foes
-    )
-    shown = RUNNERS_UP - 2 if crowded else RUNNERS_UP
+    extras = [found.over_by, first["replies"], found.standing, found.waves, found.bounded]
+    shown = RUNNERS_UP - 2 if by_coin or any(extras) else RUNNERS_UP  # to fit one screen
     title = f"Another {first['choose']}" if by_coin else "Instead"
     blocks += runners_up(found, chances_in(first["mix"]), everything, shown, title)
     return blocks + closing_blocks(found)
@@ -149,7 +147,7 @@ def _odds(found: Briefing) -> list[Block]:
         return [
             f"{found.title}: in {counted(found.fights, 'fight')} with dice you {odds}. {length}"
         ]
-    if found.foes and not found.exact:
+    if found.bounded:
         return [
             f"{found.title}: you are {guarantee_words(found.score, found.foes)}.",
             f"At his best you {odds_text(found).replace(' (knock-out)', '')}.",

@@ -80,12 +80,12 @@ def _every_slip(found: CounterPicks, everything: bool) -> list[Block]:
         Headline(f"Answer {share} that your foe {can_show} with {found.labels['you'][usual]}."),
         _worth(found),
     ]
-    if found.foes and not found.exact:
+    if found.bounded:
         blocks.append(scouting_line(found))
     blocks += [*learned_blocks(found), *_replies_blocks(found, everything)]
     if any(reply["keeps_look"] for reply in replies):
         blocks.append("* Holds back again, and keeps the look for the next turn.")
-    if everything and found.foes and not found.exact:
+    if everything and found.bounded:
         blocks.append(foes_table(found.foes, everything))
     return blocks
 
@@ -123,7 +123,7 @@ def _worth(found: CounterPicks) -> str:
     worth = amount(found.look_worth, found.one_turn)
     if found.look_worth and not found.exact:
         worth = f"about {worth}"
-    if found.foes and not found.exact:
+    if found.bounded:
         sure = guarantee_words(found.look_score, found.foes)
         return f"Seeing first is worth {worth} here: whatever he shows, you are {sure}."
     score = _score(found, found.look_score)

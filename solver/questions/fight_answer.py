@@ -59,7 +59,13 @@ class ScoredAnswer(FightAnswer):
 
     @property
     def estimated(self) -> bool:
+        """Whether the score is a search's, with a likely range."""
         return not (self.exact or self.foes)
+
+    @property
+    def bounded(self) -> bool:
+        """Whether the score is the least that the play is sure of, against foes who differ."""
+        return bool(self.foes) and not self.exact
 
 
 def fight_keys(game: Game, position: FightPosition) -> dict[str, Any]:
