@@ -62,7 +62,7 @@ def _target_lines(sides: Sides, plan: Plan) -> Iterator[CardLine]:
 
 def _kind_lines(sides: Sides, plan: Plan, number: int) -> Iterator[CardLine]:
     kind = sides.kinds[number]
-    for entry in sides.lines_of(number):
+    for entry in sides.lines[number]:
         if (table := plan[entry]) is not None:
             words, conditions = _when(sides, plan, entry)
             role = "usual" if entry.what == "fresh" else "exception"

@@ -15,7 +15,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from solver.fights.simulate import Player
 
 import sizeup as door
 from payoffs.contest.contest import Position, Side
@@ -26,6 +25,7 @@ from solver.cards.edits import best_ranges
 from solver.cards.lines import When
 from solver.engine.response import best_response
 from solver.engine.strategy import BLIND, Choices, Strategy
+from solver.fights.checks import Player
 
 MIXED = 'card "hard 13" "easy 16" --rule attack-accuracy=0'
 SMALL = 'card "hard 9 st 5 ht 5" "hard 8 st 5 ht 5" --rule defense-absorbs=1'
