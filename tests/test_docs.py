@@ -7,9 +7,14 @@ import re
 import runpy
 import shlex
 import shutil
+from contextlib import redirect_stdout
 from pathlib import Path
 
+import click
 import pytest
+
+from cli.main import sizeup as root
+from docs import write_commands
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -48,6 +53,10 @@ def run(line, sizeup, monkeypatch):
         case ["grep", text, path]:
             lines = Path(path).read_text(encoding="utf-8").splitlines(keepends=True)
             return 0, "".join(found for found in lines if text in found)
+        case ["python", path]:
+            with redirect_stdout(io.StringIO()) as out:
+                runpy.run_path(path, run_name="__main__")
+            return 0, out.getvalue()
         case ["printf", typed, "|", "sizeup", *args]:
             monkeypatch.setattr("sys.stdin", io.StringIO(typed.replace(r"\n", "\n")))
         case ["sizeup", *args]:
@@ -105,6 +114,26 @@ def test_shown_campaigns_open(page, sizeup):
     Path("sizeup.toml").write_text(text, encoding="utf-8")
     listed = {fighter["key"] for fighter in sizeup.json("list")["fighters"]}
     assert listed >= set(re.findall(r"(?m)^\[fighters\.(\w+)\]", text))
+
+
+@pytest.mark.parametrize("page", pages_with("python"))
+def test_shown_code_is_an_example_that_runs(page):
+    examples = [path.read_text(encoding="utf-8") for path in ROOT.glob("examples/*.py")]
+    for block in blocks(page, "python"):
+        assert any(block in example for example in examples), block
+
+
+def test_the_list_of_commands_is_the_commands_own_help():
+    assert write_commands.PAGE.read_text(encoding="utf-8") == write_commands.page(), (
+        "run: python -m docs.write_commands"
+    )
+
+
+def test_each_example_in_the_help_is_a_command_line_that_parses():
+    lines = re.findall(r"(?m)^sizeup (?!completion)(.*)", write_commands.page())
+    assert len(lines) > 50
+    for name, *args in map(shlex.split, lines):
+        root.get_command(click.Context(root), name).make_context(name, args)
 
 
 def prose(page):
