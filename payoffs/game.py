@@ -21,9 +21,8 @@ from payoffs.gurps.referee import read_role
 from payoffs.notation.fighter_text import read_stats, stats_in
 from payoffs.notation.side_text import WrittenSide
 from payoffs.positions.history import History, replay
-from payoffs.system.candidates import Guess
 from payoffs.system.design import Edit
-from payoffs.system.lineup import Lineup, lineup_of, namesakes_by_file
+from payoffs.system.lineup import Guess, Lineup, lineup_of, namesakes_by_file
 from payoffs.system.referee import Combatant, Referee
 from payoffs.system.rulebook import Fields, Rulebook, Written
 from payoffs.system.settings import NOTHING, Settings

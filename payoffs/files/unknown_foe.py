@@ -14,8 +14,7 @@ from payoffs.gurps.observations import spread
 from payoffs.notation import guess_text
 from payoffs.notation.fighter_text import read_stats
 from payoffs.notation.guess_text import CHANCE, UNKNOWN, Term
-from payoffs.system.candidates import MOST_CANDIDATES, Guess
-from payoffs.system.lineup import each_named_apart
+from payoffs.system.lineup import MOST_CANDIDATES, Guess, each_named_apart
 from payoffs.system.referee import Combatant
 from payoffs.text.errors import Message, SizeupError
 from payoffs.text.spelling import chance, fold, plain, quote, tidy

@@ -8,15 +8,14 @@ from typing import cast
 
 from payoffs.contest.contest import Move, Side
 from payoffs.gurps import points as point_buy
-from payoffs.gurps.effect_text import made_up_effect
-from payoffs.gurps.effects import EFFECT_KEYS, HT_ONLY, Effect
+from payoffs.gurps.effects import EFFECT_KEYS, HT_ONLY, Effect, made_up_effect
 from payoffs.gurps.fighter import Fighter
 from payoffs.gurps.maneuvers import Maneuver, NamedManeuver, Style
+from payoffs.gurps.members import DOUBLE_KNOCK_OUT
 from payoffs.gurps.points import ARTS, skills_within, student
 from payoffs.gurps.referee import TacticalReferee
 from payoffs.gurps.repertoire import Maneuvers
 from payoffs.gurps.rules import LIMITS, WOUNDING, Rules
-from payoffs.gurps.wounds import DOUBLE_KNOCK_OUT
 from payoffs.system.design import (
     ALL,
     RANK,

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
 
 from payoffs.contest.contest import Ending, Numbers, Side
-from payoffs.gurps.members import Bout, Member
+from payoffs.gurps.members import DOUBLE_KNOCK_OUT, Bout, Member
 from payoffs.gurps.scoreboard import (
     AT_THE_LIMIT,
     DRAW,
@@ -21,7 +21,6 @@ from payoffs.gurps.scoreboard import (
     hits_needed,
 )
 from payoffs.gurps.turn import Amount
-from payoffs.gurps.wounds import DOUBLE_KNOCK_OUT
 from payoffs.system.state import Clock, State, Status, clock_of, key_of
 from payoffs.text.errors import SizeupError, within
 from payoffs.text.spelling import quote

@@ -13,7 +13,7 @@ from payoffs.gurps.referee import TacticalReferee
 from payoffs.gurps.rules import LIMITS, SKILL_PER_LEVEL
 from payoffs.gurps.scoreboard import DRAW, WIN
 from payoffs.gurps.tables import Events
-from payoffs.system.candidates import Sights
+from payoffs.system.lineup import Sights
 from payoffs.system.rulebook import Fields
 from payoffs.system.state import Played, State
 from payoffs.text.spelling import listing

@@ -27,8 +27,7 @@ from payoffs.system.brawl import (
     Brawler,
     BrawlRules,
 )
-from payoffs.system.progress import Progress
-from payoffs.system.state import LOOKS, State, key_of
+from payoffs.system.state import LOOKS, Progress, State, key_of
 
 
 class PackedBrawl:

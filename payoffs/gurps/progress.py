@@ -8,9 +8,8 @@ from payoffs.contest.contest import Numbers, Side
 from payoffs.gurps.contest import TacticalLayout
 from payoffs.gurps.members import Bout, Member
 from payoffs.gurps.scoreboard import Scoreboard
-from payoffs.system.progress import Fall, Progress, Shape, WaveOdds
 from payoffs.system.referee import PlayOdds
-from payoffs.system.state import SIDE_WORDS
+from payoffs.system.state import SIDE_WORDS, Fall, Progress, Shape, WaveOdds
 
 
 def exact_progress(layout: TacticalLayout, odds: PlayOdds) -> Progress:

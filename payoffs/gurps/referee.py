@@ -23,7 +23,6 @@ from payoffs.gurps.size import bout_size, size_of
 from payoffs.gurps.tables import exchange
 from payoffs.gurps.tallies import Pursuit, Race, Tug
 from payoffs.system.lineup import Lineup, lineup_of
-from payoffs.system.progress import Progress
 from payoffs.system.referee import Combatant, PlayOdds, Referee, Repertoire
 from payoffs.system.state import (
     LOOKS,
@@ -33,6 +32,7 @@ from payoffs.system.state import (
     Clock,
     Pair,
     Played,
+    Progress,
     State,
     Status,
 )

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
-from payoffs.gurps.effect_text import read_effect
-from payoffs.gurps.effects import HT_ONLY
+from payoffs.gurps.effects import HT_ONLY, read_effect
 from payoffs.gurps.gcs import read_sheet
 from payoffs.gurps.gear import is_roll, stat_block_words, typed_armor, typed_weapon
 from payoffs.gurps.maneuvers import Maneuver, NamedManeuver, Style

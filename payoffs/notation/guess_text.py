@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from payoffs.system.candidates import Candidate
+from payoffs.system.lineup import Candidate
 from payoffs.system.referee import Combatant
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import listing, percent, quote, split, tidy

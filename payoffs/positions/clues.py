@@ -17,7 +17,7 @@ from payoffs.gurps import observations
 from payoffs.notation.guess_text import RANGE
 from payoffs.notation.seen_turn import LOOK_CLAUSES, VERSUS, SeenTurn
 from payoffs.positions.position import FightPosition, Moves, Question
-from payoffs.system.candidates import MOST_CANDIDATES, Candidate, Guess, Sights
+from payoffs.system.lineup import MOST_CANDIDATES, Candidate, Guess, Sights
 from payoffs.system.referee import Combatant, Referee
 from payoffs.system.state import Chooser, Status
 from payoffs.text.errors import Message, OptionName, SizeupError

@@ -12,7 +12,7 @@ from payoffs.contest.contest import Side
 from payoffs.files.log import Candidates, Correction, Entry, Injury, Log, Typed
 from payoffs.positions.clues import Clues
 from payoffs.positions.position import FightPosition
-from payoffs.system.candidates import MOST_CANDIDATES, Candidate, Guess
+from payoffs.system.lineup import MOST_CANDIDATES, Candidate, Guess
 from payoffs.system.referee import Combatant, Referee
 from payoffs.text.errors import SizeupError, within
 

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple, Self
 
 from payoffs.contest.contest import Ending, Move, Side
 from payoffs.contest.dice import Dice, Given, Roll
-from payoffs.contest.split import read_split
 from payoffs.files.log import Candidates, Correction, Entry, Injury, RolledTurn, SideFields, Typed
+from payoffs.notation.split import read_split
 from payoffs.system.referee import Combatant, Referee
 from payoffs.system.state import Chooser, Choosing, Played, State, Status
 from payoffs.text.errors import Message, SizeupError

@@ -7,8 +7,8 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from payoffs.contest.contest import Side
-from payoffs.contest.split import read_split
 from payoffs.files.log import Correction, Injury
+from payoffs.notation.split import read_split
 from payoffs.positions.history import History, Step
 from payoffs.positions.position import FightPosition
 from payoffs.text.errors import SizeupError

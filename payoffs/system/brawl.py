@@ -10,9 +10,8 @@ from typing import Any, NamedTuple, Protocol, TypeAlias, cast
 from numpy.typing import NDArray
 
 from payoffs.contest.contest import Ending, Floats, Ints, Move, Side
-from payoffs.system.progress import Progress
 from payoffs.system.referee import Referee, Repertoire
-from payoffs.system.state import State
+from payoffs.system.state import Progress, State
 
 Array: TypeAlias = NDArray[Any]
 

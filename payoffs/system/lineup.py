@@ -1,4 +1,4 @@
-"""A side of several fighters, some together and some in waves, and names that tell them apart."""
+"""Sides that are not one known fighter: a Lineup of several, and a Guess at who the foe is."""
 
 import os
 from collections import Counter, defaultdict
@@ -6,13 +6,15 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import PurePath
-from typing import Any, cast
+from typing import Any, NamedTuple, Self, cast
 
+from payoffs.contest.contest import Ints
 from payoffs.system.referee import Combatant
+from payoffs.system.rulebook import Notes
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import plain
 
-MOST_TOGETHER, MOST_WAVES = 8, 30
+MOST_TOGETHER, MOST_WAVES, MOST_CANDIDATES = 8, 30, 400
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,45 @@ def check_counts(waves: int, together: int) -> None:
         )
     if waves > MOST_WAVES:
         raise SizeupError(f"a side is too large with {waves:,} waves: it has at most {MOST_WAVES}.")
+
+
+class Candidate(NamedTuple):
+    """One fighter who the foe may be."""
+
+    fighter: Combatant
+    chance: float
+    text: str  # that reads back as him
+
+
+@dataclass(frozen=True)
+class Guess:
+    """Who the foe may be. The chances add up to 1."""
+
+    candidates: tuple[Candidate, ...]
+    title: str
+    ranges: tuple[tuple[int, str], ...] = ()  # each as typed, after how many it stands for
+    notes: Notes = ()
+
+    @classmethod
+    def of(cls, fighter: Combatant) -> Self:
+        """A foe who is known after all."""
+        return cls((Candidate(fighter, 1.0, fighter.text),), fighter.title)
+
+    @property
+    def narrow(self) -> str:
+        """How to make it smaller."""
+        return f"narrow {max(self.ranges)[1]}" if self.ranges else "name fewer candidates"
+
+
+class Sights(NamedTuple):
+    """What YOU sees of each outcome of one candidate's Contest, beside the moves and the phase."""
+
+    way: Ints  # [outcome]: who hit, from 0 to 3
+    event: Ints  # [outcome]: the damage, by a numbering that all the candidates share
+    after: Ints  # as Contest.after, for those events
+
+
+# Names that tell fighters apart
 
 
 def namesakes_by_file(sides: Sequence[Combatant]) -> list[Combatant]:

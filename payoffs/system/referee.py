@@ -14,15 +14,16 @@ from typing import Protocol
 
 from payoffs.contest.contest import Contest, Ending, Floats, Move, Numbers, Position, Side, Size
 from payoffs.contest.dice import Dice
-from payoffs.system.progress import Fall, Progress
 from payoffs.system.state import (
     SIDE_WORDS,
     Chooser,
     Choosing,
     Clock,
+    Fall,
     Named,
     Pair,
     Played,
+    Progress,
     State,
     Status,
 )

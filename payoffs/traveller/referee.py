@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from payoffs.contest.contest import Contest, Ending, Side, Size
 from payoffs.contest.dice import Dice, Roll
-from payoffs.contest.split import read_split
+from payoffs.notation.split import read_split
 from payoffs.system.referee import Referee
 from payoffs.system.state import (
     SIDE_WORDS,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from payoffs.contest.contest import Move, Position, Side
 from payoffs.positions.position import FightPosition
-from payoffs.system.progress import Progress
+from payoffs.system.state import Progress
 from payoffs.text.errors import OptionName, SizeupError
 from solver.fights.advice import Advice, Counters, Mix, Reply, advice_at, as_mix, counters, ways
 from solver.fights.checks import Checks, check_solution

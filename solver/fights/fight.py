@@ -14,7 +14,7 @@ from payoffs.contest.contest import Ending, Move
 from payoffs.files.log import Entry
 from payoffs.game import Game
 from payoffs.positions.position import FightPosition
-from payoffs.system.progress import Progress
+from payoffs.system.state import Progress
 from payoffs.text.errors import Message
 from solver.engine.backward_induction import Engine
 from solver.engine.limits import Estimate, estimate

@@ -11,8 +11,7 @@ from payoffs.game import Foe, Game, Who, replayed
 from payoffs.notation.seen_turn import SeenTurn
 from payoffs.positions.clues import Clues, as_seen, read_look, wounds_in
 from payoffs.positions.position import FightPosition
-from payoffs.system.candidates import Guess
-from payoffs.system.lineup import Lineup
+from payoffs.system.lineup import Guess, Lineup
 from payoffs.system.referee import Combatant, Referee
 from payoffs.text.disk import AnyPath, named
 from payoffs.text.errors import Message, OptionName, SizeupError, within

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from payoffs.contest.builder import pruned
 from payoffs.contest.contest import Contest, Ending, Floats, Move, Position, Side
-from payoffs.contest.parts import pruned
 from payoffs.text.errors import SizeupError
 from solver.engine.backward_induction import Engine, Solved, solve_contest
 from solver.engine.odds import Odds, play_out

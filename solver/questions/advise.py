@@ -8,7 +8,7 @@ from payoffs.contest.contest import Side
 from payoffs.contest.dice import read_seed
 from payoffs.game import Foe, Who
 from payoffs.positions.position import FightPosition
-from payoffs.system.progress import Fall
+from payoffs.system.state import Fall
 from payoffs.text.errors import Message, OptionName, SizeupError
 from payoffs.text.spelling import whole
 from solver.fights.advice import Advice, Mix

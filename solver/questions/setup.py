@@ -10,8 +10,7 @@ from payoffs.contest.contest import Side
 from payoffs.files.campaign import Campaign
 from payoffs.files.folders import Gathered
 from payoffs.game import Foe, Game, Who
-from payoffs.system.candidates import Guess
-from payoffs.system.lineup import lineup_of, namesakes_by_file
+from payoffs.system.lineup import Guess, lineup_of, namesakes_by_file
 from payoffs.system.referee import Combatant
 from payoffs.system.rulebook import Detail
 from payoffs.system.settings import Settings

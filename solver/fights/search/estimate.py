@@ -15,9 +15,8 @@ import numpy as np
 
 from payoffs.contest.contest import Ending, Side
 from payoffs.system.brawl import ENDLESS, LEFT, LOST, WAVE, WON, Array, Brawl, pack
-from payoffs.system.progress import Progress
 from payoffs.system.referee import Referee
-from payoffs.system.state import State
+from payoffs.system.state import Progress, State
 from payoffs.text.errors import OptionName, SizeupError
 from solver.fights.search.policies import Policy, Searcher, exploiting
 from solver.fights.search.rounds import MOST_TURNS, Budget, Sample, practise

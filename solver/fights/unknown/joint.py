@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from payoffs.contest.contest import Bools, Contest, Floats, Ints, Move, Position, Side, Turn
-from payoffs.system.candidates import Sights
+from payoffs.system.lineup import Sights
 from solver.engine.arrays import batches
 from solver.kernels.packed import Longs, Unsigned
 from solver.kernels.unknown.tables import FITS, MIX, NOBODY, REPLY, WAYS, Joint

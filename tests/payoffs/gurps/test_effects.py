@@ -7,7 +7,7 @@ import pytest
 
 from payoffs import Campaign, Effect, Game, Side, SizeupError
 from payoffs.contest.dice import Given
-from payoffs.gurps.effect_text import made_up_effect
+from payoffs.gurps.effects import made_up_effect
 from payoffs.notation.habit_triggers import read_trigger
 from solver.engine.backward_induction import solve_contest
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from payoffs import Choice, Ending, build_contest
+from payoffs.contest.builder import pruned
 from payoffs.contest.contest import Part, Position, Side
-from payoffs.contest.parts import pruned
 from solver import solve, solve_matrix
 from solver.engine.backward_induction import solve_contest
 from solver.engine.odds import play_out

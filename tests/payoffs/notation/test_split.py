@@ -1,6 +1,6 @@
 import pytest
 
-from payoffs.contest.split import Split, read_split
+from payoffs.notation.split import Split, read_split
 from payoffs.text.errors import SizeupError
 
 
