@@ -13,11 +13,11 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
+from cli.output import plots
 from cli.output.report import FORMATS, note
 from cli.parsing import Command, ManyOption, SharedOption, Word
 from cli.request import Request, read_rules
 from payoffs.files.campaign import ALIASES, CONTESTS, POSITION_OPTIONS, PRESETS
-from payoffs.gurps.points import USUAL_DX
 from payoffs.text.disk import AnyPath, named, same_file, writing_reports
 from payoffs.text.errors import Message, OptionName, SizeupError, as_flag
 from payoffs.text.spelling import fold, listing
@@ -201,14 +201,16 @@ def all_option(text: str) -> Callable[[F], F]:
     return click.option("--all", "everything", is_flag=True, help=text)
 
 
-def dx_option(command: F) -> F:
-    text = f"The DX at which skills are bought. Default: {USUAL_DX}."
-    return click.option("--dx", metavar="N", help=text)(command)
+def plot_option(what: str) -> Callable[[F], F]:
+    """Passes the command `plot`, a path or None. `what` ends the help: "Draw ..."."""
 
+    def checked(ctx: click.Context, _: click.Parameter, path: str | None) -> str | None:
+        if path is not None and not ctx.resilient_parsing:
+            plots.check_path(path)
+        return path
 
-def standard_option(command: F) -> F:
-    text = "Use the standard fighters, not the campaign's."
-    return click.option("--standard", is_flag=True, help=text)(command)
+    text = f"Draw {what} in a .png or .svg file."
+    return click.option("--plot", type=click.Path(), metavar="FILE", callback=checked, help=text)
 
 
 def seed_option(command: F) -> F:

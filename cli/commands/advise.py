@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 from cli import options
-from cli.output import plot_option as plotting
 from cli.output.advice import (
     RUNNERS_UP,
     closing_blocks,
@@ -46,7 +45,7 @@ played_option = click.option(
 @options.you_and_foe
 @options.all_option("Show every maneuver, not just the runners-up.")
 @why_option
-@plotting.plot_option("the best maneuver and the odds, over both fighters' wounds,")
+@options.plot_option("the best maneuver and the odds, over both fighters' wounds,")
 @click.option("--fights", metavar="N", help="Estimate a brawl from N fights, and do not solve it.")
 @options.seed_option
 @played_option
@@ -70,7 +69,7 @@ def command(
     """
     found = request.ask(advise, you, foe, map=bool(plot), **own)
     if plot:
-        plotting.save(map_plot(found), plot)
+        map_plot(found).save(plot)
     request.answer(replace(found, map=None), report(found, everything))
 
 

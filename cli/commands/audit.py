@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import click
 
 from cli import options
-from cli.output.lab_phrases import match_text, matches_line, share_text
+from cli.output.lab_phrases import dx_option, match_text, matches_line, share_text, standard_option
 from cli.output.pages import page
 from cli.output.phrases import amount, chances_in, mix_words, rules_line
 from cli.output.report import Block, Headline, Table, grid
@@ -85,8 +85,8 @@ _BRIEF = {"one_maneuver_loss": "Loses", "real_choice": "Choice", "draws": "Draws
 @click.option(
     "--sweep", is_flag=True, help="Also play for one turn's damage, at all skills from 6 to 24."
 )
-@options.standard_option
-@options.dx_option
+@standard_option
+@dx_option
 @options.all_option("Show every match and every repair.")
 def command(
     request: Request,

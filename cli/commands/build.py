@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from cli import options, parsing
-from cli.output.lab_phrases import points_text
+from cli.output.lab_phrases import dx_option, points_text
 from cli.output.phrases import amount, rules_line
 from cli.output.report import Block, Headline, Table, grid, note
 from cli.request import Request
@@ -28,7 +28,7 @@ _NAMED = 5
     shell_complete=options.complete_fighter,
     help="Spend this fighter's next points, from his DX, art and present skill.",
 )
-@options.dx_option
+@dx_option
 @click.option("--st", metavar="N", help="Default: 10. In MegaTraveller, Str: 7.")
 @click.option("--ht", metavar="N", help="Default: 10. In MegaTraveller, End: 7.")
 @click.option(

@@ -6,8 +6,7 @@ from typing import Any
 import click
 
 from cli import options
-from cli.output import plot_option as plotting
-from cli.output.lab_phrases import matches_line, points_text, share_text
+from cli.output.lab_phrases import dx_option, matches_line, points_text, share_text, standard_option
 from cli.output.phrases import amount, rules_line
 from cli.output.plots import Mark, Plot, Series, curves
 from cli.output.report import Block, Headline, Table
@@ -27,10 +26,10 @@ _FAIRNESS = {"cheap": "too cheap", "fair": "about right", "dear": "too dear"}
 @options.command("price", LabOptions)
 @click.argument("what", default=ALL, metavar="[EFFECT|rank|all]")
 @options.fighter_argument("fighters", nargs=-1, metavar="[FIGHTER]...")
-@options.standard_option
-@options.dx_option
+@standard_option
+@dx_option
 @options.all_option("Show the tables too, when several things are priced.")
-@plotting.plot_option("the effects' curves, or else the rank's,")
+@options.plot_option("the effects' curves, or else the rank's,")
 def command(
     request: Request,
     what: str,
@@ -55,7 +54,7 @@ def command(
     """
     prices = request.ask(price, what, fighters, **own)
     if plot:
-        plotting.save(_plot(prices), plot)
+        _plot(prices).save(plot)
     request.answer(prices, report(prices, everything))
 
 

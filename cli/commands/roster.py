@@ -5,7 +5,6 @@ from pathlib import PurePath
 from typing import cast
 
 from cli import options
-from cli.output import plot_option as plotting
 from cli.output.phrases import rules_line
 from cli.output.plots import Plot, score_grid, short
 from cli.output.report import WIDTH, Block, Headline, Table, grid
@@ -30,7 +29,7 @@ _SKIPS_NAMED = 3
     help="The foes: every fighter after it. Without it, all meet all.",
 )
 @options.all_option("Show the whole of a large grid, the draws, and every note on the sheets.")
-@plotting.plot_option("the grid")
+@options.plot_option("the grid")
 def command(
     request: Request,
     fighters: tuple[str, ...],
@@ -50,7 +49,7 @@ def command(
     """
     found = request.ask(roster, fighters, vs=foes)
     if plot:
-        plotting.save(_plot(found), plot)
+        _plot(found).save(plot)
     request.answer(found, _report(found, everything))
 
 

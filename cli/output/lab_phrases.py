@@ -1,12 +1,21 @@
-"""Words that the lab's commands share."""
+"""Options and words that the lab's commands share."""
 
 from collections.abc import Sequence
+
+import click
 
 from payoffs.system.design import Changes
 from payoffs.text.errors import OptionName, as_flag
 from payoffs.text.spelling import percent
 from solver.design.lab import MatchesAnswer
 from solver.design.rule_search import Room
+
+dx_option = click.option(
+    "--dx", metavar="N", help="The DX at which skills are bought. Default: 12."
+)
+standard_option = click.option(
+    "--standard", is_flag=True, help="Use the standard fighters, not the campaign's."
+)
 
 _SOURCES = {
     "named": "Fighters",

@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+import importlib.util
 import io
 import logging
+import os
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import cycle, product
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cli.output.colours import INKS
+from cli.output.report import note
 from payoffs.contest.contest import Bools, Floats
+from payoffs.text.disk import named, write_whole
+from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import percent as percent_text
 from payoffs.text.spelling import plain
 
@@ -62,6 +68,21 @@ class Plot:
             stamp = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
             figure.savefig(out, format=kind, dpi=_DOTS_PER_INCH, metadata=stamp)
         return out.getvalue()
+
+    def save(self, path: str) -> None:
+        """Write it to a path that `check_path` has passed."""
+        write_whole(path, self.image(Path(path).suffix.lower().removeprefix(".")))
+        note(f"Wrote {path}.")
+
+
+def check_path(path: str) -> None:
+    """Refuse a picture that could not be written, before any work is done."""
+    if Path(path).suffix.lower() not in (".png", ".svg"):
+        raise SizeupError(f"--plot takes a file that ends in .png or .svg, not {named(path)}.")
+    if not os.path.isdir(folder := Path(os.path.expanduser(path)).parent):
+        raise SizeupError(f"{named(path)}: there is no folder '{named(folder)}' to write in.")
+    if importlib.util.find_spec("matplotlib") is None:
+        raise SizeupError("--plot needs Sizeup's 'plot' extra. Add it: pip install matplotlib.")
 
 
 class Series(NamedTuple):
