@@ -48,7 +48,7 @@ def pack_fight(
     """
     rules, lines = packed_rules(fight), packed_card(card, line_numbers)
     share = room // min(among, _MOST_SHARES)
-    stem = re.sub(r"[\W_]+", "-", fold(" ".join(name[:30] for name in fight.names)))
+    stem = re.sub(r"[\W_]+", "-", fold(" ".join(f.title[:30] for f in fight.referee.fighters)))
     data = {
         "byCard": by_card,
         "bestName": f"Best {temperament} play" if temperament else "Best play",

@@ -142,7 +142,7 @@ class _RulesPacker:
         after = contest.after.T
         after = np.where(after < contest.boards, after - np.arange(contest.boards), after)
         return {
-            "names": self.fight.names,
+            "names": [f.title for f in self.referee.fighters],
             "fighters": [each | {"gauges": _wound_gauges(each)} for each in self.fighters],
             "moves": [[str(move) for move in moves] for moves in contest.moves],
             "unanswered": [self._unanswered(side) for side in Side],
