@@ -116,7 +116,7 @@ def _opening_log(fight: Matchup) -> dict[str, object]:
     game, contest = fight.game, fight.contest
     you, foe = map(game.as_data, fight.referee.fighters)
     start = {}
-    if fight.standing:
+    if fight.state != fight.referee.state():
         start = {key: gauge.shown(fight.state[key]) for key, gauge in contest.gauges.items()}
     rules = game.rules.written(game.contest)
     return log_document(
