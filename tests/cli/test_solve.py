@@ -131,14 +131,14 @@ def test_mistakes(sizeup):
         ("Jahr;2024;2025\nHieb;1;2\nStich;3;0", "--labels both", "--labels both", 1.5),
         ("Bid,Cut,Hold\n0,5,2\n1,2,5", "--labels both", "--labels both", 3.5),
         ("2024,2025\n1,2\n3,0", "--labels columns", "--labels columns", 1.5),
-        ("0,10,20\n10,1,2\n20,3,0", "--labels both", "--labels both", 1.5),
+        ("Mod,-2,9\nLow,1,2\nHigh,3,0", "--labels both", "--labels both", 1.5),
         (",x,y,Overall\nJab,5,2,1\nHook,2,5,2", "--skip Overall", "--skip overall", 3.5),
         (",x,y,Total (pts)\nJab,5,2,1\nHook,2,5,2", "Total (pts)", "--skip 'total (pts)'", 3.5),
         (",x,y,Mean damage\nJab,5,2,1\nHook,2,5,2", "Mean damage", "--skip mean-damage", 3.5),
         ("Level,3,2\nLow,1,2\nHigh,3,0", "--labels both", "--labels both", 1.5),
         (",Rating,x,y\nJab,1,5,2\nHook,2,2,5", "--skip Rating", "--skip rating", 3.5),
         (",x,y,Оценка\nJab,5,2,1\nHook,2,5,2", "--skip", "--skip оценка", 3.5),
-        (",x,y\nJab,1,2\nHook,3,0\nYhteensä,4,2", "Yhteensä", "--skip yhteensä", 1.5),
+        ("Price,10,30,20\nLow,1,2,2\nHigh,3,0,9", "--labels both", "--labels both", 1.5),
         (",x,y\nJab,1,2\nHook,3,0\nTotal,9,8", "--keep Total", "--keep total", 8),
     ],
 )
@@ -150,7 +150,7 @@ def test_readings_with_different_values_are_refused(sizeup, text, named, flags, 
 
 def test_readings_with_one_value_are_solved(sizeup):
     Path("game.csv").write_text("Year,Cut,Hold\n2024,1,2\n2025,3,0")
-    assert sizeup.json("solve game.csv")["rows"] == ["2024", "2025"]
+    assert sizeup.json("solve game.csv")["value"] == pytest.approx(1.5)
     Path("game.csv").write_text(",x,y,Rating\nJab,5,2,9\nHook,2,5,8")
     assert sizeup.json("solve game.csv")["value"] == pytest.approx(3.5)
 

@@ -31,7 +31,7 @@ _PRINTED: Rewrites = {
     r"[\u239b-\u23a6]": " ",  # the pieces of tall brackets
     r"(?m)^\(( *[-\d./]+(?: +[-\d./]+)+ *)\)$": r" \1",  # a row in round brackets
     r"(?m) # (?<=[\d ] # )[^,;|\t\n]*$": "",  # a comment after a row
-    r"(?m)^##(?=.*\[(?:,1|\d+,)\])": "",  # knitr
+    r"(?m)^##(?=.*\[(?:,1|\d+,)\])": "",  # R, through knitr
     r"(?m)^\S*> (\w+) ?= ?\[[^\]]*\](?=\s+(?:\1 =|\d+\D\d+ Matrix))": "",  # typed, then echoed
     r"//(?<=\d//)(?=\d)": "/",  # Julia's fractions
     r"(?m)^-?\d+,-?\d+(?:, -?\d+,-?\d+)+$": lambda line: line[0].replace(", ", "\t"),  # pairs
@@ -72,7 +72,6 @@ _CODE: Rewrites = {
     r"\}": "]",
     r"""(?:\bc\(|(?<=matrix\()['"])([^()'"]*)['")]""": r"[\1]",  # R, and NumPy's matrix from text
     r"\brbind\(([^()]*)\)": r"[\1]",
-    rf"{_FLAT}\)\.reshape\(\(?(\d+), *\d+\)?\)": lambda m: _in_rows(m[1], m[2], None),
     rf"{_FLAT}(?=[^()\[]*byrow ?= ?T)[^()]*?(?:nrow ?= ?(\d+)|ncol ?= ?(\d+)|, *(\d+))[^()]*\)": (
         lambda m: _in_rows(m[1], m[2] or m[4], m[3])
     ),
@@ -86,7 +85,6 @@ _TUPLES: Rewrites = {r"\(([^()\[\]]*)\)": r"[\1]", r"\((\s*\[[^()\[\]]*\]\s*,[^(
 
 _LIST = re.compile(r"\[(?![a-z\[]{0,99}\])((?:[^\[\]]++|\[[^\[\]]*+\])*+)\]")
 _ITEM = re.compile(r"""(?:"([^"]*)"|'([^']*)'|(\([^()]*\)|[^\s,]+))|(?<=,)\s*(?=,)""")
-_FRAME_LABELS = re.compile(rf",\s*(index|columns) ?= ?{_FLAT}")
 # A list, marked §, that nothing is done to but naming it or making an array of it.
 _UNCHANGED = re.compile(
     r"(?im)(?:^|^[^§\n]{0,200}(?:[=>:]|<-)|[;,] *\w+ ?=) *+"
@@ -277,7 +275,7 @@ def _spaced_names(lines: list[Line], text: str) -> list[Line]:
     for n, line in enumerate(joined):
         own = written[line.number - 1]
         names = re.split(r"\s{2,}", own.strip())  # cells stand further apart than a name's words
-        indented = own.startswith("  ") and not is_payoff(lines[-1].cells[0])
+        indented = own.startswith("  ") and not written[lines[-1].number - 1].startswith(" ")
         if len(line.cells) > len(names) >= width - 1 and all(map(is_word, names)):
             if '"' not in own and (len(line.cells) > width or indented):
                 joined[n] = line.holding(names)
@@ -322,10 +320,9 @@ def _listed(text: str) -> list[Line]:
         text = _rewritten(text.replace("\t", " "), _CODE)
     else:
         return []
-    labels = {edge: _items(items) for edge, items in _FRAME_LABELS.findall(text)}
-    code = _FRAME_LABELS.sub("", text)
-    lists = [_rows(found) for found in _LIST.finditer(code)]
-    rest = _LIST.sub(lambda found: "§" + "\n" * found[0].count("\n"), code)
+    text = re.sub(rf",\s*(?:index|columns) ?= ?{_FLAT}", "", text)  # a DataFrame's labels
+    lists = [_rows(found) for found in _LIST.finditer(text)]
+    rest = _LIST.sub(lambda found: "§" + "\n" * found[0].count("\n"), text)
     rest = _UNCHANGED.sub(lambda found: "\n" * found[0].count("\n"), rest)
     if change := _CHANGE.search(rest):
         if all(sum(row.figures for row in rows) < 4 for rows in lists):
@@ -333,16 +330,9 @@ def _listed(text: str) -> list[Line]:
         raise _no_code(rest.count("\n", 0, change.start()) + 1)
     tables = [rows for rows in lists if len(rows) > 1]  # beside these, a flat list is no row
     lines = [row for rows in tables or lists for row in rows]
-    if lines[1:] and not tables and re.search(r"(?:=|<-)[\w.( ]*\[", code):
+    if lines[1:] and not tables and re.search(r"(?:=|<-)[\w.( ]*\[", text):
         raise _no_code(lines[1].number)  # named lists may be rows or columns
-    if not (lines and labels):
-        return lines
-    rows = labels.get("index") or list(map(str, range(len(lines))))
-    columns = labels.get("columns") or list(map(str, range(len(lines[0].cells))))
-    if len(rows) != len(lines):
-        raise _no_code(lines[0].number)
-    body = [Line(line.number, [name, *line.cells]) for name, line in zip(rows, lines, strict=True)]
-    return [Line(1, ["index \\ columns", *columns]), *body]
+    return lines
 
 
 def _no_code(line: int) -> SizeupError:

@@ -55,14 +55,20 @@ def checked_game(
     columns: Sequence[str],
     numerals: Sequence[str],
     theirs: Sequence[str] | None,
-    place: Callable[[int], str],
-    notes: Sequence[str] = (),
-    sees: str | None = None,
+    notes: Sequence[str],
+    sees: str | None,
+    where: Callable[[int], str] | None = None,
 ) -> MatrixGame:
     """Check the payoffs, given row by row, and the column player's if the file has them.
 
-    `place` says where in the file the payoff with some index stands.
+    `where` gives the place in the file of the payoff with some index.
     """
+    rows, columns = distinct(rows, "row"), distinct(columns, "column")
+
+    def place(index: int) -> str:
+        row, column = divmod(index, len(columns))
+        return where(index) if where else f"{quote(rows[row])} against {quote(columns[column])}"
+
     if max(len(rows), len(columns)) > MOST_MOVES:
         raise SizeupError(TOO_MANY_MOVES)
     payoffs = _floats(numerals, place)
@@ -81,8 +87,7 @@ def checked_game(
             total = f"Each cell adds up to {totals[0]:.12g}; figures are the row player's."
             notes = [*notes, total]
     shaped = payoffs.reshape(len(rows), len(columns))
-    names = distinct(rows, "row"), distinct(columns, "column")
-    return MatrixGame(*names, shaped, tuple(notes), numerals, sees)
+    return MatrixGame(rows, columns, shaped, tuple(notes), numerals, sees)
 
 
 def _floats(numerals: Sequence[str], place: Callable[[int], str]) -> NDArray[np.float64]:

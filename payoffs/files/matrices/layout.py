@@ -31,27 +31,21 @@ def _are_different_names(cells: list[str]) -> bool:
     return all(map(is_name, cells)) and len(set(cells)) == len(cells)
 
 
-def counts(cells: list[str]) -> bool:
+def _counts(cells: list[str]) -> bool:
     """Whether the cells count up from 0 or 1."""
     return any(cells == [str(n + start) for n in range(len(cells))] for start in (0, 1))
 
 
-def sized_blocks(lines: list[Line]) -> list[list[Line]]:
-    """The one or two matrices under a line that gives their size, as lrsnash takes them."""
-    size, *rows = lines
-    if not (rows and re.fullmatch(r"\d{1,4} \d{1,4}", " ".join(size.cells))):
-        return []
-    height, width = map(int, size.cells)
-    sure = width != 2 or rows[0].apart  # else the size may be a row
-    if any(len(row.cells) != width for row in rows):
-        return []
-    if len(rows) == 2 * height and (sure or height > 1):
-        return [rows[:height], rows[height:]]
-    return [rows] if len(rows) == height and sure else []
-
-
-def find_blocks(lines: list[Line]) -> list[list[Line]]:
-    """The lines of each matrix, where a gap, a new header or a blank column seems to part them."""
+def find_blocks(lines: list[Line], separator: str) -> list[list[Line]]:
+    """The lines of each matrix, where a size, a gap, a new header or a blank column parts them."""
+    size, *rest = lines
+    if separator == " " and rest and re.fullmatch(r"\d{1,4} \d{1,4}", " ".join(size.cells)):
+        height, width = map(int, size.cells)  # as lrsnash takes them
+        if all(len(row.cells) == width for row in rest):
+            if len(rest) == 2 * height and (height, width) != (1, 2):
+                return [rest[:height], rest[height:]]
+            if len(rest) == height and (width != 2 or rest[0].apart):  # else it may be a row
+                return [rest]
     rows = [n for n, line in enumerate(lines) if line.figures > 1]
     if not rows:
         return [lines]
@@ -71,7 +65,7 @@ def find_blocks(lines: list[Line]) -> list[list[Line]]:
     return [lines]
 
 
-def find_table(lines: list[Line], notes: list[str]) -> list[Line]:
+def find_table(lines: list[Line], labels: str, notes: list[str]) -> list[Line]:
     """The payoffs, with at most one line of labels above and one column of them before."""
     end = len(lines)
     width = max((len(line.filled) for line in lines if line.figures), default=0)
@@ -89,7 +83,7 @@ def find_table(lines: list[Line], notes: list[str]) -> list[Line]:
     notes += [f"Skipped line {x.number}: {quote(' '.join(x.filled))}." for x in skipped[:3]]
     if len(skipped) > 3:
         notes.append(f"Skipped {counted(len(skipped) - 3, 'more line')} outside the table.")
-    return _columns(table[start:], _used(table[start:]))
+    return _with_corner(_columns(table[start:], _used(table[start:])), labels, notes)
 
 
 def _is_title(line: Line, below: Line, last: Line) -> bool:
@@ -155,7 +149,7 @@ def _one_label_column(lines: list[Line], notes: list[str]) -> list[Line]:
     outer = list(dict.fromkeys(line.cells[0] for line in rows if line.cells[0]))
     groups = list(filter(is_word, outer))
     if all(is_word(x.at(1)) and not DATE.fullmatch(x.at(1)) for x in rows):  # or a spoiled 1/2
-        fits = (head.cells[0] or is_corner(head.at(1))) and (groups == outer or counts(outer))
+        fits = (head.cells[0] or is_corner(head.at(1))) and (groups == outer or _counts(outer))
     else:  # any moves, under a corner two cells wide
         fits = bool(groups) and not any(head.cells[:2]) and all(head.cells[2:])
         fits = fits and len(head.cells) == len(rows[-1].cells)
@@ -181,7 +175,7 @@ def _columns(lines: list[Line], columns: range | set[int]) -> list[Line]:
     return [line for line in kept if line.cells]
 
 
-def with_corner(lines: list[Line], labels: str, notes: list[str]) -> list[Line]:
+def _with_corner(lines: list[Line], labels: str, notes: list[str]) -> list[Line]:
     """Put back the corner that R and pandas leave out, or print on a line of its own."""
     head, *rest = lines
     lone = len(rest) > 1 and len(rest[0].cells) == 1 < len(rest[1].cells)
@@ -190,7 +184,7 @@ def with_corner(lines: list[Line], labels: str, notes: list[str]) -> list[Line]:
         head = head.holding(["", *head.cells[len(head.cells) == len(rest[0].cells) :]])
     top, side = head.cells, [line.cells[0] for line in rest]
     short = rest and all(len(x.cells) == len(top) + 1 for x in rest[: max(2, len(rest) - 1)])
-    named = all(counts(edge) or all(map(is_name, edge)) for edge in (top, side))
+    named = all(map(is_name, side)) or (_counts(side) and (_counts(top) or all(map(is_name, top))))
     named = named and labels == "auto" and not is_corner(top[0])
     if short and (named or labels == "both"):
         head = head.holding(["", *top])

@@ -41,6 +41,8 @@ def parse_nfg(text: str) -> game.MatrixGame:
     sees = game.who_sees(tokens.optional_name() or "")  # the game's comment
 
     height, width = len(rows), len(columns)
+    if max(height, width) > game.MOST_MOVES:
+        raise SizeupError(game.TOO_MANY_MOVES)
     if tokens.next == "{":
         payoffs = _by_outcome(tokens, height * width)
     else:
@@ -51,12 +53,8 @@ def parse_nfg(text: str) -> game.MatrixGame:
     def by_rows(cells: list[str]) -> list[str]:  # the file runs down the columns
         return [cell for row in range(height) for cell in cells[row::height]]
 
-    def place(index: int) -> str:
-        row, column = divmod(index, width)
-        return f"{quote(rows[row] or row + 1)} against {quote(columns[column] or column + 1)}"
-
     mine, theirs = by_rows(payoffs[0::2]), by_rows(payoffs[1::2])
-    return game.checked_game(rows, columns, mine, theirs, place, sees=sees)
+    return game.checked_game(rows, columns, mine, theirs, (), sees)
 
 
 class _Tokens:
@@ -124,13 +122,10 @@ class _Tokens:
 
 def _moves(tokens: _Tokens) -> list[str]:
     """One player's moves, which the file names or only counts."""
-    most = game.MOST_MOVES
     if tokens.next != "{":
+        most = game.MOST_MOVES
         return [""] * tokens.whole(f"a count of strategies from 1 to {most:,}", 1, most)
-    names = tokens.names("a strategy's name in quotes")
-    if len(names) > most:
-        raise SizeupError(game.TOO_MANY_MOVES)
-    return names
+    return tokens.names("a strategy's name in quotes")
 
 
 def _by_outcome(tokens: _Tokens, cells: int) -> list[str]:

@@ -6,59 +6,36 @@ comma is (`comma`). A step that could go two ways never guesses. It raises a Dou
 readings, and `solve` goes on only if all of them give one value.
 """
 
-import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
-from itertools import pairwise
-from typing import Any, Literal, TypeAlias
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import Any
 
 from payoffs.files.matrices.cells import DATE, Line, cut, halves, is_pair, is_word
 from payoffs.files.matrices.game import CORNER, MatrixGame, checked_game, distinct, who_sees
-from payoffs.files.matrices.layout import (
-    MANEUVER,
-    counts,
-    find_blocks,
-    find_table,
-    is_corner,
-    is_name,
-    sized_blocks,
-    with_corner,
-)
+from payoffs.files.matrices.layout import MANEUVER, find_blocks, find_table, is_corner, is_name
 from payoffs.files.matrices.nfg import is_nfg, parse_nfg
-from payoffs.text.errors import OptionName, SizeupError, within
+from payoffs.text.errors import OptionName, SizeupError
 from payoffs.text.numerals import Mark, as_float, decimal_marks, numeral, reads_two_ways
 from payoffs.text.spelling import counted, fold, listing, nearest, quote
-
-Verdict: TypeAlias = Literal["move", "skip", "doubt"]
 
 LABELS = ("auto", "both", "rows", "columns", "none")
 BLOCKS = ("auto", "first", "players", "one")
 COMMAS = ("auto", "decimal", "thousands", "pair")
-_MEANINGS = {
-    "both": "if the first line and column are labels",
-    "rows": "if only the first column is labels",
-    "columns": "if only the first line is labels",
-    "none": "if every cell is a payoff",
+_EDGES = {  # by whether the first column, and the first line, are labels
+    (True, True): ("both", "if the first line and column are labels"),
+    (True, False): ("rows", "if only the first column is labels"),
+    (False, True): ("columns", "if only the first line is labels"),
+    (False, False): ("none", "if every cell is a payoff"),
 }
-
-_SUMMARIES: dict[str, Callable[[Sequence[float]], float]] = {
-    r"min|worst|lowest|floor|security|guarantee": min,
-    r"max|best|highest|ceiling": max,
-    r"mean|av[eg]|mittel|schnitt|moyenne|m[eé]dia|promedio": lambda row: sum(row) / len(row),
-    r"total|s[uo]m|gesamt|all|\u03c3|∑": sum,
-    r"range|spread": lambda row: max(row) - min(row),
-}
-# Corners that say that the labels beside them are numbers.
-_SCALES = re.compile(r"(?:price|cost|year|bid|bet|stake|skill|level|point|round|turn|finger)s?")
-_ADDED = ("total", "sum", "average", "mean", "overall", "rating")  # even to a file of ours
-_ALSO_MOVES = ("min", "max", "best", "range", "spread", "all", "floor", "ceiling")
 # Folded labels that name a figure about the moves, wherever the word stands...
 _STATISTIC = re.compile(
     r"\b(?:ev|emv|expect\w+|prob|probabili\w+|maxi?min|mini?max|regret|avg|median|freq(?:uency)?"
-    r"|equilibrium|std|stdev|variance|hurwicz|laplace|diff|oddments?|differences?|how-often"
-    r"|(?:worst|best)-case|security-level|erwartung\w*|wahrscheinlichkeit)\b|^(?:e|p|pr)[\[(]|^\W*%"
-    r"|^(?:total|average|mean|net)-(?:damage|dmg|hp|pts|wins)\b"
+    r"|equilibrium|std|stdev|variance|diff|oddments?|differences?|how-often|(?:worst|best)-case"
+    r"|security-level)\b|^(?:e|p|pr)[\[(]|^\W*%|^(?:total|average|mean|net)-(?:damage|dmg|hp|wins)"
+    r"|^(?:total|sum|average|mean|overall|rating)$"
 )
 # ...and words that do so only with nothing else beside them: `Grand total`, not `Total Defense`.
 _FIGURE_WORDS = re.compile(
@@ -66,12 +43,18 @@ _FIGURE_WORDS = re.compile(
     r"|average|(?:sub)?total[et]?|sum|value|score|rating|rank(?:ing)?|tier|grade|star|point|cost"
     r"|price|count|payoff|mix|odds|chance|weight(?:ed)?|result|overall|optimal|guaranteed?|net"
     r"|gain|loss|win|rate|utility|nash|strategy|outcome|row|col|column|grand|of|the|game|\u03c3|∑"
-    r"|my|your|id|nr|pts"
-    r"|summ[ae]|somm[ae]|s[ou]ma|totaal|(?:ins)?gesamt\w*|mittel(?:wert)?|(?:durch)?schnitt|wert"
-    r"|bewertung|rang|punkte|moyenne|valeur|note|m[eé]dia|promedio|valor|gemiddelde?|razem|celkem"
-    r"|średnia|průměr|итого?|всего|сумма|среднее|рейтинг|оценка|合計|合计|总计|平均|합계|평균"
-    r")s?(?:\W+|$)){1,5}"
+    r"|range|spread|all|floor|ceiling|my|your|id|nr|pts|summ[ae]|somm[ae]|s[ou]ma|totaal|gesamt"
+    r"|mittel(?:wert)?|durchschnitt|bewertung|moyenne|m[eé]dia|promedio|итого|сумма|оценка|合計"
+    r")s?(?:\W+|$)){1,5}|[pqπ]\W*"
 )
+_ALSO_MOVES = ("min", "max", "best", "range", "spread", "all", "floor", "ceiling")
+_SUMMARIES: dict[str, Callable[[Sequence[float]], float]] = {  # by a part of the label
+    r"min|worst|lowest|floor|security": min,
+    r"max|best|highest|ceiling": max,
+    r"mean|av[eg]|mittel|schnitt|moyenne|m[eé]dia|promedio": fmean,
+    r"total|s[uo]m|gesamt|all|\u03c3|∑": sum,
+    r"range|spread": lambda payoffs: max(payoffs) - min(payoffs),
+}
 
 
 @dataclass(frozen=True)
@@ -107,27 +90,18 @@ def read_matrix(text: str, reading: Reading) -> MatrixGame:
     if re.match(r'\s*\{\s*["}]', text):
         raise SizeupError("this is JSON. Give the matrix as CSV or .nfg.")
     if is_nfg(text):
-        for option, value in asdict(reading).items():
+        for option, value in vars(reading).items():
             if value and value != "auto":
                 raise SizeupError(OptionName(option), " is for CSV; an .nfg file has one reading.")
         return parse_nfg(text)
-    if both := set(map(fold, reading.skip)) & set(map(fold, reading.keep)):
-        skip, keep = OptionName("skip"), OptionName("keep")
-        raise SizeupError(skip, " and ", keep, f" both name {quote(min(both))}.")
-
     lines, separator = cut(text)
-    sized = sized_blocks(lines) if separator == " " else []
-    blocks = [lines] if reading.blocks == "one" else sized or find_blocks(lines)
-    if reading.blocks == "first" or (len(blocks) == 1 and reading.blocks != "players"):
-        return _game(blocks[0], separator, reading)
-    if reading.blocks == "players" or (sized and (lines[1].apart or lines[0].at(1) != "2")):
+    blocks = [lines] if reading.blocks == "one" else find_blocks(lines, separator)
+    if reading.blocks == "players":
         return _both_players([_game(block, separator, reading) for block in blocks])
-    try:  # The second may only say that the game is zero-sum.
-        mine, theirs = (_game(block, separator, reading) for block in blocks)
-        if mine.payoffs.tolist() == (-theirs.payoffs).tolist():
-            return _both_players([mine, theirs])
-    except ValueError:
-        pass
+    if reading.blocks == "first" or len(blocks) == 1:
+        return _game(blocks[0], separator, reading)
+    with suppress(SizeupError):  # The second may only say that the game is constant-sum.
+        return _both_players([_game(block, separator, reading) for block in blocks])
     question = f"there seem to be two matrices, the second from line {blocks[1][0].number}"
     ways = {
         "to solve the first": {"blocks": "first"},
@@ -142,275 +116,15 @@ def _both_players(games: list[MatrixGame]) -> MatrixGame:
     if len(games) != 2 or mine.payoffs.shape != theirs.payoffs.shape:
         option = OptionName("blocks", "players")
         raise SizeupError(option, " needs two matrices of one size, a blank line apart.")
-
-    def place(index: int) -> str:
-        row, column = divmod(index, len(mine.columns))
-        return f"row {row + 1}, column {column + 1}"
-
     notes = [*mine.notes, "Read the second matrix as the column player's payoffs."]
-    with within("two matrices"):
-        return checked_game(
-            mine.rows, mine.columns, mine.numerals, theirs.numerals, place, notes, mine.sees
-        )
-
-
-# Which edges are labels
-
-
-def _labels(lines: list[Line], reading: Reading) -> str:
-    """Which edges hold labels, as a word of LABELS."""
-    (corner, *top), side = lines[0].cells, [line.cells[0] for line in lines[1:]]
-    if not side and top and all(map(is_name, top)) and (is_corner(corner) or is_word(top[-1])):
-        return "columns"  # a header alone
-    if not side or not top:
-        if not is_word(corner):
-            return "none"
-        return "columns" if side else "rows"
-    if is_corner(corner):
-        numbered = _rises(top) and _rises(side) and _figure(top[0]) >= 0 <= _figure(side[0])
-        if not (corner or numbered or any(map(is_name, top + side))):
-            raise SizeupError(
-                f"line {lines[0].number}: the first cell is empty, with numbers all round it. "
-                "Fill it, or give ",
-                OptionName("labels", "both"),
-                ".",
-            )
-        if all(map(is_corner, side)) and "\\" not in corner and not any(map(is_word, top)):
-            return "rows"  # it is one of them, as `Jab vs Hook` may be
-        return "both"
-    if is_word(corner) and counts(top) and counts(side) and len(top) > 1:
-        return "both"
-
-    inner = [cell for line in lines[1:40] for cell in line.cells[1:40]]
-    across = _are_labels(corner, top, side, inner, ruled=lines[1].apart)
-    down = _are_labels(corner, side, top, inner, ruled=False)
-    words = {(True, True): "both", (True, False): "rows", (False, True): "columns"}
-    ways = [words.get((rows, columns), "none") for rows in down for columns in across]
-    if is_word(corner) and ways != ["none"]:
-        ways = [way for way in ways if way != "none"]
-    if corner == "0" and _heads_both_edges(top, side, inner):
-        ways, across = ["none", "both"], [False, True]
-    if len(ways) == 1:
-        return ways[0]
-    line, edge = (lines[0], top) if len(across) > 1 else (lines[1], side)
-    question = f"line {line.number}: {', '.join(map(quote, edge[:3]))} could be labels or payoffs"
-    raise Doubt(question, reading, {_MEANINGS[way]: {"labels": way} for way in ways})
-
-
-def _are_labels(
-    corner: str, edge: list[str], other: list[str], inner: list[str], ruled: bool
-) -> list[bool]:
-    """Whether the first line or column is labels: one answer, or both with the likelier first.
-
-    `edge` and `other` are the two edges without the corner. `ruled` says that a rule or a gap
-    parts this one from the payoffs.
-    """
-    doubt = [False, True]
-    if not is_name(corner):  # Then a word is a slip of the pen, and only a series is in doubt.
-        return doubt if _is_series([corner, *edge], [corner, *other], inner, ruled) else [False]
-    words, numbers_only = sum(map(is_word, edge)), sum(not is_name(x) for x in edge if x)
-    if words:
-        return [True] if words > numbers_only else doubt
-    if not numbers_only and any(edge):  # Maneuvers, unless they are fractions like the payoffs.
-        splits = [found for cell in (corner, *edge) if (found := MANEUVER.fullmatch(cell))]
-        parts = [(int(found[1]), int(found[2])) for found in splits if found[1]]
-        unreduced = any(b < 2 or (a >= b and math.gcd(a, b) > 1) for a, b in parts)
-        alike = any(MANEUVER.fullmatch(cell) for cell in inner)
-        if unreduced and not alike and (len({b for _, b in parts}) > 1 or len(parts) == 1):
-            return [True]
-        if alike and len({b for _, b in parts}) == 1:  # over one denominator, as in 2/6, 4/6
-            return [False]
-        return [False] if alike and not unreduced else doubt
-    # Numbers beside a word may be prices or years, unless the word is one of the other edge's kind.
-    if MANEUVER.fullmatch(corner) or DATE.fullmatch(corner) or _stem(corner) in map(_stem, other):
-        return [False]
-    figures, inside = list(map(_figure, edge)), list(map(_figure, inner))
-    if _SCALES.fullmatch(fold(corner)) or (ruled and _rises(edge)):
-        return [True, False]
-    if len(edge) > 1 and min(figures) > 2 * max(map(abs, inside)):
-        return [True, False] if min(figures) > 1900 else doubt
-    if len(edge) <= 2 and (min(figures) < 0 or (set(figures) <= set(inside) and not _rises(edge))):
-        return [False]  # Any two numbers are in order, so that shows nothing.
-    return doubt if _rises(edge) or (_rises(edge[::-1]) and min(figures) >= 0) else [False]
-
-
-def _heads_both_edges(top: list[str], side: list[str], inner: list[str]) -> bool:
-    """Whether the same rising numbers run along both edges, as bids do, and not inside."""
-    return top == side and len(top) > 1 and _rises(top) and not set(top) & set(inner)
-
-
-def _is_series(edge: list[str], other: list[str], inner: list[str], ruled: bool) -> bool:
-    """Whether an edge of numbers could be years, prices or numbered moves."""
-    if not all(cell.isdecimal() and len(cell) < 9 for cell in edge) or len(set(edge)) < len(edge):
-        return False
-    numbers = list(map(int, edge))
-    inside = [abs(_figure(cell)) for cell in inner + other[1:40]]
-    if counts(edge):
-        unlike = ruled or any(figure % 1 > 0 for figure in inside)
-        return len(edge) > 2 if unlike else len(edge) > 3 and not counts(other)
-    years = all(1900 < number < 2100 for number in numbers)
-    stepped = len(edge) > 2 and len({b - a for a, b in pairwise(numbers)}) == 1
-    return (years or stepped) and (ruled or min(numbers) > max(inside))
-
-
-def _rises(cells: list[str]) -> bool:
-    return all(a < b for a, b in pairwise(map(_figure, cells)))
-
-
-def _stem(label: str) -> str:
-    """What a family of labels shares: `r1` and `r2`, `A` and `B`, or `4/2` and `6/0`."""
-    if len(label) == 1 and label.isalpha():
-        return "A"
-    return re.sub(r"[0-9]+| \w$|\b[IV]+$", "#", label)
-
-
-def _figure(cell: str) -> float:
-    """The row player's payoff in a cell, or NaN."""
-    both = halves(cell) if is_pair(cell) else None
-    return as_float(both[0] if both else numeral(cell) or "nan")
-
-
-# Which rows and columns are moves
-
-
-def _moves(
-    labels: dict[str, list[str]], grid: list[Line], reading: Reading, ours: bool, notes: list[str]
-) -> tuple[list[int], list[int]]:
-    """The places of the rows, and of the columns, that are moves. `ours` is a file of Sizeup's.
-
-    One that is labelled as a total or the like, and adds up, is skipped. One that only has the
-    label, or only adds up, is in doubt.
-    """
-    names = {kind: distinct(edge, kind) for kind, edge in labels.items()}
-    known = [*names["row"], *names["column"]]
-    skip, keep = set(map(fold, reading.skip)), set(map(fold, reading.keep))
-    for name in (skip | keep) - set(map(fold, known)):
-        raise SizeupError(f"no row or column is called {quote(name)}. {nearest(name, known)}")
-    moves = {k: [n for n, name in enumerate(names[k]) if fold(name) not in skip] for k in labels}
-    if not all(moves.values()):
-        raise SizeupError("no payoffs are left to solve.")
-    literal = ours or reading.labels != "auto"
-    suspects = {
-        kind: [n for n in _suspects(edge, literal, ours) if fold(names[kind][n]) not in skip | keep]
-        for kind, edge in labels.items()
-    }
-    sure = {k: [n for n in moves[k] if n not in suspects[k]] or moves[k] for k in labels}
-    paired = any(is_pair(cell) for line in grid[:40] for cell in line.cells[:40])
-
-    def figure(kind: str, move: int, reply: int) -> float:
-        cell = grid[move].at(reply) if kind == "row" else grid[reply].at(move)
-        both = halves(cell) if paired else None
-        return _figure(both[0] if both else cell)
-
-    doubts = []
-    for kind, across in (("row", "column"), ("column", "row")):
-        for n in suspects[kind] or sure[kind][-1:]:
-            name, label = names[kind][n], labels[kind][n]
-            others = [m for m in sure[kind] if m != n]
-            if fold(name) in keep or len(others) < 2 or (literal and n not in suspects[kind]):
-                continue
-            replies = [[figure(kind, m, k) for m in (n, *others)] for k in sure[across][:40]]
-            if n in suspects[kind]:
-                alone = len(suspects[kind] + suspects[across]) == 1
-                verdict = _by_label(fold(label), replies, alone)
-            else:
-                verdict = _by_figures(replies, _stem(label) == _stem(labels[kind][others[-1]]))
-            if verdict == "skip":
-                moves[kind].remove(n)
-                notes.append(f"Skipped the {kind} {quote(name)}, which follows from the others.")
-            elif verdict == "doubt":
-                doubts.append((kind, name))
-    if doubts:
-        raise _move_doubt(doubts, reading)
-    return moves["row"], moves["column"]
-
-
-def _by_label(label: str, replies: list[list[float]], alone: bool) -> Verdict:
-    """Judge a row or column whose label sounds like a figure's. `alone` if no other does.
-
-    Each reply lists this one's payoff, and then the other moves'.
-    """
-    summaries = _summaries(replies)
-    if not label:
-        return "skip" if summaries and not alone else "doubt"
-    adds_up = any(re.search(words, label) for words in summaries)
-    if label in _ALSO_MOVES and not (adds_up and _are_varied(replies)):
-        return "move"
-    if label in ("max", "min", "best") and alone:
-        return "doubt"  # It may be a fighter's name, or how hard he hits.
-    return "skip" if adds_up else "doubt"
-
-
-def _by_figures(replies: list[list[float]], in_family: bool) -> Verdict:
-    """Judge the last row or column, which may be a total or the like in any language."""
-    own = [reply[0] for reply in replies]
-    if len(own) < (4 if in_family else 2) or not _are_varied(replies):
-        return "move"
-    whole = not any(figure % 1 for reply in replies for figure in reply[1:])
-    chances = whole and 0 <= min(own) <= max(own) < 1 and abs(sum(own) - 1) < 0.02
-    return "doubt" if chances or _summaries(replies) else "move"
-
-
-def _are_varied(replies: list[list[float]]) -> bool:
-    """Whether a match means anything: among wins, draws and losses alone, it comes by luck."""
-    return len({figure for reply in replies for figure in reply[1:]}) > 3
-
-
-def _move_doubt(doubts: list[tuple[str, str]], reading: Reading) -> Doubt:
-    def way(*kinds: str) -> dict[str, Any]:
-        return {
-            "skip": (*reading.skip, *(name for kind, name in doubts if kind in kinds)),
-            "keep": (*reading.keep, *(name for kind, name in doubts if kind not in kinds)),
-        }
-
-    what = listing((f"the {kind} {quote(name)}" for kind, name in doubts), "and")
-    question = f"{what} could be a move, or a figure about the moves"
-    doubt = Doubt(question, reading, {"to play it": way(), "to leave it out": way("row", "column")})
-    if len({kind for kind, _ in doubts}) > 1:  # Every other choice has a value between these two.
-        doubt.readings += [replace(reading, **way(kind)) for kind in ("row", "column")]
-    return doubt
-
-
-def _suspects(labels: list[str], literal: bool, ours: bool) -> list[int]:
-    """The places of labels that sound like figures, or are missing, beside two moves or more."""
-    words = [fold(re.sub(r"(?<=\w\w) ?\(.*\)$", "", label)) for label in labels]  # less a unit
-    if ours and not MANEUVER.match(labels[0]):  # Fighters and techniques may have any name.
-        return [n for n, word in enumerate(words) if _STATISTIC.search(word) or word in _ADDED]
-    lettered = sum(len(word) == 1 for word in words) > 1
-    degrees = literal or {"low", "high"} <= set(words)
-    found = [
-        n
-        for n, word in enumerate(words)
-        if _STATISTIC.search(word)
-        or (not degrees if word in _ALSO_MOVES else _FIGURE_WORDS.fullmatch(word))
-        or (re.fullmatch(r"[pqπ]\W*", word) and not lettered)
-        or (not word and any(words) and not any(words[n:]))
-    ]
-    return found[-8:] if len(words) - len(found) > 1 else []
-
-
-def _summaries(replies: list[list[float]]) -> list[str]:
-    """The keys of _SUMMARIES that give every reply's first figure from its others."""
-
-    def is_rounded(worked_out: float, figure: float) -> bool:
-        places = len(f"{figure:.12g}".partition(".")[2])
-        return abs(worked_out - figure) <= (0.51 * 10**-places if places else 1e-9 * abs(figure))
-
-    return [
-        words
-        for words, work_out in _SUMMARIES.items()
-        if all(is_rounded(work_out(others), figure) for figure, *others in replies)
-    ]
-
-
-# What the cells hold
+    return checked_game(mine.rows, mine.columns, mine.numerals, theirs.numerals, notes, mine.sees)
 
 
 def _game(lines: list[Line], separator: str, reading: Reading) -> MatrixGame:
     """The game in the lines of one matrix."""
     notes: list[str] = []
-    lines = with_corner(find_table(lines, notes), reading.labels, notes)
-    edges = _labels(lines, reading) if reading.labels == "auto" else reading.labels
+    lines = find_table(lines, reading.labels, notes)
+    edges = _labelled_edges(lines, reading) if reading.labels == "auto" else reading.labels
     beside, above = int(edges in ("both", "rows")), int(edges in ("both", "columns"))
     head, body = lines[0], lines[above:]
     grid = [line.holding(line.cells[beside:]) for line in body]
@@ -420,8 +134,8 @@ def _game(lines: list[Line], separator: str, reading: Reading) -> MatrixGame:
     columns = [_unguarded(cell) if above else "" for cell in head.cells[beside:]]
     if above and len(columns) > 1 and len(grid[0].cells) == len(columns) + 1:
         columns.append("")  # a last column with no heading
-    ours = head.cells[0].lower().startswith(CORNER)
-    down, across = _moves({"row": rows, "column": columns}, grid, reading, ours, notes)
+    is_ours = head.cells[0].lower().startswith(CORNER)
+    down, across = _moves({"row": rows, "column": columns}, grid, reading, is_ours, notes)
     for line in (grid[row] for row in down):
         if not across[-1] < len(line.cells) <= len(columns):
             raise SizeupError(
@@ -437,10 +151,10 @@ def _game(lines: list[Line], separator: str, reading: Reading) -> MatrixGame:
         return f"line {body[down[row]].number}, column {across[column] + 1 + beside}"
 
     cells = [grid[row].cells[column] for row in down for column in across]
-    payoffs = _pairs(cells, separator, reading, place)
+    payoffs = _pairs(cells, reading, place)
     mine, theirs = payoffs or (_numerals(cells, separator, reading, place, notes), None)
     rows, columns = [rows[n] for n in down], [columns[n] for n in across]
-    return checked_game(rows, columns, mine, theirs, place, notes, who_sees(head.cells[0]))
+    return checked_game(rows, columns, mine, theirs, notes, who_sees(head.cells[0]), place)
 
 
 def _unguarded(label: str) -> str:
@@ -448,21 +162,176 @@ def _unguarded(label: str) -> str:
     return re.sub(r"^'(?=[-=+@]|[0-9]+/[0-9])", "", label)
 
 
+def _labelled_edges(lines: list[Line], reading: Reading) -> str:
+    """Which edges hold labels, as a word of LABELS."""
+    (corner, *top), side = lines[0].cells, [line.cells[0] for line in lines[1:]]
+    if not side and top and all(map(is_name, top)) and (is_corner(corner) or is_word(top[-1])):
+        return "columns"  # a header alone
+    if not side or not top:
+        return ("columns" if side else "rows") if is_word(corner) else "none"
+    # `Jab vs Hook` is no corner above `Jab vs Kick`.
+    if is_corner(corner) and (not corner or "\\" in corner or not all(map(is_corner, side))):
+        if corner or any(map(is_name, top + side)) or all(map(_could_be_labels, (top, side))):
+            return "both"
+        question = f"line {lines[0].number}: the first cell is empty, with numbers all round it"
+        raise SizeupError(f"{question}. Fill it, or give ", OptionName("labels", "both"), ".")
+    inner = [cell for line in lines[1:] for cell in line.cells[1:]]
+    down, across = _are_labels(corner, side, top, inner), _are_labels(corner, top, side, inner)
+    if is_word(corner) and down == across == [False, True] and not any(map(is_name, top + side)):
+        down = across = [True] if len(top) > 1 else down  # numbered moves, as in `Bid,1,2`
+    ways = [_EDGES[rows, columns] for rows in down for columns in across]
+    if is_word(corner):
+        ways = [way for way in ways if way[0] != "none"] or ways
+    if len(ways) == 1:
+        return ways[0][0]
+    line, edge = (lines[0], top) if len(across) > 1 else (lines[1], side)
+    question = f"line {line.number}: {', '.join(map(quote, edge[:3]))} could be labels or payoffs"
+    raise Doubt(question, reading, {meaning: {"labels": word} for word, meaning in ways})
+
+
+def _are_labels(corner: str, edge: list[str], other: list[str], inner: list[str]) -> list[bool]:
+    """Whether the first line or column is labels: every answer that its cells allow.
+
+    `edge` and the `other` edge are without the corner.
+    """
+    either = [False, True]
+    if all(re.fullmatch(r"(19|20)\d\d", cell) for cell in (corner, *edge)):  # years
+        return either
+    if not is_name(corner):  # then a word is a slip of the pen
+        return [False]
+    if any(map(is_word, edge)):
+        return [True] if all(map(is_name, filter(None, edge))) else either
+    if all(MANEUVER.fullmatch(cell) for cell in edge):
+        # Nobody writes a payoff of 2 as 4/2, unless he keeps to one denominator, as in 6/6.
+        pairs = [found for cell in (corner, *edge) if (found := re.search(r"(\d+)/(\d+)", cell))]
+        comes_out_whole = any(int(pair[1]) % max(1, int(pair[2])) == 0 for pair in pairs)
+        if not any("/" in cell for cell in inner):
+            return [True] if comes_out_whole else either
+        return either if comes_out_whole and len({pair[2] for pair in pairs}) > 1 else [False]
+    # A maneuver in the corner belongs to the other edge, and so does Plan 1 above Plan 2.
+    is_move = MANEUVER.fullmatch(corner) or DATE.fullmatch(corner)
+    if is_move or _unnumbered(corner) in map(_unnumbered, other):
+        return [False]
+    return either if len(edge) > 1 and _could_be_labels(edge) else [False]
+
+
+def _could_be_labels(cells: list[str]) -> bool:
+    """Whether numbers could name moves: all differ, and they rise or none is negative."""
+    if any(map(is_pair, cells)) or not all(map(numeral, cells)):
+        return False
+    numbers = list(map(_payoff, cells))
+    return len(set(numbers)) == len(numbers) and (min(numbers) >= 0 or numbers == sorted(numbers))
+
+
+def _unnumbered(label: str) -> str:
+    return re.sub(r"\d+", "#", label)
+
+
+def _payoff(cell: str) -> float:
+    """The row player's payoff in a cell, or NaN."""
+    both = halves(cell) if is_pair(cell) else None
+    return as_float(both[0] if both else numeral(cell) or "nan")
+
+
+def _moves(
+    labels: dict[str, list[str]], grid: list[Line], reading: Reading, ours: bool, notes: list[str]
+) -> tuple[list[int], list[int]]:
+    """The places of the rows, and of the columns, that are moves. `ours` is a file of Sizeup's.
+
+    One that is labelled as a figure, such as Total, is in doubt, or is skipped if it adds up. A
+    word such as Max or Range is a move unless it adds up.
+    """
+    names = {kind: distinct(edge, kind) for kind, edge in labels.items()}
+    known = [*names["row"], *names["column"]]
+    skip, keep = set(map(fold, reading.skip)), set(map(fold, reading.keep))
+    for name in (skip | keep) - set(map(fold, known)):
+        raise SizeupError(f"no row or column is called {quote(name)}. {nearest(name, known)}")
+    for name in skip & keep:
+        raise SizeupError(OptionName("skip"), " and ", OptionName("keep"), f" both name '{name}'.")
+    moves = {k: [n for n, name in enumerate(names[k]) if fold(name) not in skip] for k in labels}
+    if not all(moves.values()):
+        raise SizeupError("no payoffs are left to solve.")
+    figures = {
+        k: [n for n in _figure_labels(labels[k], ours) if fold(names[k][n]) not in skip | keep]
+        for k in labels
+    }
+    rows, columns = ([n for n in moves[k] if n not in figures[k]] for k in labels)
+    suspects = [(kind, n) for kind in labels for n in figures[kind]]
+    is_summed = any(fold(labels[kind][n]) not in _ALSO_MOVES for kind, n in suspects)
+    doubts = []
+    for kind, n in suspects:
+        if kind == "row":
+            replies = [[grid[row].at(column) for row in (n, *rows)] for column in columns]
+        else:
+            replies = [[grid[row].at(column) for column in (n, *columns)] for row in rows]
+        name, label = names[kind][n], fold(labels[kind][n])
+        adds_up = _adds_up(label, [list(map(_payoff, cells)) for cells in replies])
+        if adds_up and is_summed:
+            moves[kind].remove(n)
+            notes.append(f"Skipped the {kind} {quote(name)}, which follows from the others.")
+        elif adds_up or label not in _ALSO_MOVES:
+            doubts.append((kind, name))
+    if doubts:
+        raise _move_doubt(doubts, reading)
+    return moves["row"], moves["column"]
+
+
+def _figure_labels(labels: list[str], ours: bool) -> list[int]:
+    """The places of labels that name a figure, or are missing at the end, beside two moves."""
+    words = [fold(re.sub(r"(?<=\w\w) ?\(.*\)$", "", label)) for label in labels]  # less a unit
+    lettered = sum(len(word) == 1 for word in words) > 1  # then p and q are moves like r
+    found = [
+        n
+        for n, word in enumerate(words)
+        if _STATISTIC.search(word)
+        or (_FIGURE_WORDS.fullmatch(word) and not (ours or (lettered and len(word) == 1)))
+        or (any(words) and not any(words[n:]))
+    ]
+    return found if len(words) - len(found) > 1 else []
+
+
+def _adds_up(label: str, replies: list[list[float]]) -> bool:
+    """Whether each reply's first figure is what the label makes of the rest, as rounded there."""
+
+    def is_rounded(worked_out: float, figure: float) -> bool:
+        places = len(f"{figure:.12g}".partition(".")[2])
+        return abs(worked_out - figure) <= (0.51 * 10**-places if places else 1e-9 * abs(figure))
+
+    return any(
+        all(others and is_rounded(work_out(others), figure) for figure, *others in replies)
+        for words, work_out in _SUMMARIES.items()
+        if replies and re.search(words, label)
+    )
+
+
+def _move_doubt(doubts: list[tuple[str, str]], reading: Reading) -> Doubt:
+    def skipping(*kinds: str) -> dict[str, Any]:
+        return {
+            "skip": (*reading.skip, *(name for kind, name in doubts if kind in kinds)),
+            "keep": (*reading.keep, *(name for kind, name in doubts if kind not in kinds)),
+        }
+
+    what = listing((f"the {kind} {quote(name)}" for kind, name in doubts), "and")
+    ways = {"to leave it out": skipping("row", "column"), "to play it": skipping()}
+    doubt = Doubt(f"{what} could be a move, or a figure about the moves", reading, ways)
+    if len({kind for kind, _ in doubts}) > 1:  # Every other choice has a value between these two.
+        doubt.readings += [replace(reading, **skipping(kind)) for kind in ("row", "column")]
+    return doubt
+
+
 def _pairs(
-    cells: list[str], separator: str, reading: Reading, place: Callable[[int], str]
+    cells: list[str], reading: Reading, place: Callable[[int], str]
 ) -> tuple[list[str], list[str]] | None:
     """Each player's payoffs, if the cells hold both."""
-    if reading.comma not in ("auto", "pair"):
-        return None
-    if reading.comma == "auto":
-        if not all(re.search(r"[,;|\\:/]", cell) for cell in cells):
+    if reading.comma != "pair":
+        if reading.comma != "auto" or not all(re.search(r"[,;|\\:/]", cell) for cell in cells):
             return None
         if not any(map(is_pair, set(cells))):
-            if _could_be_pairs(cells, separator):
-                question = f"{place(0)}: {quote(cells[0])} could be one number or both payoffs"
-                ways = {"for one": {"comma": "decimal"}, "for both": {"comma": "pair"}}
-                raise Doubt(question, reading, ways)
-            return None
+            if not _could_be_pairs(cells):
+                return None
+            question = f"{place(0)}: {quote(cells[0])} could be one number or both payoffs"
+            ways = {"for one": {"comma": "decimal"}, "for both": {"comma": "pair"}}
+            raise Doubt(question, reading, ways)
     mine, theirs = [], []
     for index, cell in enumerate(cells):
         if not (both := halves(cell)):
@@ -472,23 +341,20 @@ def _pairs(
     return mine, theirs
 
 
-def _could_be_pairs(cells: list[str], separator: str) -> bool:
+def _could_be_pairs(cells: list[str]) -> bool:
     """Whether cells such as `60,40` make a game as pairs, or are spelled as no decimals are."""
-    if len(cells) < 2 or not all(re.fullmatch(r"-?\d{1,9}[,/]\d{1,3}", cell) for cell in cells):
+    if len(set(cells)) < 2 or not all(re.fullmatch(r"-?\d{1,9}[,/]\d{1,3}", x) for x in cells):
         return False
     mine, theirs = zip(*(re.split("[,/]", cell) for cell in cells), strict=True)
     totals = {int(a) + int(b) for a, b in zip(mine, theirs, strict=True)}
-    if len(set(cells)) > 1 and (len(totals) == 1 or totals <= {99, 100, 101}):
+    if len(totals) == 1 or totals <= {99, 100, 101}:
         return True
-    if "/" in cells[0] or any(re.fullmatch("0.+", half) for half in theirs):
-        return False
-    # Pairs that are not constant-sum must be refused too. A spreadsheet shows every decimal to
-    # the same places, or else drops the idle zeros.
-    if len(set(map(len, theirs))) > 1:
-        idle_zero = any(re.fullmatch(".+0", half) for half in theirs)
-    else:
-        idle_zero = separator == "," and "0" in theirs
-    return idle_zero or (len(set(cells)) > 2 and sorted(mine) == sorted(theirs))
+    # A game that is not constant-sum must be refused too: a symmetric one, or one with idle
+    # zeros, where a spreadsheet shows every decimal to the same places or drops them.
+    symmetric = len(set(cells)) > 2 and sorted(mine) == sorted(theirs)
+    uneven = len(set(map(len, theirs))) > 1
+    idle_zero = any(re.fullmatch("[1-9].?0", half) for half in theirs)
+    return "," in cells[0] and (symmetric or (uneven and idle_zero))
 
 
 def _numerals(
@@ -503,21 +369,20 @@ def _numerals(
     marks = {"decimal": {","}, "thousands": {"."}}.get(reading.comma) or decimal_marks(different)
     mark: Mark = "," if marks == {","} else "."
     read = {cell: numeral(cell, mark) or "" for cell in different}
-    found = [read[cell] for cell in cells]
-    if "" in found:
-        index = found.index("")
-        raise SizeupError(f"{place(index)}: ", *_fault(cells[index]))
+    for cell in different:
+        if not read[cell]:
+            raise SizeupError(f"{place(cells.index(cell))}: ", *_fault(cell))
     # With nothing to go by, a point is a decimal point, unless semicolons hint at another custom.
-    trusted = "." if not marks and separator != ";" else "neither"
+    points_are_sure = not marks and separator != ";"
     for cell in different if len(marks) != 1 else ():
-        if trusted not in cell and reads_two_ways(cell):
+        if reads_two_ways(cell) and not (points_are_sure and "." in cell):
             large, small = sorted((numeral(cell, ".") or "", numeral(cell, ",") or ""), key=len)
             question = f"{place(cells.index(cell))}: {quote(cell)} could be {small} or {large}"
             ways = {"if a half is 0,5": {"comma": "decimal"}, "if 0.5": {"comma": "thousands"}}
             raise Doubt(question, reading, ways)
     if 0 < sum("%" in cell for cell in different) < len(different) - ("0" in read):
         notes.append("Only some cells have a percent sign: 50% was read as 0.5, and 50 as 50.")
-    return found
+    return [read[cell] for cell in cells]
 
 
 def _fault(cell: str) -> list[object]:

@@ -183,7 +183,7 @@ def test_shapes_and_numbers(text, payoffs):
         ("1,x\n3,4", "'x' is not a number"),
         ("x,2\n3,4", "could be labels or payoffs"),
         ("n/a,2\n3,4", "'n/a' is not a number"),
-        (",-1,7\n-2,1,0\n1,4,3", "first cell is empty.*labels=.both"),
+        (",7,-1\n-2,1,0\n1,4,3", "first cell is empty.*labels=.both"),
         ("1,2,3\n,5,6\n7,8,9", "line 2, column 1: the cell is empty"),
         ("x,y,z\n,5,6\n7,8,9", "line 2, column 1: the cell is empty"),
         ("you \\ foe,4/0,3/1", "labels, but no payoffs"),

@@ -163,13 +163,8 @@ def test_what_numpy_prints_reads_back():
     [
         ("1,2\n3,4\n\n5,6\n7,8", "line 4", {"blocks": "first"}, [[1, 2], [3, 4]]),
         ("1\t2\n3\t4\n\n5\t6\n7\t8", "two", {"blocks": "one"}, [[1, 2], [3, 4], [5, 6], [7, 8]]),
-        ("A = [1 2; 3 4]\nB = [4 3; 2 1]", "two", {"blocks": "players"}, [[1, 2], [3, 4]]),
-        ("A =\n 1 2\n 3 4\nB =\n 4 3\n 2 1", "two", {"blocks": "players"}, [[1, 2], [3, 4]]),
-        ("1 2\n3 4\n---\n4 3\n2 1", "two", {"blocks": "players"}, [[1, 2], [3, 4]]),
-        ("2 2\n1 2\n3 4\n4 3\n2 1", "two", {"blocks": "players"}, [[1, 2], [3, 4]]),
         (",x,y,Utility\na,1,3,2\nb,3,5,4", "'Utility'", {"skip": ["Utility"]}, [[1, 3], [3, 5]]),
         ("60,40;95,05", "'60,40'", {"comma": "pair"}, [[60, 95]]),
-        ("1,2,,4,3\n3,4,,2,1", "two matrices", {"blocks": "players"}, [[1, 2], [3, 4]]),
         (f"Mine\n{PLAIN}\nHis\n{PLAIN}", "two matrices", {"blocks": "first"}, GAME),
         (PLAIN + "Max,4,3,2", "'Max'", {"skip": ["Max"]}, GAME),
         (PLAIN + "Max,4,3,2", "'Max'", {"keep": ["Max"]}, [*GAME, [4, 3, 2]]),
@@ -188,6 +183,24 @@ def test_two_readings_are_refused_until_the_option_named_is_given(text, named, o
         read(text)
     assert f"--{flag} {''.join(value)}" in refusal.value.message.spelled(as_flag)
     assert read(text, **option).payoffs.tolist() == payoffs
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A = [1 2; 3 4]\nB = [4 3; 2 X]",
+        "A =\n 1 2\n 3 4\nB =\n 4 3\n 2 X",
+        "1 2\n3 4\n---\n4 3\n2 X",
+        "2 2\n1 2\n3 4\n4 3\n2 X",
+        "1,2,,4,3\n3,4,,2,X",
+    ],
+)
+def test_a_second_matrix_is_the_other_players_only_if_the_sums_are_constant(text):
+    assert read(text.replace("X", "1")).payoffs.tolist() == [[1, 2], [3, 4]]
+    with pytest.raises(SizeupError, match="two matrices"):
+        read(text.replace("X", "9"))
+    with pytest.raises(SizeupError, match="not zero-sum"):
+        read(text.replace("X", "9"), blocks="players")
 
 
 def test_moves_may_be_called_value_or_odds():
@@ -212,9 +225,8 @@ def test_a_header_needs_no_corner():
     assert read("| a |\n|---|\n| 1 | 4 |\n| 2 | -1 |").payoffs.tolist() == [[4], [-1]]
 
 
-def test_max_among_degrees_or_under_given_labels_is_a_move():
-    assert read("Low,1,0\nHigh,0,1\nMax,1,1").rows == ("Low", "High", "Max")
-    assert read(PLAIN + "Max,4,3,2", labels="both").rows == ("Jab", "Hook", "Max")
+def test_max_is_a_move_unless_it_adds_up():
+    assert read("Low,1,0\nHigh,0,1\nMax,2,-1").rows == ("Low", "High", "Max")
 
 
 @pytest.mark.parametrize(
@@ -232,7 +244,6 @@ def test_max_among_degrees_or_under_given_labels_is_a_move():
         ("[[1, 2, 3],\n [4, 5, 6]", "line 1"),
         ("matrix(c(4, -1, -2, 3), nrow=2)", "line 1"),
         ("A =\n   1.0e+03 *\n   1.0 2.0\n   3.0 4.0", "line 2"),
-        ("2 2\n\n3 0\n5 1\n\n3 5\n0 1", "two matrices: .*not zero-sum"),
         (",x,y\na,60/40,90/10\nb,80/20,30/70", "'60/40' could be one number"),
         (",x,y,z\na,1,2,3 pts\nb,4,5,6 pts", "'3 pts' is not a number"),
         (",x,y\na,1,win\nb,2,lose", "'win' is not a number"),
