@@ -226,7 +226,7 @@ def test_a_header_needs_no_corner():
 
 
 def test_max_is_a_move_unless_it_adds_up():
-    assert read("Low,1,0\nHigh,0,1\nMax,2,-1").rows == ("Low", "High", "Max")
+    assert read(",x,y\nLow,1,0\nHigh,0,1\nMax,2,-1").rows == ("Low", "High", "Max")
 
 
 @pytest.mark.parametrize(

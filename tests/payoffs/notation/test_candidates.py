@@ -76,11 +76,18 @@ def test_a_turn_as_people_type_it(text):
     assert SeenTurn.read(text) == SeenTurn("4/2", "3/1", hit=True, dealt=4, taken=3)
 
 
-@pytest.mark.parametrize("hit", [None, True, False])
-@pytest.mark.parametrize("damage", [None, 0, 3])
+@pytest.mark.parametrize(
+    ("hit", "damage"),
+    [(True, None), (True, 0), (True, 3), (False, None), (False, 3), (None, 0), (None, 3)],
+)
 def test_a_turn_reads_back(hit, damage):
     turn = SeenTurn("4/2+stun", "0/4", hit, damage, hit, damage, "foe", 2, False)
     assert SeenTurn.read(str(turn)) == turn
+
+
+def test_a_turn_with_no_damage_is_written_short():
+    assert str(SeenTurn("4/2", "0/4")) == "4/2 v 0/4: took 0"
+    assert str(SeenTurn("4/2", "0/4", False, 0, False, 0)) == "4/2 v 0/4: missed, he missed"
 
 
 def test_a_turn_may_not_contradict_itself():

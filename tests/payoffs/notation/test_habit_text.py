@@ -7,6 +7,7 @@ from payoffs.contest.contest import Side
 from payoffs.files.campaign import Campaign
 from payoffs.game import Game
 from payoffs.notation.habit_text import read_habit
+from payoffs.text.disk import read_text
 from payoffs.text.errors import SizeupError
 
 
@@ -14,7 +15,12 @@ def reader(you="louie", foe="masque", campaign="", **game):
     referee = Game.of(Campaign(campaign), **game).referee(you, foe)
     contest = referee.contest()
     return contest, lambda *texts: read_habit(
-        texts, referee, contest, Side.FOE, Game.of().temperaments
+        texts,
+        referee,
+        contest,
+        Side.FOE,
+        Game.of().temperaments,
+        lambda log: read_text(log).split(),
     )
 
 
