@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -228,8 +227,7 @@ class Game:
 
     def written_side(self, text: AnyPath) -> WrittenSide:
         """The same for a side, which may be one fighter."""
-        with self._known_foes([text]):
-            return self._reader.side(path_text(text))
+        return self._reader.side(path_text(text))
 
     def as_data(self, side: Combatant) -> SideFields:
         """A side as plain data that needs no file, which `side` reads back."""
@@ -264,13 +262,12 @@ class Game:
                     others.append(OtherAttack(words, found.text, fighter))
         return others
 
-    def is_roster(self, who: object) -> bool:
-        """Whether it names a folder, a list or a campaign, for each of its fighters."""
-        return isinstance(who, str | os.PathLike) and self._reader.is_roster(path_text(who))
-
     def count(self, whos: Iterable[Who]) -> int:
         """The most that `gather` can give, found without reading a folder's sheets."""
-        return sum(self._reader.size(path_text(who)) if self.is_roster(who) else 1 for who in whos)
+        return sum(
+            self._reader.size(path_text(who)) if isinstance(who, str | os.PathLike) else 1
+            for who in whos
+        )
 
     def gather(self, whos: Iterable[Who], sides: bool = False) -> Gathered:
         """Each fighter, and each of every roster, on his own. With `sides`, a side may be one."""
@@ -278,8 +275,7 @@ class Game:
         given = [
             path_text(who) if isinstance(who, str | os.PathLike) else build(who) for who in whos
         ]
-        with self._known_foes(given):
-            return self._reader.gather(given, sides)
+        return self._reader.gather(given, sides)
 
     # An unknown foe
 
@@ -308,25 +304,6 @@ class Game:
                 " To fight everyone in a folder, write 'all' before it."
             )
         return fighter
-
-    @contextmanager
-    def _known_foes(self, whos: Sequence[object]) -> Iterator[None]:
-        """Where a fighter must be known, refuse an unknown foe as that, not for a stray word."""
-        try:
-            yield
-        except SizeupError:
-            for who in whos:
-                if isinstance(who, str) and not self.is_roster(who) and self._reads_as_guess(who):
-                    raise SizeupError(
-                        f"{quote(who)} is an unknown foe. Only FOE can be one, and only in advise,"
-                        " counter, verify, card, track and spar."
-                    ) from None
-            raise
-
-    def _reads_as_guess(self, text: str) -> bool:
-        with suppress(SizeupError):
-            return self.guess(Fighter(skill=12, difficulty="hard"), text) is not None
-        return False
 
     # The contest
 

@@ -8,9 +8,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from copy import copy
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from payoffs.files.campaign_text import edited_text
 from payoffs.gurps.rulebook import TacticalRulebook
 from payoffs.notation.fighter_text import SHEET_TEXT, read_entry, read_fighter, stats_in
 from payoffs.notation.guess_text import files_and_stats, offers_a_choice
@@ -20,7 +19,7 @@ from payoffs.system.referee import Combatant
 from payoffs.system.rulebook import Fields, Rulebook, Written
 from payoffs.system.settings import Settings, number, one_of, refuse_rule
 from payoffs.text.disk import AnyPath, path_text, read_text
-from payoffs.text.documents import parse_toml
+from payoffs.text.documents import mended_toml, parse_toml
 from payoffs.text.errors import SizeupError, within
 from payoffs.text.sections import Section, word_list, words
 from payoffs.text.spelling import fold, leading_name, look_up, plain, quote, split
@@ -37,6 +36,7 @@ POSITION_OPTIONS = {  # one that two systems share is as the first describes it
     for each in RULEBOOKS
     for key in each.position_options
 }
+_HEADINGS = 3  # [styles.Zamboni.maneuvers] is the longest
 _NAMES_A_ROSTER = re.compile(r"(?i)\ball\s|\.(toml|txt)\b|[/\\](\s|$)")
 
 
@@ -109,7 +109,12 @@ class Campaign:
 
     def edited(self, edits: Iterable[Edit]) -> Campaign:
         """The campaign with some keys changed, and the rest as its owner wrote it."""
-        return Campaign(edited_text(self.text, edits), self.file)
+        import tomlkit
+
+        document = tomlkit.parse(mended_toml(self.text).rstrip("\n") + "\n" if self.text else "")
+        for edit in edits:
+            _apply(document, edit, 1)
+        return Campaign(tomlkit.dumps(document), self.file)
 
     def with_preset(self, preset: str) -> Campaign:
         """The campaign with a preset written into its text, so that a log or a copy keeps it."""
@@ -205,7 +210,7 @@ class Campaign:
         try:
             return read_fighter(text, self.rulebook(contest), self.named(contest), folder)
         except SizeupError as mistake:
-            raise SizeupError(self._first_fault(text, mistake).message) from None
+            raise SizeupError(*self._first_fault(text, mistake).message.parts) from None
 
     def fighter(self, text: str, contest: str) -> Combatant:
         """The same as a fighter, under the campaign's own rules."""
@@ -308,3 +313,37 @@ class Campaign:
 
         with self.at(name):
             read_side(text, term, after=lambda side, log: side)
+
+
+def _apply(table: Any, edit: Edit, depth: int, inline: bool = False) -> None:
+    """Make one edit in a table that lies `depth` keys down."""
+    from tomlkit.items import InlineTable
+
+    inline = inline or isinstance(table, InlineTable)
+    first, *rest = edit.path
+    key = next((each for each in table if fold(each) == fold(first)), first)
+    if rest and isinstance(table.get(key), Mapping):
+        _apply(table[key], edit._replace(path=tuple(rest)), depth + 1, inline)
+    elif edit.value is None:
+        table.pop(key, None)
+    elif key not in table:
+        value = edit.value
+        for inner in reversed(rest):
+            value = {inner: value}
+        table[key] = _item(value, depth, inline)
+    elif not edit.if_absent:
+        table[key] = edit.value  # with keys left, this is a bare value that stands for its table
+
+
+def _item(value: object, depth: int, inline: bool) -> object:
+    """A value as TOML. A table takes one line inside another such, or when it lies deep."""
+    import tomlkit
+
+    if not isinstance(value, dict):
+        return value
+    inline = inline or depth > _HEADINGS
+    bare = any(not isinstance(inner, dict) for inner in value.values())
+    table: Any = tomlkit.inline_table() if inline else tomlkit.table(is_super_table=not bare)
+    for key, inner in value.items():
+        table[key] = _item(inner, depth + 1, inline)
+    return table

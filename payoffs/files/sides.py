@@ -13,7 +13,7 @@ from payoffs.files.aftermath import left_by
 from payoffs.files.campaign import CONTESTS, Campaign
 from payoffs.files.folders import Entry, Gathered, Skipped
 from payoffs.notation.fighter_text import SHEET_TEXT, read_fighter, with_full_names
-from payoffs.notation.guess_text import files_and_stats
+from payoffs.notation.guess_text import files_and_stats, looks_unknown
 from payoffs.notation.side_text import WrittenSide, names_several, read_side
 from payoffs.system.lineup import Lineup, check_counts, each_named_apart, namesakes_by_file
 from payoffs.system.referee import Combatant
@@ -22,7 +22,7 @@ from payoffs.system.settings import Settings
 from payoffs.system.state import Status
 from payoffs.text.disk import named, same_file
 from payoffs.text.errors import Message, OptionName, SizeupError, within
-from payoffs.text.spelling import leading_name, look_up, quote, split
+from payoffs.text.spelling import fold, leading_name, look_up, quote, split
 
 _ALL = re.compile(r"all(?:\s+of)?\s+(?P<rest>.+)", re.IGNORECASE | re.DOTALL)
 _IN_CAMPAIGN = re.compile(r"(?P<path>.*?\.toml)\s+(?P<rest>.+)", re.IGNORECASE | re.DOTALL)
@@ -160,33 +160,34 @@ class SideReader:
         with within(named(path)):
             return left_by(named(path), statuses, side, self.rulebook, self.rules, self.with_stats)
 
-    def _refuse_stranger(self, text: str) -> None:
-        """Refuse a fighter or side of another contest as that, and not as unknown."""
-        words = split(text)
-        known = with_full_names(self.campaign.named(self.contest))
-        if names_several(text):
-            if self.contest != "fight" and self._is_side_in_a_fight(text):
-                refuse_side(text, self.contest)
-        elif not leading_name(words, known):
-            for contest in CONTESTS:
-                book, names = self.campaign.rulebook(contest), self.campaign.named(contest)
-                if book is self.rulebook:
-                    continue
-                try:
-                    book.fighter(read_fighter(text, book, names, self.folder).fields)
-                except SizeupError:
-                    continue
-                raise SizeupError(
-                    f"{quote(text)} is a fighter for ",
-                    OptionName("contest", contest),
-                    f", not {self.contest}. Here, write {self.rulebook.examples}.",
-                ) from None
+    def own_guess(self, text: str) -> str | None:
+        """The name of the campaign's own unknown foe, if text is one."""
+        return next((name for name in self.campaign.guesses if fold(name) == fold(text)), None)
 
-    def _is_side_in_a_fight(self, text: str) -> bool:
-        with suppress(SizeupError):
-            reader = replace(self, contest="fight", rules=self.campaign.rules("fight"), loaded={})
-            return not reader.side(text).alone
-        return False
+    def _refuse_stranger(self, text: str) -> None:
+        """Refuse an unknown foe, or a fighter or side of another contest, as what it is."""
+        if self.own_guess(text) or looks_unknown(text):
+            raise SizeupError(
+                f"{quote(text)} is an unknown foe. Only FOE can be one, and only in advise,"
+                " counter, verify, card, track and spar."
+            ) from None
+        if names_several(text) and self.contest != "fight":
+            refuse_side(text, self.contest)
+        if leading_name(split(text), with_full_names(self.campaign.named(self.contest))):
+            return
+        for contest in CONTESTS:
+            book, names = self.campaign.rulebook(contest), self.campaign.named(contest)
+            if book is self.rulebook:
+                continue
+            try:
+                book.fighter(read_fighter(text, book, names, self.folder).fields)
+            except SizeupError:
+                continue
+            raise SizeupError(
+                f"{quote(text)} is a fighter for ",
+                OptionName("contest", contest),
+                f", not {self.contest}. Here, write {self.rulebook.examples}.",
+            ) from None
 
     # Rosters
 
@@ -232,8 +233,8 @@ class SideReader:
         return folders.names_in(self._campaign_at(path), self.contest, sides)
 
     def size(self, text: str) -> int:
-        """How many entries a roster has, with none of them read."""
-        return len(self._entries(text, sides=True))
+        """How many entries a roster has, with none of them read. Anything else is one."""
+        return len(self._entries(text, sides=True)) if self.is_roster(text) else 1
 
     def _entry(self, entry: Entry, roster: str, stats: str = "") -> WrittenSide:
         """Read one entry of a roster. Its mistakes do not name its place."""

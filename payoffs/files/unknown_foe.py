@@ -17,20 +17,16 @@ from payoffs.notation.guess_text import CHANCE, UNKNOWN, Term
 from payoffs.system.lineup import MOST_CANDIDATES, Guess, each_named_apart
 from payoffs.system.referee import Combatant
 from payoffs.text.errors import Message, SizeupError
-from payoffs.text.spelling import chance, fold, plain, quote, tidy
+from payoffs.text.spelling import chance, plain, quote, tidy
 
 
 def is_guess(reader: SideReader, text: str) -> bool:
     """Whether FOE's text is an unknown foe. Text that is one fighter or one side stays so."""
-    if _own_name(reader, text) or reader.is_roster(text):
+    if reader.own_guess(text) or reader.is_roster(text):
         return True
-    typed = tidy(text)
-    if not (
-        guess_text.offers_a_choice(text) or CHANCE.fullmatch(typed) or UNKNOWN.fullmatch(typed)
-    ):
-        return False
     with suppress(SizeupError):
-        reader.side(text)
+        if guess_text.looks_unknown(text):
+            reader.side(text)
         return False
     return True
 
@@ -40,17 +36,12 @@ def read_guess(reader: SideReader, you: Fighter, foe: str | Sequence[str | Comba
     if not isinstance(foe, str):
         title = " or ".join(plain(who) if isinstance(who, str) else who.title for who in foe)
         return _GuessReader(reader, you).guess(foe, title)
-    if name := _own_name(reader, foe):
+    if name := reader.own_guess(foe):
         own = _GuessReader(replace(reader, folder=reader.campaign.folder), you)
         with reader.campaign.at(name):
             return own.guess(own.terms(reader.campaign.guesses[name]), plain(name))
     typed = _GuessReader(reader, you)
     return typed.guess(typed.terms(foe), plain(foe))
-
-
-def _own_name(reader: SideReader, text: str) -> str | None:
-    """The name of the campaign's own unknown foe, if text is one."""
-    return next((name for name in reader.campaign.guesses if fold(name) == fold(text)), None)
 
 
 class _GuessReader:

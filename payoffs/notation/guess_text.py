@@ -48,6 +48,11 @@ def offers_a_choice(text: str) -> bool:
     return bool(_OR.search(text) or RANGE.search(tidy(files_and_stats(text)[1])))
 
 
+def looks_unknown(text: str) -> bool:
+    """Whether text has any of the words of an unknown foe."""
+    return offers_a_choice(text) or any(each.fullmatch(tidy(text)) for each in (CHANCE, UNKNOWN))
+
+
 def split_at_ors(text: str, is_whole: Callable[[str], bool]) -> list[str]:
     """The parts between the `or`s. A name that `is_whole` with the word in it keeps it."""
     if len(text) > _LONGEST:

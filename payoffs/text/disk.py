@@ -5,7 +5,6 @@ import os
 import re
 import sys
 import time
-from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
@@ -23,7 +22,6 @@ _ENCODINGS = (
     *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
     *("cp1252", "cp1250", "cp1251", "cp932", "gb18030"),
 )
-_OFFICE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ABANDONED_AFTER = 60  # seconds; a younger draft may be another writer's
 
 # What no report may replace, by its ending or by what it holds. A damaged one counts too.
@@ -108,20 +106,14 @@ def _reason(error: Exception) -> str:
 def _decode(content: bytes) -> str:
     import chardet
 
-    if content.startswith(_OFFICE):
-        raise SizeupError(
-            "this is a workbook, an office document or an archive, not text. "
-            "Save a table as CSV, and anything else as plain text."
-        )
-    if content.startswith(b"{\\rtf"):
-        raise SizeupError("this is rich text (RTF). Save it as plain text.")
-    content = content.removeprefix(BOM_UTF8)  # it may stand before text in another encoding
     found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=MOST_BYTES)
     with suppress(UnicodeDecodeError):
-        text = content.decode(found["encoding"]) if found["encoding"] else None
-        if text is not None and "\0" not in text and not text.startswith("\ufffe"):
-            return text
-    raise SizeupError("this is not a text file, or it is damaged. Save it as UTF-8 text.")
+        if found["encoding"] and not content.startswith(b"{\\rtf"):
+            return content.decode(found["encoding"])
+    raise SizeupError(
+        "this is not plain text, or it is damaged. Save a workbook as CSV, and a document or rich"
+        " text as UTF-8 text."
+    )
 
 
 @contextmanager

@@ -4,7 +4,6 @@ import json
 import re
 import tomllib
 from collections import Counter
-from typing import NoReturn
 
 from payoffs.text.disk import AnyPath, named, read_text
 from payoffs.text.errors import SizeupError, within
@@ -74,8 +73,8 @@ def parse_json(text: str) -> object:
             f"line {error.lineno}, column {error.colno}: this is not valid JSON ({fault}). "
             + ("The file seems cut short." if cut else f"See {quote(text[error.pos :][:80])}.")
         ) from None
-    except _Repeated as repeated:
-        _refuse_repeat(text, repeated.args[0])
+    except SizeupError:
+        raise
     except RecursionError:
         raise SizeupError(_TOO_DEEP) from None
     except ValueError:  # Python's own limit on digits
@@ -84,31 +83,13 @@ def parse_json(text: str) -> object:
     return document
 
 
-class _Repeated(Exception):
-    """A JSON key given twice, of which the standard parser would quietly keep the last."""
-
-
 def _table(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """A JSON object. Of a repeated key, the standard parser would quietly keep the last."""
     table = dict(pairs)
     if len(table) < len(pairs):
-        raise _Repeated(Counter(key for key, _ in pairs).most_common(1)[0][0])
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise SizeupError(f"the key {quote(key)} is given twice. Keep one.")
     return table
-
-
-def _refuse_repeat(text: str, key: str) -> NoReturn:
-    """Refuse a repeated key, with its line. All is valid JSON as far as its table."""
-    seen: list[bool] = []
-    for token in re.finditer(rf"({_STRING})(\s*+:)?|[{{}}]", text):
-        if token[0] == "{":
-            seen.append(False)
-        elif token[0] == "}":
-            seen.pop()
-        elif token[2] and json.loads(token[1]) == key:
-            if seen[-1]:
-                break
-            seen[-1] = True
-    line = text.count("\n", 0, token.start()) + 1
-    raise SizeupError(f"line {line}: the key {quote(key)} is given twice. Keep one.") from None
 
 
 def parse_toml(text: str) -> dict[str, object]:

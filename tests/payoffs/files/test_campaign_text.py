@@ -3,7 +3,6 @@ import tomllib
 import pytest
 
 from payoffs import Campaign, Game
-from payoffs.files.campaign_text import edited_text
 from payoffs.system.design import Edit
 
 LAYOUTS = [
@@ -29,7 +28,7 @@ def test_any_layout_takes_the_same_edits(text):
         Edit(("styles", "Yak"), yak, if_absent=True),
         Edit(("rules", "bank"), "next-turn"),
     ]
-    game = Game.of(Campaign(edited_text(f"# Mine.\n{text}", edits)))
+    game = Game.of(Campaign(f"# Mine.\n{text}").edited(edits))
     ox, yak = (game.fighter(f"{name} 12").style for name in ("ox", "yak"))
     assert {each.name: str(each.maneuver) for each in ox.maneuvers} == {
         "A": "3/0",

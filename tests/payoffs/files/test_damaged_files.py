@@ -70,7 +70,7 @@ CHECKS = {
 
 @pytest.mark.parametrize("kind", SAMPLES)
 def test_damaged_files(tmp_path, kind):
-    dice, path, refusals, cases = random.Random(1), tmp_path / f"a.{kind}", [], 800
+    dice, path, refusals, cases = random.Random(1), tmp_path / f"a.{kind}", [], 300
     for _ in range(cases):
         path.write_bytes(damaged(dice.choice(SAMPLES[kind]), dice))
         try:

@@ -8,7 +8,7 @@ import pytest
 from payoffs import Campaign, Effect, Game, Side, SizeupError
 from payoffs.contest.dice import Given
 from payoffs.gurps.effects import made_up_effect
-from payoffs.notation.habit_triggers import read_trigger
+from payoffs.notation.habit_text import read_trigger
 from solver.engine.backward_induction import solve_contest
 
 CASES = json.loads((Path(__file__).parents[2] / "data/sides-values.json").read_text())["effects"]

@@ -23,7 +23,7 @@ def test_every_way_of_saving_gives_the_same_text(tmp_path, encoding, line_end):
     ("content", "message"),
     [
         (b"PK\x03\x04\x14\x00", "workbook.*CSV"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not plain text"),
         (b"{\\rtf1 hello}", "rich text"),
         ("abc".encode("utf-16")[:-1], "damaged"),
     ],
@@ -151,10 +151,9 @@ def test_a_short_file_is_not_garbled(tmp_path, encoding, text):
     assert read_text(tmp_path / "a") == text
 
 
-@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
 @pytest.mark.parametrize("text", ["ß\t", "José,1\n2,3"])
-def test_windows_text_is_not_taken_for_unicode(tmp_path, mark, text):
-    (tmp_path / "m.csv").write_bytes(mark + text.encode("cp1252"))
+def test_windows_text_is_not_taken_for_unicode(tmp_path, text):
+    (tmp_path / "m.csv").write_bytes(text.encode("cp1252"))
     assert read_text(tmp_path / "m.csv") == text
 
 

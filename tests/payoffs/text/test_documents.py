@@ -50,7 +50,7 @@ def test_toml_mistakes_give_file_line_and_hint(tmp_path, line, hint):
         ("", "the file is empty"),
         ('{"a": 1,\n"b": [', "line 2, column 7: .*cut short"),
         ('{"a": 1\n"b": 2}', "line 2, column 1"),
-        ('{"a": 1, "b": {"a": 2},\n"a": 3}', "line 2: the key 'a' is given twice"),
+        ('{"a": 1, "b": {"a": 2},\n"a": 3}', "the key 'a' is given twice"),
     ],
 )
 def test_json_mistakes_give_file_and_line(tmp_path, text, message):
