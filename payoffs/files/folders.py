@@ -1,6 +1,7 @@
 """Rosters, which each name many fighters: a folder of sheets, a .txt list or a .toml campaign."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -33,8 +34,8 @@ class Skipped(NamedTuple):
 
     @property
     def name(self) -> str:
-        """The file without its folders."""
-        return PurePath(self.file).name
+        """The file without its folders, and with no comma, to stand in a list."""
+        return PurePath(self.file).name.replace(", line ", " line ")
 
 
 class Gathered(NamedTuple):
@@ -88,13 +89,13 @@ def _walk(folder: Path, recursive: bool) -> Iterator[Path]:
 
 
 def lines_in(path: Path) -> list[Entry]:
-    """A list's lines, but for blanks and comments."""
-    lines = enumerate(map(str.strip, read_text(path).split("\n")), 1)
-    return [
-        Entry(text, path.parent, f"{named(path)}, line {number}")
-        for number, text in lines
-        if text and not text.startswith("#")
-    ]
+    """A list's lines, without comments, bullets, or the quotes that a command line needs."""
+    entries = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        text = re.sub(r"^\s*(?:#.*|[-*•]\s)|\s#\s.*", "", line).strip()
+        if text := re.sub(r'^["“]([^"“”]*)["”]$', r"\1", text):
+            entries.append(Entry(text, path.parent, f"{named(path)}, line {number}"))
+    return entries
 
 
 def names_in(campaign: Campaign, contest: str, sides: bool) -> list[Entry]:

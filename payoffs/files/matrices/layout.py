@@ -31,7 +31,7 @@ def _are_different_names(cells: list[str]) -> bool:
     return all(map(is_name, cells)) and len(set(cells)) == len(cells)
 
 
-def _counts(cells: list[str]) -> bool:
+def counts(cells: list[str]) -> bool:
     """Whether the cells count up from 0 or 1."""
     return any(cells == [str(n + start) for n in range(len(cells))] for start in (0, 1))
 
@@ -149,7 +149,7 @@ def _one_label_column(lines: list[Line], notes: list[str]) -> list[Line]:
     outer = list(dict.fromkeys(line.cells[0] for line in rows if line.cells[0]))
     groups = list(filter(is_word, outer))
     if all(is_word(x.at(1)) and not DATE.fullmatch(x.at(1)) for x in rows):  # or a spoiled 1/2
-        fits = (head.cells[0] or is_corner(head.at(1))) and (groups == outer or _counts(outer))
+        fits = (head.cells[0] or is_corner(head.at(1))) and (groups == outer or counts(outer))
     else:  # any moves, under a corner two cells wide
         fits = bool(groups) and not any(head.cells[:2]) and all(head.cells[2:])
         fits = fits and len(head.cells) == len(rows[-1].cells)
@@ -184,7 +184,7 @@ def _with_corner(lines: list[Line], labels: str, notes: list[str]) -> list[Line]
         head = head.holding(["", *head.cells[len(head.cells) == len(rest[0].cells) :]])
     top, side = head.cells, [line.cells[0] for line in rest]
     short = rest and all(len(x.cells) == len(top) + 1 for x in rest[: max(2, len(rest) - 1)])
-    named = all(map(is_name, side)) or (_counts(side) and (_counts(top) or all(map(is_name, top))))
+    named = all(map(is_name, side)) or (counts(side) and (counts(top) or all(map(is_name, top))))
     named = named and labels == "auto" and not is_corner(top[0])
     if short and (named or labels == "both"):
         head = head.holding(["", *top])

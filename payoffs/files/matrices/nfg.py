@@ -20,7 +20,8 @@ _QUOTES = ('"', "“", "”")
 
 def is_nfg(text: str) -> bool:
     """Whether the text opens as a Gambit game does, even with a slip in its first words."""
-    return bool(re.match(r'(?i)\s*+(?:[NE]FG\s++\d+\s++[RD]\b|[\w ]{0,12}"[^"]*+"\s*+\{)', text))
+    opening = r'(?i)\s*+(?:.{0,12}[NE]FG\s++\d+\s++[RD]\b|[\w ]{0,12}"[^"]*+"\s*+\{)'
+    return bool(re.match(opening, text))
 
 
 def parse_nfg(text: str) -> game.MatrixGame:

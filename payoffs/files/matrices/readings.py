@@ -15,7 +15,14 @@ from typing import Any
 
 from payoffs.files.matrices.cells import DATE, Line, cut, halves, is_pair, is_word
 from payoffs.files.matrices.game import CORNER, MatrixGame, checked_game, distinct, who_sees
-from payoffs.files.matrices.layout import MANEUVER, find_blocks, find_table, is_corner, is_name
+from payoffs.files.matrices.layout import (
+    MANEUVER,
+    counts,
+    find_blocks,
+    find_table,
+    is_corner,
+    is_name,
+)
 from payoffs.files.matrices.nfg import is_nfg, parse_nfg
 from payoffs.text.errors import OptionName, SizeupError
 from payoffs.text.numerals import Mark, as_float, decimal_marks, numeral, reads_two_ways
@@ -175,13 +182,11 @@ def _labelled_edges(lines: list[Line], reading: Reading) -> str:
             return "both"
         question = f"line {lines[0].number}: the first cell is empty, with numbers all round it"
         raise SizeupError(f"{question}. Fill it, or give ", OptionName("labels", "both"), ".")
+    if is_word(corner) and len(top) > 1 and counts(top) and counts(side):
+        return "both"
     inner = [cell for line in lines[1:] for cell in line.cells[1:]]
     down, across = _are_labels(corner, side, top, inner), _are_labels(corner, top, side, inner)
-    if is_word(corner) and down == across == [False, True] and not any(map(is_name, top + side)):
-        down = across = [True] if len(top) > 1 else down  # numbered moves, as in `Bid,1,2`
     ways = [_EDGES[rows, columns] for rows in down for columns in across]
-    if is_word(corner):
-        ways = [way for way in ways if way[0] != "none"] or ways
     if len(ways) == 1:
         return ways[0][0]
     line, edge = (lines[0], top) if len(across) > 1 else (lines[1], side)
@@ -216,11 +221,14 @@ def _are_labels(corner: str, edge: list[str], other: list[str], inner: list[str]
 
 
 def _could_be_labels(cells: list[str]) -> bool:
-    """Whether numbers could name moves: all differ, and they rise or none is negative."""
+    """Whether numbers could name moves, as a scale or as counts do."""
     if any(map(is_pair, cells)) or not all(map(numeral, cells)):
         return False
     numbers = list(map(_payoff, cells))
-    return len(set(numbers)) == len(numbers) and (min(numbers) >= 0 or numbers == sorted(numbers))
+    rising = sorted(set(numbers))
+    if len(rising) < len(numbers) or (rising[0] < 0 and numbers != rising):
+        return False
+    return numbers in (rising, rising[::-1]) or all(number.is_integer() for number in numbers)
 
 
 def _unnumbered(label: str) -> str:

@@ -44,7 +44,7 @@ def test_a_bad_file_is_skipped_with_its_reason(npcs):
     assert [each.file for each in found.skipped] == [
         f"{npcs.name}/{file}" for file in ("bad.gcs", "inner.gcs")
     ]
-    assert "line 1" in found.skipped[0].reason
+    assert found.skipped[0].reason.startswith("line 1")
     assert f"Al ({npcs.name}/a.gcs) fights with Karate, hard 14, and no weapon." in found.notes
 
 
@@ -88,6 +88,13 @@ def test_a_list_has_one_fighter_a_line_and_finds_sheets_beside_it(npcs):
     found = Game.of().gather([f"{npcs.name}/gang.txt"])
     assert [fighter.text for fighter in found.fighters] == ["hard 12", "hard 14 st 12"]
     assert [each.file for each in found.skipped] == [f"{npcs.name}/gang.txt, line 4"]
+
+
+def test_a_list_may_have_bullets_quotes_and_comments(tmp_path):
+    (tmp_path / "gang.txt").write_text('- hard 9\n"hard 10"\nhard 11  # the boss\n  #hard 12')
+    found = Game.of().gather([tmp_path / "gang.txt"])
+    assert [each.skill for each in found.fighters] == [9, 10, 11]
+    assert not found.skipped
 
 
 def test_a_campaign_gives_only_its_own_fighters(tmp_path):

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+import sizeup
 from payoffs import Campaign, Fighter, Game, Rules, SizeupError, fight
 from solver import solve
 
@@ -283,6 +284,19 @@ def test_every_way_in_reads_a_sheet_under_the_rules_in_force(tmp_path):
     for rules, text in [(None, geared), (Rules(gear="off"), bare), ({"gear": False}, bare)]:
         scores = [solve(fight(who, "easy 12 st 4 ht 4", rules)).score for who in (sheet, text)]
         assert scores[0] == scores[1]
+
+
+def test_a_party_beats_house_cats_and_loses_to_a_dragon(read, tmp_path):
+    def score(count, st, damage, dr):
+        body = {"body_type": {"locations": [part(0, dr)]}}
+        claws = trait("Claws", blow("Slash", 16, damage, "Brawling"))
+        arts = [skill("Brawling", "e", 16)]
+        read(st=st, hp=st, settings=body, skills=arts, traits=[claws], equipment=[])
+        party = Path(__file__).parents[3] / "examples/party"
+        return sizeup.advise(party, f"{count}x {tmp_path / 'ivo.gcs'}", fights=40).score
+
+    assert score(7, st=4, damage="1d-5 cut", dr=0) > 0.9
+    assert score(1, st=50, damage="6d cut", dr=9) < 0.1
 
 
 def test_his_other_attacks_are_those_that_could_do_better(read, tmp_path):
