@@ -138,7 +138,7 @@ def test_any_text_gives_a_habit_or_our_own_error():
     rng, habits = random.Random(1), 0
     pieces = ["6/0", "3/3", "even ice", "cautious", "50%", "0", "0%", "1,5", "-3", ",", ";", ":"]
     pieces += ["when", "if", "then", "hurt", "foe", "not", "sees", ">=", "and", "(", "\0", "\u0663"]
-    for _ in range(500):
+    for _ in range(2000):
         text = rng.choice([" ", " ", ""]).join(rng.choices(pieces, k=rng.randint(1, 7)))
         try:
             clauses = read(text).clauses
