@@ -215,7 +215,7 @@ def _are_labels(corner: str, edge: list[str], other: list[str], inner: list[str]
         return either if comes_out_whole and len({pair[2] for pair in pairs}) > 1 else [False]
     # A maneuver in the corner belongs to the other edge, and so does Plan 1 above Plan 2.
     is_move = MANEUVER.fullmatch(corner) or DATE.fullmatch(corner)
-    if is_move or _unnumbered(corner) in map(_unnumbered, other):
+    if is_move or _unnumbered(corner) in map(_unnumbered, other) or _are_lettered(corner, other):
         return [False]
     return either if len(edge) > 1 and _could_be_labels(edge) else [False]
 
@@ -233,6 +233,11 @@ def _could_be_labels(cells: list[str]) -> bool:
 
 def _unnumbered(label: str) -> str:
     return re.sub(r"\d+", "#", label)
+
+
+def _are_lettered(first: str, rest: list[str]) -> bool:
+    """Whether labels run on through the alphabet, as A, B, C or Plan A, Plan B do."""
+    return all(label == first[:-1] + chr(ord(first[-1]) + n) for n, label in enumerate(rest, 1))
 
 
 def _payoff(cell: str) -> float:
