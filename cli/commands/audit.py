@@ -13,13 +13,14 @@ from cli.output.phrases import amount, chances_in, mix_words, rules_line
 from cli.output.report import Block, Headline, Table, grid
 from cli.request import Request, read_rules
 from payoffs.text.spelling import counted, letters, listing, percent
-from solver.design.audit import Audit, RuleSet, Suggestions, Summary, Tried, audit, changes_text
+from solver.design.audit import Audit, Opening, Played, audit, changes_text
 from solver.design.lab import LabOptions
-from solver.design.measures import Opening, Played
+from solver.design.measures import LEAST_LOSS, RuleSet
 
 _REPAIRS = 3
 _TIES = 4
 _TRAPS = 2
+_LOPSIDED = 0.4  # from an even score
 _KEY = "Loses: what one maneuver every turn loses. Choice: turns with a real choice."
 _FAULTS = {
     "drags": "it drags",
@@ -29,45 +30,21 @@ _FAULTS = {
 }
 
 
-def _count(number: float) -> str:
-    return f"{number:.1f}"
-
-
 class _Measure(NamedTuple):
     label: str
-    write: Callable[[float], str]
-    meaning: str
+    write: Callable[[float], str] = share_text
 
 
 _MEASURES = {
-    "one_maneuver_loss": _Measure(
-        "One maneuver every turn loses",
-        amount,
-        "The score given away by the best single maneuver, against a foe who knows.",
-    ),
-    "real_choice": _Measure(
-        "Turns with a real choice",
-        share_text,
-        "Turns on which that maneuver, if expected, would cost 1% or more.",
-    ),
-    "mixed": _Measure(
-        "Turns that need a roll to choose", share_text, "Turns on which no one maneuver is safe."
-    ),
-    "sizing_up_worth": _Measure(
-        "Sizing up is worth", amount, "The score lost by a fighter who alone may not hold back."
-    ),
-    "maneuvers_used": _Measure(
-        "Maneuvers in use", _count, "Those that a fighter plays on at least one turn in twenty."
-    ),
-    "double_knock_outs": _Measure(
-        "Double knock-outs", share_text, "Both collapse on the same turn."
-    ),
-    "draws": _Measure(
-        "Draws of any kind", share_text, "Double knock-outs, and level results at time."
-    ),
-    "turns": _Measure("Length in turns", _count, "On average, when both play perfectly."),
+    "one_maneuver_loss": _Measure("One maneuver every turn loses", amount),
+    "real_choice": _Measure("Turns with a real choice"),
+    "mixed": _Measure("Turns that need a roll to choose"),
+    "sizing_up_worth": _Measure("Sizing up is worth", amount),
+    "maneuvers_used": _Measure("Maneuvers in use", "{:.1f}".format),
+    "double_knock_outs": _Measure("Double knock-outs"),
+    "draws": _Measure("Draws of any kind"),
+    "turns": _Measure("Length in turns", "{:.1f}".format),
 }
-_POSITIONS = _Measure("Positions that need a roll", share_text, "Of all that any play can reach.")
 _BRIEF = {"one_maneuver_loss": "Loses", "real_choice": "Choice", "draws": "Draws", "turns": "Turns"}
 
 
@@ -111,96 +88,65 @@ def command(
     found = request.ask(audit, fighters, compare=columns, suggest=suggest, **own)
     verdict = _verdict(found, suggest)
     if request.format == "html":
-        request.write(_page(found, verdict))
+        request.write(page("audit.html", verdict=verdict, sections=_sections(found, True)))
     else:
-        request.answer(found, [*verdict, *_report(found, everything)])
+        sections = _sections(found, everything).values()
+        blocks = [part for section in sections for block in section for part in _fitted(block)]
+        request.answer(found, [*verdict, *blocks])
 
 
-def _report(found: Audit, everything: bool) -> list[Block]:
-    """All that follows the verdict. Without `everything`, it keeps to what was asked for."""
-    blocks: list[Block] = []
-    if found.suggest and found.suggest["repairs"]:
-        blocks += [_repairs_table(found).cut(None if everything else _REPAIRS), _KEY]
-    blocks += _search_lines(found, everything)
-    # A close-up needs the room, and the verdict has told of the arts.
-    brief = bool(found.close_up) and not (everything or found.compare)
-    rows = _measure_rows(found, brief)
-    if rows and (everything or found.compare or not found.suggest):
-        blocks += grid(Table(["", *_titles(found)], [[row.label, *row.cells] for row in rows]))
-        if everything or not found.compare:
-            blocks += _close_up_lines(found)
-    blocks += _sweep_lines(found)
-    if everything or not (found.compare or found.suggest or found.close_up):
-        blocks += [
+def _fitted(block: Block) -> list[Block]:
+    """The table of measures is cut to the screen's width, if it has many columns."""
+    return grid(block) if isinstance(block, Table) and not block.headers[0] else [block]
+
+
+def _sections(found: Audit, everything: bool) -> dict[str, list[Block]]:
+    """All that follows the verdict, by heading. Without `everything`, only what was asked for."""
+    plain = not (found.compare or found.suggest)
+    sections = {"Repairs": _repairs(found, everything)}
+    if everything or found.compare or not found.suggest:
+        # A close-up needs the room, and the verdict has told of the arts.
+        sections["Measures"] = _measures(found, plain and bool(found.close_up) and not everything)
+    if everything or plain:
+        sections["The match, close up"] = _close_up(found, everything)
+    if sweep := found.sweep:
+        sections["One turn alone"] = [
+            f"Played for one turn's points alone, {sweep['single']:,} of {sweep['pairings']:,}"
+            " pairings need no roll for the maneuver, and all-out attack is best in"
+            f" {sweep['all_out']:,}."
+        ]
+    if everything or (plain and not found.close_up):
+        sections["Traps"] = [
             f"Traps in {each['style']}, {len(each['maneuvers'])} of {each['playable']}:"
             f" {listing(each['maneuvers'], 'and', None if everything else _TRAPS)}."
             for each in found.traps
             if each["maneuvers"]
         ]
-    if everything and found.matches:
-        own = found.rule_sets[0]
-        tables = _matches_table(own), _duels_table(own), _toughness_table(own)
-        blocks += [table for table in tables if table.rows]
-        if _KEY not in blocks:
-            blocks.append(_KEY)
-    if brief and len(found.fighters) == 2 and not found.suggest:  # the close-up has named them
-        return [*filter(None, blocks), *_last_lines(found)]
-    return [*blocks, matches_line(found), *_last_lines(found)]
-
-
-def _page(found: Audit, verdict: Sequence[str]) -> str:
-    """One HTML page, with every table."""
-    columns = [
-        {
-            "title": title,
-            "changes": [f"{key}={value}" for key, value in each["changes"].items()],
-            "tables": [
-                ("Match by match", _matches_table(each)),
-                ("The arts, for equal points", _duels_table(each)),
-            ],
-        }
-        for title, each in zip(_titles(found), found.rule_sets, strict=True)
-    ]
-    return page(
-        "audit.html",
-        headline=str(verdict[0]),
-        findings=verdict[1:],
-        columns=columns,
-        rows=_measure_rows(found),
-        repairs=_repairs_table(found),
-        search_notes=_search_lines(found, everything=True),
-        close_up=_close_up_lines(found),
-        traps=[(each, listing(map(match_text, each["pairs"]), "and")) for each in found.traps],
-        toughness=found.close_up["toughness"] if found.close_up else (),
-        sweep=_sweep_lines(found),
-        footer=[_KEY, matches_line(found), *_last_lines(found)],
-        percent=percent,
-    )
-
-
-# The verdict.
+    for title, column in zip(_titles(found), found.columns, strict=True):
+        if everything and column["matches"]:
+            sections[f"Match by match: {title}"] = _match_by_match(column, title)
+    named = plain and found.close_up and len(found.fighters) == 2  # by the close-up
+    sections["Who was matched"] = [*([] if named else [matches_line(found)]), *rules_line(found)]
+    return {heading: blocks for heading, blocks in sections.items() if blocks}
 
 
 def _verdict(found: Audit, suggest: bool) -> list[str]:
-    own = found.rule_sets[0]
-    if found.suggest:
-        lines = [Headline(_best_repair(found.suggest)), f"As it stands: {_summary(own)}."]
-    elif found.compare:
-        lines = [Headline(_best_column(found)), f"As it stands: {_summary(own)}."]
+    """The answer, and the lines that go with it."""
+    repairs = found.suggest["repairs"] if found.suggest else []
+    if found.suggest or found.compare:
+        lines = [Headline(_best(found)), f"As it stands: {_summary(found.columns[0])}."]
     else:
         lines = [Headline(_choices(found)), *_other_faults(found)]
         if found.try_preset and not suggest:
             lines.append(f"For a better game, try --preset {found.try_preset}.")
     for n, each in enumerate(found.compare):
         lines.append(f"{letters(n)} is {changes_text(each['changes'])}: {_summary(each)}.")
-    uneven = any(each["lopsided"] and "choices" in each["faults"] for each in found.rule_sets)
-    if uneven and found.source != "standard":
+    uneven = all(abs(match["score"] - 0.5) >= _LOPSIDED for match in found.matches)
+    if uneven and "choices" in found.faults and found.source != "standard":
         lines.append("Choices count for less between such unequal fighters: try --standard.")
     if suggest and found.sound:
         lines.append("Choices need no repair.")
-    for repair in found.suggest["repairs"][1:] if found.suggest else ():
-        if repair["preset"]:
-            lines.append(f"A ready-made repair is {_named(repair)}.")
+    lines += [f"A ready-made repair is {_named(each)}." for each in repairs[1:] if each["preset"]]
     return lines + _balance(found)
 
 
@@ -210,7 +156,7 @@ def _choices(found: Audit) -> str:
     habit = f"one maneuver played every turn gives away {amount(found.one_maneuver_loss)}"
     if "choices" not in found.faults:
         return f"Choices matter: {habit}."
-    if found.punishes_habit:
+    if found.one_maneuver_loss >= LEAST_LOSS:
         share = share_text(found.real_choice)
         return f"Choices seldom matter: only {share} of turns offer a real one."
     return f"Choices hardly matter: {habit}."
@@ -233,35 +179,28 @@ def _other_faults(found: Audit) -> list[str]:
     return lines
 
 
-def _summary(rules: Summary) -> str:
-    if rules["turns"] is None:
+def _summary(rules: RuleSet) -> str:
+    if not rules["matches"]:
         return "it can stall for ever, unless there is a turn limit"
-    others = [_FAULTS[fault] for fault in rules["faults"] if fault in _FAULTS]
-    if "choices" in rules["faults"]:
-        return (
-            f"choices matter little; {listing(others, 'and')}"
-            if others
-            else "choices matter little"
-        )
-    return f"choices matter, but {listing(others, 'and')}" if others else "choices matter"
+    idle = "choices" in rules["faults"]
+    words = "choices matter little" if idle else "choices matter"
+    if others := [_FAULTS[fault] for fault in rules["faults"] if fault in _FAULTS]:
+        words += f"{';' if idle else ', but'} {listing(others, 'and')}"
+    return words
 
 
-def _best_column(found: Audit) -> str:
-    good = [letters(n) for n, each in enumerate(found.compare) if each["sound"]]
-    if found.sound:
-        good.insert(0, "the rules as they stand")
+def _best(found: Audit) -> str:
+    """The best repair, or else the columns that are sound."""
+    if found.suggest and found.suggest["repairs"]:
+        return f"The smallest repair is {_named(found.suggest['repairs'][0])}."
+    good = ["the rules as they stand"] if found.sound else []
+    good += [letters(n) for n, each in enumerate(found.compare) if each["sound"]]
     if not good:
-        return "None of these makes choices matter without dragging."
+        return "Nothing that was tried makes choices matter without dragging."
     return f"Choices matter, without dragging, under {listing(good, 'and')}."
 
 
-def _best_repair(suggestions: Suggestions) -> str:
-    if not suggestions["repairs"]:
-        return "No change that was tried makes choices matter without dragging."
-    return f"The smallest repair is {_named(suggestions['repairs'][0])}."
-
-
-def _named(rules: Tried) -> str:
+def _named(rules: RuleSet) -> str:
     """The changes, as the preset if they are one."""
     changes = changes_text(rules["changes"])
     return f"--preset {rules['preset']} ({changes})" if rules["preset"] else changes
@@ -271,7 +210,7 @@ def _balance(found: Audit) -> list[str]:
     if not (best := found.balance):
         return []
     scores = listing((f"{art} {percent(score, 0)}" for art, score in best["arts"].items()), "and")
-    changes = _starred(_named(best), best)
+    changes = _named(best) + _star(found, best)
     if not best["found"]:
         return [
             f"None of {counted(best['screened'], 'change')} also balances the arts. The nearest is"
@@ -282,130 +221,83 @@ def _balance(found: Audit) -> list[str]:
     return [f"To balance the arts too: {changes}. They then score {scores}."]
 
 
-def _starred(text: str, rules: Tried) -> str:
-    return f"{text} *" if rules["cut_short"] else text
-
-
-# The tables.
-
-
-class _Row(NamedTuple):
-    """One measure, in each rule set."""
-
-    label: str
-    meaning: str
-    cells: Sequence[str]
-    bars: Sequence[float]  # each one's share of its cell on the page
-    is_count: bool  # rather than a share of 1
+def _star(found: Audit, rules: RuleSet) -> str:
+    """The mark on rules that met only the quickest matches."""
+    return " *" if 0 < rules["matches_tried"] < len(found.pairs) else ""
 
 
 def _titles(found: Audit) -> list[str]:
     return ["As written" if found.as_written else "Yours", *map(letters, range(len(found.compare)))]
 
 
-def _measure_rows(found: Audit, brief: bool = False) -> list[_Row]:
-    """The `brief` table keeps to the measures of perfect play in the matches."""
-    columns: Sequence[Mapping[str, Any]] = found.rule_sets
-    values = {key: [each[key] for each in columns] for key in _MEASURES}
-    if not found.sizes_up:
-        del values["sizing_up_worth"]
+def _measures(found: Audit, brief: bool) -> list[Block]:
+    """A column for each rule set. The `brief` table keeps to the measures of the matches."""
+    columns: Sequence[Mapping[str, Any]] = found.columns
+    rows = []
+
+    def add(measure: _Measure, values: Sequence[float | None]) -> None:
+        if any(value is not None for value in values):
+            rows.append([measure.label, *("-" if v is None else measure.write(v) for v in values)])
+
     # Where all draws are double knock-outs, or none is, one row tells both.
-    draws, both_down = (
-        [share_text(v or 0) for v in values[key]] for key in ("draws", "double_knock_outs")
-    )
-    if not any(values["double_knock_outs"]):
-        del values["double_knock_outs"]
-    elif draws == both_down:
-        del values["draws"]
-    rows = [(_MEASURES[key], own) for key, own in values.items()]
+    left_out = set() if found.sizes_up else {"sizing_up_worth"}
+    if not any(each["double_knock_outs"] for each in columns):
+        left_out.add("double_knock_outs")
+    elif all(abs((c["draws"] or 0) - (c["double_knock_outs"] or 0)) < 0.005 for c in columns):
+        left_out.add("draws")
+    for key, measure in _MEASURES.items():
+        if key not in left_out:
+            add(measure, [each[key] for each in columns])
     if not brief:
-        close_ups = [each["close_up"] or {} for each in columns]
-        rows.append((_POSITIONS, [each.get("mixed_positions") for each in close_ups]))
+        mixed = [each["close_up"] and each["close_up"]["mixed_positions"] for each in columns]
+        add(_Measure("Positions that need a roll"), mixed)
         for art in dict.fromkeys(art for each in columns for art in each["arts"]):
             label = f"{art.title()} art's score (DX {found.dx})"
-            meaning = "Against the other arts, for equal points."
-            measure = _Measure(label, lambda score: percent(score, 0), meaning)
-            rows.append((measure, [each["arts"].get(art) for each in columns]))
-    return [_row(measure, own) for measure, own in rows if any(v is not None for v in own)]
-
-
-def _row(measure: _Measure, values: Sequence[float | None]) -> _Row:
-    cells = ["-" if value is None else measure.write(value) for value in values]
-    is_count, lengths = measure.write is _count, [value or 0.0 for value in values]
-    longest = (max(lengths) or 1) if is_count else 1
-    return _Row(measure.label, measure.meaning, cells, [n / longest for n in lengths], is_count)
+            add(_Measure(label), [each["arts"].get(art) for each in columns])
+    return [Table(["", *_titles(found)], rows, "l" + "r" * len(columns))] if rows else []
 
 
 def _brief(figures: Mapping[str, Any]) -> list[str]:
     return [_MEASURES[key].write(figures[key]) for key in _BRIEF]
 
 
-def _repairs_table(found: Audit) -> Table:
-    repairs = found.suggest["repairs"] if found.suggest else []
-    rows = [[_starred(changes_text(each["changes"]), each), *_brief(each)] for each in repairs]
-    return Table(["Change", *_BRIEF.values()], rows, "lrrrr")
-
-
-def _matches_table(rules: RuleSet) -> Table:
-    rows = [
+def _match_by_match(rules: RuleSet, title: str) -> list[Block]:
+    matches = [
         [match_text([m["you"]["name"], m["foe"]["name"]]), percent(m["score"]), *_brief(m)]
         for m in rules["matches"]
     ]
-    return Table(["Match", "Score", *_BRIEF.values()], rows, "lrrrrr")
-
-
-def _duels_table(rules: RuleSet) -> Table:
-    rows = [
+    blocks: list[Block] = [Table([title, "Score", *_BRIEF.values()], matches, "lrrrrr"), _KEY]
+    duels = [
         [str(each["points"]), match_text([each["you"], each["foe"]]), percent(each["score"])]
         for each in rules["duels"]
     ]
-    return Table(["Points", "Best skills", "Score"], rows, "rlr")
+    return [*blocks, Table(["Points", "Best skills", "Score"], duels, "rlr")] if duels else blocks
 
 
-def _toughness_table(rules: RuleSet) -> Table:
-    steps = rules["close_up"]["toughness"] if rules["close_up"] else []
-    rows = [[str(step["drops_at"]), percent(step["score"])] for step in steps]
-    return Table(["Foe drops at", "Score"], rows, "rr")
+def _repairs(found: Audit, everything: bool) -> list[Block]:
+    """The repairs, what else the search tried, and what it had no time for."""
+    blocks: list[Block] = []
+    if found.suggest:
+        repairs, failures = found.suggest["repairs"], found.suggest["failures"]
+        if rows := [[changes_text(r["changes"]) + _star(found, r), *_brief(r)] for r in repairs]:
+            table = Table(["Change", *_BRIEF.values()], rows, "lrrrr")
+            blocks += [table.cut(None if everything else _REPAIRS), _KEY]
+        tried = counted(len(repairs) + len(failures), "rule set")
+        blocks.append(f"Of {tried} tried, {len(failures)} drag, stall or leave too little choice.")
+        if untried := [changes_text(each) for each in found.suggest["untried"]]:
+            slow = listing(untried, "and", None if everything else 1)
+            blocks.append(f"Too slow to try without --no-limit: {slow}.")
+    if any(_star(found, each) for each in found.tried):
+        blocks.append("* These met only the quickest matches; --no-limit tries all.")
+    return blocks
 
 
-# The other lines.
-
-
-def _search_lines(found: Audit, everything: bool) -> list[str]:
-    """What the searches tried, and had no time for."""
-    lines = []
-    if any(each["cut_short"] for each in found.tried):
-        lines.append("* These met only the quickest matches; --no-limit tries all.")
-    if not found.suggest:
-        return lines
-    repairs, failures = found.suggest["repairs"], found.suggest["failures"]
-    stalled = [each["changes"] for each in failures if "stalls" in each["faults"]]
-    others = [each["faults"] for each in failures if "stalls" not in each["faults"]]
-    dragged = sum("drags" in faults for faults in others)
-    lines.insert(
-        0,
-        f"Of {counted(len(repairs) + len(failures), 'rule set')} tried, repairs: {len(repairs)};"
-        f" too little choice: {len(others) - dragged}; dragging: {dragged};"
-        f" stalling: {len(stalled)}.",
-    )
-    groups = {
-        "Can stall for ever": stalled,
-        "Too slow to try without --no-limit": found.suggest["untried"],
-    }
-    for lead, sets in groups.items():
-        if len(sets) > 1 and not everything:
-            lines.append(f"{lead}: {changes_text(sets[0])} and {len(sets) - 1} more (--all).")
-        elif sets:
-            lines.append(f"{lead}: {'; '.join(map(changes_text, sets))}.")
-    return [*lines, ""]
-
-
-def _close_up_lines(found: Audit) -> list[str]:
+def _close_up(found: Audit, everything: bool) -> list[Block]:
     if not (close := found.close_up):
         return []
     match = found.matches[0]
     you, foe = match["you"], match["foe"]
-    lines = [
+    lines: list[Block] = [
         f"{you['name']} scores {percent(match['score'], 2)},"
         f" and {percent(you['score'], 2)} by always playing {you['maneuver']}.",
         _opening(you["name"], close["you"]),
@@ -419,7 +311,10 @@ def _close_up_lines(found: Audit) -> list[str]:
             f"A cliff: the score is {percent(before['score'])} if {foe['name']} drops at"
             f" {before['drops_at']} damage, and {percent(after['score'])} at {after['drops_at']}."
         )
-    return [*lines, ""]
+    if everything and close["toughness"]:
+        rows = [[str(step["drops_at"]), percent(step["score"])] for step in close["toughness"]]
+        lines.append(Table(["Foe drops at", "Score"], rows, "rr"))
+    return lines
 
 
 def _opening(name: str, own: Opening) -> str:
@@ -437,20 +332,3 @@ def _opening(name: str, own: Opening) -> str:
 
 def _mix(mix: Sequence[Played]) -> str:
     return mix_words(chances_in(mix), {each["maneuver"]: each["label"] for each in mix})
-
-
-def _sweep_lines(found: Audit) -> list[str]:
-    if not (sweep := found.sweep):
-        return []
-    return [
-        f"Played for one turn's points alone, {sweep['single']:,} of {sweep['pairings']:,} pairings"
-        f" need no roll for the maneuver, and all-out attack is best in {sweep['all_out']:,}.",
-        "",
-    ]
-
-
-def _last_lines(found: Audit) -> list[Block]:
-    lines: list[Block] = []
-    if any(each["arts_stall"] for each in found.rule_sets):
-        lines.append("The arts are left out where their unarmed duels could stall for ever.")
-    return [*lines, *rules_line(found)]

@@ -115,7 +115,7 @@ def _next_points(plan: BuildPlan, now: Now) -> str:
     best, who = plan.builds[0], now["name"]
     if not best["points"]:
         points, score = points_text(plan.points, plan.unit), _score(plan, now["score"])
-        return f"{_against(plan)}, {points} can buy {who} nothing that helps: he scores {score}."
+        return f"{_against(plan)}, {points} would gain {who} less than 1%: he scores {score}."
     return (
         f"{_against(plan)}, {who} should {_steps(best, now)}, for"
         f" {points_text(best['points'], plan.unit)}: he then scores {_score(plan, best['score'])},"

@@ -5,21 +5,18 @@ from collections.abc import Sequence
 import click
 
 from cli import options
-from cli.output.lab_phrases import more_room, sample_line
+from cli.output.lab_phrases import more_room, sample_line, too_little_room
 from cli.output.phrases import amount, rules_line
-from cli.output.report import WIDTH, Block, Headline, Table, as_text
+from cli.output.report import Block, Headline, Verbatim, as_text
 from cli.request import Request
-from payoffs.positions.words import position_words
 from payoffs.text.shell import command_line
 from payoffs.text.spelling import counted, fold, listing, percent
 from solver.design.dominated import DominatedOptions, Judged, Lack, Review, dominated, rival_words
 from solver.design.verdicts import KINDEST_FIRST, THRESHOLD, TRAPS
 
-_ADVICE = {"core": "use", "redundant": "forget", "dominated": "forget", "locked": "locked"}
 _SCREEN = 24  # lines
-_TABLE_LINES = 14  # with the moments; past this, sentences take less room
-_ROWS = 12  # past this, moves with the same fate share a line
 _MOMENTS = 4
+_REASONS = 5
 _LISTED = 10
 
 
@@ -55,13 +52,22 @@ def report(review: Review, everything: bool) -> list[Block]:
         review.maneuvers,
         key=lambda each: (KINDEST_FIRST.index(each["verdict"]), -each["use"], -each["ban_cost"]),
     )
+    core = [each for each in judged if each["verdict"] == "core"]
+    saved = [each for each in judged if each["verdict"] == "situational"]
+    traps = [each for each in judged if each["verdict"] in TRAPS]
+    locked = [each for each in judged if each["verdict"] == "locked"]
     foes = counted(len(review.foes), "foe") if _many(review) else review.foe["name"]
     span = "for this turn alone" if review.objective == "damage" else "over the whole contest"
     for moments in range(_MOMENTS, 0, -1):
         blocks = [
-            Headline(_answer(judged)),
+            Headline(_answer(core, len(saved), len(traps))),
             f"{review.you['name']} against {foes}, {span}.",
-            *_verdicts(review, judged, everything, moments),
+            "",
+            *(f"Use {_label(each)}: {_why_use(review, each)}." for each in core),
+            *_moments(review, saved, None if everything else moments),
+            *_by_reason("Forget", traps, everything),
+            *_by_reason("He cannot play", locked, everything),
+            "",
             *sample_line(review.sampled),
             *_here(review, judged),
             *_lacks(review),
@@ -73,100 +79,60 @@ def report(review: Review, everything: bool) -> list[Block]:
     return blocks
 
 
-def _answer(judged: Sequence[Judged]) -> str:
-    core = [_label(each) for each in judged if each["verdict"] == "core"]
-    parts = [f"Use {listing(core, 'and', _LISTED)}" if core else "None of these is played often"]
-    if saved := sum(each["verdict"] == "situational" for each in judged):
+def _answer(core: Sequence[Judged], saved: int, traps: int) -> str:
+    parts = [f"Use {_labels(core)}" if core else "None of these is played often"]
+    if saved:
         parts.append(f"save {saved} for special moments")
-    if traps := sum(each["verdict"] in TRAPS for each in judged):
+    if traps:
         parts.append(f"forget {traps}")
     return "; ".join(parts) + "."
 
 
-def _verdicts(
-    review: Review, judged: Sequence[Judged], everything: bool, most_moments: int
-) -> list[Block]:
-    """A table and the moments; or sentences, where its narrow columns would run past the screen."""
-    saved = [each for each in judged if each["verdict"] == "situational"]
-    others = [each for each in judged if each["verdict"] != "situational"]
-    moments = _moments(review, saved, None if everything else most_moments)
-    if everything or len(judged) <= _ROWS:
-        rows = [[_ADVICE[each["verdict"]], _label(each), _why(review, each)] for each in others]
-    else:
-        rows = _shared_rows(review, others)
-    table = Table(["Advice", "Maneuver", "Why"], rows)
-    if rows and (everything or as_text([table, *moments]).count("\n") <= _TABLE_LINES):
-        return [table, *moments, ""]
-
-    lines = []
-    if core := [f"{_label(each)} {_use(each)}" for each in judged if each["verdict"] == "core"]:
-        mean = ", on average" if _many(review) else ""
-        lines.append(f"Share of best play{mean}: {listing(core, 'and')}.")
-    lines += moments
-    for advice, moves, why in rows:
-        if advice != _ADVICE["core"]:
-            lines.append(f"{advice.title()} {moves}: {why}." if advice else f"{moves}.")
-    return ["", *lines, ""]
+def _why_use(review: Review, judged: Judged) -> str:
+    mean = " on average" if _many(review) else ""
+    cost = _amount(review, judged["ban_cost"]) + _against(review, judged["foe"])
+    need = "he has no other choice" if judged["forced"] else f"going without costs {cost}"
+    return f"{percent(judged['use'], 0, exact=True)} of best play{mean}; {need}{_twins(judged)}"
 
 
-def _shared_rows(review: Review, judged: Sequence[Judged]) -> list[list[str]]:
-    """Rows in which moves with the same advice and reason go together."""
-    shared: dict[tuple[str, str], list[Judged]] = {}
-    for each in judged:
-        by_mix = len(each["instead"]) > 1
-        why = "dominated by mixes, which --all shows" if by_mix else _why(review, each)
-        shared.setdefault((_ADVICE[each["verdict"]], why), []).append(each)
-    rows = []
-    for (advice, why), some in shared.items():
-        moves = listing((each["maneuver"] for each in some), "and", _LISTED)
-        rows.append([advice, _label(some[0]) if len(some) == 1 else moves, why])
-    if len(rows) <= _ROWS + 4:
-        return rows
-    hidden = sum(map(len, list(shared.values())[_ROWS:]))
-    return [*rows[:_ROWS], ["", f"{hidden} more with --all", ""]]
-
-
-def _why(review: Review, judged: Judged) -> str:
-    instead = rival_words(judged["instead"])
-    if judged["verdict"] == "dominated":
-        return f"dominated, never better than {instead}"
-    if judged["verdict"] == "redundant":
-        return f"never needed; play {instead}" if instead else "never needed"
-    if judged["needs"]:
-        return judged["needs"]
-    parts = [f"{_use(judged)} of best play{' on average' if _many(review) else ''}"]
-    if judged["forced"]:
-        parts.append("he has no other choice")
-    else:
-        cost = _amount(review, judged["ban_cost"])
-        parts.append(f"going without costs {cost}{_against(review, judged['foe'])}")
-    if judged["same_as"]:
-        parts.append(f"the same as {listing(judged['same_as'], 'and')}")
-    return "; ".join(parts)
-
-
-def _moments(review: Review, saved: Sequence[Judged], most: int | None) -> list[str]:
+def _moments(review: Review, saved: Sequence[Judged], most: int | None) -> list[Block]:
     """When to play each saved move. The options have a line to themselves, to be pasted."""
-    saved = sorted(saved, key=lambda each: len(_flags(each)) > WIDTH)  # those would wrap
-    lines, told = [], saved[:most]
-    for each in told:
-        phrases, readings = each["when_phrases"], each["when"] or {}
-        when = position_words({key: readings[key] for key in phrases}, phrases)
+    lines: list[Block] = []
+    for each in saved[:most]:
         worth = f"{_amount(review, each['worth'])} then{_against(review, each['foe'])}"
-        twins = f" It is the same as {listing(each['same_as'], 'and')}." if each["same_as"] else ""
-        lines.append(f"Save {_label(each)} for {when}: it is worth {worth}.{twins}")
-        if each["when_options"]:
-            lines.append(_flags(each))
-    if untold := saved[len(told) :]:
-        names = (_label(each) if len(untold) <= 2 else each["maneuver"] for each in untold)
-        lines.append(f"Also save {listing(names, 'and', _LISTED)}: --all says when.")
+        when = each["when_text"].removeprefix("at ")
+        lines.append(f"Save {_label(each)} for {when}: it is worth {worth}{_twins(each)}.")
+        if given := each["when_options"]:
+            words = (word for key in given for word in (f"--{fold(key)}", given[key]))
+            lines.append(Verbatim(command_line(*words)))
+    if most and saved[most:]:
+        lines.append(f"Also save {_labels(saved[most:])}: --all says when.")
     return lines
 
 
-def _flags(judged: Judged) -> str:
-    """The options that reach the moment to save a move for."""
-    given = judged["when_options"] or {}
-    return command_line(*(word for key in given for word in (f"--{fold(key)}", given[key])))
+def _by_reason(advice: str, judged: Sequence[Judged], everything: bool) -> list[str]:
+    """A line for each reason, with its moves. With `everything`, a line for each move."""
+    if everything:
+        return [f"{advice} {_label(each)}: {_why_not(each)}." for each in judged]
+    shared: dict[str, list[Judged]] = {}
+    for each in judged:
+        why = "dominated by a mix, which --all shows" if each["instead"][1:] else _why_not(each)
+        shared.setdefault(why, []).append(each)
+    groups = list(shared.items())
+    if rest := [each for _, some in groups[_REASONS:] for each in some]:
+        groups[_REASONS:] = [("--all says why", rest)]
+    return [f"{advice} {_labels(some)}: {why}." for why, some in groups]
+
+
+def _why_not(judged: Judged) -> str:
+    instead = rival_words(judged["instead"])
+    if judged["verdict"] == "dominated":
+        return f"dominated, never better than {instead}"
+    return judged["needs"] or (f"never needed; play {instead}" if instead else "never needed")
+
+
+def _twins(judged: Judged) -> str:
+    return f"; it is the same as {listing(judged['same_as'], 'and')}" if judged["same_as"] else ""
 
 
 def _here(review: Review, judged: Sequence[Judged]) -> list[str]:
@@ -196,11 +162,8 @@ def _help(review: Review) -> list[str]:
     """What to do about traps, or about rules under which choices hardly matter."""
     parts = []
     if room := review.room:
-        his = counted(room["maneuvers"], "maneuver")
-        parts.append(f"These rules leave room for only {room['places']} of his {his}.")
-    if room and (room["preset"] or not review.try_preset):
-        parts.append(more_room(room))
-    elif review.try_preset:
+        parts += [too_little_room(room, "his"), more_room(room)]
+    if review.try_preset and not (room and room["preset"]):
         parts.append(f"Choices hardly matter here: try --preset {review.try_preset}.")
     if review.tunable:
         parts.append("'sizeup tune' with the same fighters looks for a cure.")
@@ -220,8 +183,8 @@ def _amount(review: Review, difference: float) -> str:
     return amount(difference, review.objective == "damage")
 
 
-def _use(judged: Judged) -> str:
-    return percent(judged["use"], 0, exact=True)
+def _labels(some: Sequence[Judged]) -> str:
+    return listing(map(_label, some), "and", _LISTED)
 
 
 def _label(judged: Judged) -> str:

@@ -1,7 +1,7 @@
 """`sizeup price`: a verdict on each price, and the curve behind it."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, Literal
 
 import click
 
@@ -17,7 +17,6 @@ from solver.design.lab import LabOptions
 from solver.design.price import EffectPrice, Prices, RankPrice, Trade, price
 
 _NAMED = 3
-_APART = 2  # past this, the effects share one table
 _EDITIONS = {3: "3rd", 4: "4th"}
 _VERDICTS = {"automatic": "automatic", "choice": "a real choice", "useless": "useless"}
 _FAIRNESS = {"cheap": "too cheap", "fair": "about right", "dear": "too dear"}
@@ -60,67 +59,38 @@ def command(
 
 def report(prices: Prices, everything: bool) -> list[Block]:
     """The verdicts, with their tables if only one thing was priced."""
-    tables = everything or len([*prices.effects, *filter(None, [prices.rank])]) == 1
+    tables = everything or len(prices.effects) + bool(prices.rank) == 1
     blocks: list[Block] = []
-    if tables or len(prices.effects) <= _APART:
-        for effect in prices.effects:
-            blocks += [*_effect_lines(effect), _effect_table(effect, prices.coin) if tables else ""]
-    else:
-        blocks += _price_list(prices)
-    if prices.rank:
-        blocks += [*_rank_lines(prices.rank), _rank_table(prices.rank) if tables else ""]
+    for effect in prices.effects:
+        blocks.append(Headline(_effect_headline(effect)))
+        if effect["opened"]:
+            blocks.append("None of these fighters has it, so it is priced as open to all.")
+        if tables:
+            blocks += [*_effect_lines(effect), _effect_table(effect, prices.coin)]
+    if rank := prices.rank:
+        blocks += ["", *_rank_lines(rank), _rank_table(rank) if tables else ""]
     if not tables:
-        blocks.append("For the figures, add --all.")
+        blocks += ["", "For the figures, add --all."]
     return [*blocks, matches_line(prices), *rules_line(prices)]
 
 
-def _fair_costs(effect: EffectPrice) -> str:
-    costs = effect["fair_costs"]
-    return f"{costs[0]} to {costs[-1]}" if len(costs) > 1 else "".join(map(str, costs))
-
-
-def _list_headline(prices: Prices) -> str:
-    every, fair = len(prices.effects), sum(each["verdict"] == "fair" for each in prices.effects)
-    count = f"All {fair}" if fair == every else f"{fair or 'None'} of {every}"
-    return f"{count} {'is' if fair == 1 else 'are'} fairly priced, in {prices.coin}."
-
-
-def _price_list(prices: Prices) -> list[Block]:
-    def row(effect: EffectPrice) -> list[str]:
-        if effect["verdict"] is None:
-            verdict = "no price is fair" if effect["useless_from"] else "useless, even for free"
-        else:
-            verdict = (_FAIRNESS | {"fair": "fairly priced"})[effect["verdict"]]
-        return [effect["name"], str(effect["cost"]), _fair_costs(effect) or "-", verdict]
-
-    every = prices.effects
-    blocks: list[Block] = [
-        Headline(_list_headline(prices)),
-        Table(["", "Cost", "A real choice at", "Verdict"], list(map(row, every)), "lrrl"),
-    ]
-    if opened := [effect["name"] for effect in every if effect["opened"]]:
-        blocks.append(
-            f"Priced as open to all, since no fighter has them: {listing(opened, 'and')}."
-        )
-    return blocks
-
-
 def _effect_headline(effect: EffectPrice) -> str:
-    name, cost, fair = effect["name"], effect["cost"], _fair_costs(effect)
+    name, cost, costs = effect["name"], effect["cost"], effect["fair_costs"]
     if not effect["useless_from"]:
         return f"{name} is useless, even for free."
-    if not fair:
+    if not costs:
         return f"No price is fair for {name}."
+    fair = f"{costs[0]} to {costs[-1]}" if costs[1:] else costs[0]
     if effect["verdict"] is None:
         return f"{name} is a real choice at a cost of {fair}."
     if effect["verdict"] == "fair":
-        where = f"at {fair}" if len(effect["fair_costs"]) > 1 else "only there"
+        where = f"at {fair}" if costs[1:] else "only there"
         return f"{name} is fairly priced at {cost}: it is a real choice {where}."
     return f"{name} is {_FAIRNESS[effect['verdict']]} at {cost}: it is a real choice at {fair}."
 
 
-def _effect_lines(effect: EffectPrice) -> list[Block]:
-    lines: list[Block] = [Headline(_effect_headline(effect))]
+def _effect_lines(effect: EffectPrice) -> list[str]:
+    lines = []
     first, last = effect["not_automatic_from"], effect["useless_from"]
     if first == last > 0:
         lines.append(
@@ -135,15 +105,10 @@ def _effect_lines(effect: EffectPrice) -> list[Block]:
         if pairs := [f"{name} {pair}" for name, pair in nearest["maneuvers"].items()]:
             made = listing(pairs, "and", _NAMED)
             lines.append(f"At cost {nearest['cost']}, make {made}, to spend as many points in all.")
-    if effect["opened"]:
-        lines.append(
-            "None of these fighters can play a maneuver with it, so it is priced as open to all."
-        )
     return lines
 
 
 def _effect_table(effect: EffectPrice, coin: str) -> Table:
-    shown = effect["costs"][: max(effect["useless_from"], effect["cost"] or 0) + 1]
     rows = [
         [
             str(each["cost"]),
@@ -152,7 +117,7 @@ def _effect_table(effect: EffectPrice, coin: str) -> Table:
             share_text(each["use"]),
             _VERDICTS[each["verdict"]],
         ]
-        for each in shown
+        for each in effect["costs"]
     ]
     cost = "DF" if coin == "DF" else "Cost"
     return Table([cost, "Gain, if his alone", "At most", "Turns used", "Verdict"], rows, "rrrr")
@@ -220,26 +185,23 @@ def _plot(prices: Prices) -> Plot:
     """The effects if there are any, since a rank is paid in other coin."""
     if prices.rank and not prices.effects:
         return _rank_plot(prices.rank)
-    paid, apart = f"Cost in {prices.coin}", len(prices.effects) <= _APART
-    series, marks = [], []
-    for effect in prices.effects:
-        name, rows = effect["name"], effect["costs"]
-        costs, gains = [each["cost"] for each in rows], [each["gain"] for each in rows]
-        if not apart:  # so many leave room for only one curve each
-            series.append(Series(f"{name} (costs {effect['cost']})", costs, gains))
-            continue
-        series += [
-            Series(f"{name}: score gained if his alone", costs, gains),
-            Series(f"{name}: share of turns used", costs, [each["use"] for each in rows]),
-        ]
-        whose = f"{name}: " if len(prices.effects) > 1 else ""
-        if effect["not_automatic_from"]:
-            marks.append(Mark(effect["not_automatic_from"], f"{whose}not automatic"))
-        marks.append(Mark(effect["useless_from"], f"{whose}useless"))
-    if not apart:
-        return curves(_list_headline(prices), paid, "Score gained, if his alone", series)
-    title = "\n".join(map(_effect_headline, prices.effects))
-    return curves(title, paid, "Score gained; share of turns", series, marks)
+
+    def curve(label: str, effect: EffectPrice, key: Literal["gain", "use"]) -> Series:
+        return Series(label, range(len(effect["costs"])), [each[key] for each in effect["costs"]])
+
+    paid = f"Cost in {prices.coin}"
+    if len(prices.effects) != 1:  # several leave room for only one curve each
+        series = [curve(f"{e['name']} (costs {e['cost']})", e, "gain") for e in prices.effects]
+        return curves("What each is worth at each cost", paid, "Score gained, if his alone", series)
+    (effect,) = prices.effects
+    series = [
+        curve("score gained if his alone", effect, "gain"),
+        curve("share of turns", effect, "use"),
+    ]
+    marks = [Mark(effect["useless_from"], "useless")]
+    if effect["not_automatic_from"]:
+        marks.append(Mark(effect["not_automatic_from"], "not automatic"))
+    return curves(_effect_headline(effect), paid, "Score gained; share of turns", series, marks)
 
 
 def _rank_plot(rank: RankPrice) -> Plot:

@@ -1,19 +1,20 @@
 """`sizeup tune`: what to change, and each maneuver before and after."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
 from cli import options
-from cli.output.lab_phrases import more_room, rule_flags, sample_line
+from cli.output.lab_phrases import more_room, rule_flags, sample_line, too_little_room
 from cli.output.phrases import rules_line
-from cli.output.report import Block, Headline, Table, note
+from cli.output.report import Block, Bullet, Headline, Table, note
 from cli.request import Request
 from payoffs.text.spelling import counted, listing, percent
 from solver.design.lab import LabOptions
-from solver.design.rule_search import Room
-from solver.design.style_search import REGULAR
-from solver.design.tune import REGULARS, SHIFT, Change, StyleScore, Tuning, tune
+from solver.design.style_search import REGULAR, REGULARS
+from solver.design.tune import SHIFT, Change, StyleScore, Tuning, tune
 
 _ROWS = 10
 _NAMED = 4
@@ -68,63 +69,43 @@ def command(
 
 
 def report(tuning: Tuning, everything: bool, written: str | None) -> list[Block]:
-    """The changes; or, where the rules are at fault, that first."""
-    if tuning.room:
-        blocks = _without_room(tuning, tuning.room, everything, written)
-    else:
-        blocks = [Headline(_answer(tuning)), *_details(tuning, everything)]
-        blocks += _saving(tuning, written)
+    """The changes; or, where the rules are at fault, that first, with the cure under others."""
+    blocks: list[Block] = []
+    if room := tuning.room:
+        blocks.append(Headline(too_little_room(room, f"{tuning.you['name']}'s")))
+        blocks += [f"No maneuver is dropped for that. {more_room(room)}", ""]
+        if cure := tuning.cure:
+            flags = rule_flags(room["changes"], room["preset"])
+            blocks += [
+                Headline(f"The cure, with {flags}:"),
+                _answer(tuning, cure["changes"], cure["traps_left"]),
+                *(Bullet(f"{each['name']}: {_change(each)}") for each in cure["changes"]),
+                f"Add {flags} to see it in full, and --write FILE to save it.",
+                "",
+            ]
+            if not (everything or written):  # what was written is under the rules in force
+                return [*blocks, *rules_line(tuning)]
+        blocks.append(Headline("Under the rules in force:"))
+    answer, table = _answer(tuning, tuning.changes, tuning.traps_left), _table(tuning, everything)
+    blocks += [answer if room else Headline(answer), _score(tuning), table if table.rows else ""]
+    blocks += [*sample_line(tuning.before["sampled"]), *_traps_left(tuning)]
+    if written:
+        blocks.append(f"Play it with --campaign {written}.")
+    elif tuning.changes:
+        blocks.append("Save it with --write FILE.")
     return [*blocks, *rules_line(tuning)]
 
 
-def _without_room(tuning: Tuning, room: Room, everything: bool, written: str | None) -> list[Block]:
-    moves = f"{tuning.you['name']}'s {counted(room['maneuvers'], 'maneuver')}"
-    blocks: list[Block] = [
-        Headline(f"These rules leave room for only {room['places']} of {moves}."),
-        f"No maneuver is dropped for that. {more_room(room)}",
-        "",
-    ]
-    if tuning.cure is None:
-        return [*blocks, _answer(tuning), *_details(tuning, everything), *_saving(tuning, written)]
-
-    flags = rule_flags(room["changes"], room["preset"])
-    blocks += [Headline(f"The cure, with {flags}:"), _answer(tuning.cure)]
-    blocks += _details(tuning.cure, everything)
-    if tuning.cure.changes:
-        blocks.append(f"To save that, add {flags} --write FILE.")
-    # What was written is under the rules in force, so it must be told.
-    if everything or written:
-        blocks += ["", Headline("Under the rules in force:"), _answer(tuning)]
-        blocks += [*_details(tuning, everything), *_saving(tuning, written)]
-    elif tuning.changes:
-        traps = counted(len(tuning.traps_left), "trap")
-        blocks.append(f"Under the rules in force, the best change leaves {traps}: --all shows it.")
-    return blocks
-
-
-def _answer(tuning: Tuning) -> str:
+def _answer(tuning: Tuning, changes: Sequence[Change], traps: Sequence[str]) -> str:
     subject = f"{tuning.you['name']}'s style" if tuning.subject == "style" else "the table"
-    if not tuning.changes:
-        if tuning.traps_left:
+    if not changes:
+        if traps:
             return f"No change to {subject} was found that helps."
         return f"Change nothing: every move of {subject} has a use."
-    verbs = [
-        each["kind"] if each["kind"] in ("add", "drop") else "change" for each in tuning.changes
-    ]
-    (verb, first), *rest = ((v, verbs.count(v)) for v in ("change", "add", "drop") if v in verbs)
-    steps = [f"{verb.title()} {counted(first, 'move')}", *(f"{verb} {n}" for verb, n in rest)]
-    left = f"{counted(len(tuning.traps_left), 'trap')} left" if tuning.traps_left else "no trap"
-    return f"{listing(steps, 'and')}: then {subject} has {left}."
-
-
-def _details(tuning: Tuning, everything: bool) -> list[Block]:
-    table = _table(tuning, everything)
-    return [
-        _score(tuning),
-        *([table] if table.rows else []),
-        *sample_line(tuning.before["sampled"]),
-        *_traps_left(tuning),
-    ]
+    verbs = Counter(c["kind"] if c["kind"] in ("add", "drop") else "change" for c in changes)
+    steps = listing((f"{verb} {counted(n, 'move')}" for verb, n in verbs.items()), "and")
+    left = f"{counted(len(traps), 'trap')} left" if traps else "no trap"
+    return f"{steps.capitalize()}: then {subject} has {left}."
 
 
 def _score(tuning: Tuning) -> str:
@@ -180,9 +161,3 @@ def _traps_left(tuning: Tuning) -> list[str]:
         limit = f"{tuning.shift:g} points"
         lines.append(f"Some changes moved his score by over {limit}: --shift allows more.")
     return lines
-
-
-def _saving(tuning: Tuning, written: str | None) -> list[str]:
-    if written:
-        return [f"Play it with --campaign {written}."]
-    return ["Save it with --write FILE."] if tuning.changes else []

@@ -6,7 +6,7 @@ import click
 
 from payoffs.system.design import Changes
 from payoffs.text.errors import OptionName, as_flag
-from payoffs.text.spelling import percent
+from payoffs.text.spelling import counted, percent
 from solver.design.lab import MatchesAnswer
 from solver.design.rule_search import Room
 
@@ -46,6 +46,12 @@ def matches_line(answer: MatchesAnswer) -> str:
 def rule_flags(changes: Changes, preset: str | None = None) -> str:
     """The options that make some changes: the preset, if one makes just those."""
     return f"--preset {preset}" if preset else as_flag(OptionName("rules", dict(changes)))
+
+
+def too_little_room(room: Room, whose: str) -> str:
+    """A sentence on how far the rules fall short."""
+    maneuvers = counted(room["maneuvers"], "maneuver")
+    return f"These rules leave room for only {room['places']} of {whose} {maneuvers}."
 
 
 def more_room(room: Room) -> str:

@@ -1,7 +1,6 @@
 """The tactical rules, as the lab sees them. See payoffs/system/design.py for each method's job."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, count, product
 from typing import cast
@@ -48,7 +47,6 @@ _SWITCHES = {
     "sizing-up": ("most-held", "least-used", "smallest-share"),
     "under-three": ("hit", "miss"),
 }
-_LEVEL_RULES = (*(f"{art}-divisor" for art in ARTS), "base-tactical")
 _QUARTERS = range(1, 5)  # by which a divisor is moved
 _ROOM_MAKERS = (
     {"attack-accuracy": "0"},
@@ -59,7 +57,6 @@ _ROOM_MAKERS = (
 
 _TEXT_EFFECT = Effect(HT_ONLY, 3, ht_only=True)  # at the source text's price
 _MOST_COST = 40
-_PRINTED_KEY = re.compile(rf"({'|'.join(EFFECT_KEYS)})(?:-((?:minus-)?\d+|fight))?(?:-|$)")
 _NEW_NAMES = {"attack": "New Attack", "even": "New Stance", "guard": "New Guard"}
 
 
@@ -78,9 +75,6 @@ class TacticalDesign(Design):
     sizes_up = True
     coin = "tactical points"
     free_is_automatic = True
-    unit = "point"
-    other_points = "rank_points"
-    most_saved = 24
     subject = "style"
 
     def __init__(
@@ -109,14 +103,12 @@ class TacticalDesign(Design):
 
     def duels(self, dx: int) -> list[ArtsDuel]:
         found = []
-        # The rules for levels tell only through the levels that they give.
-        rest = self.rules.changed({key: Rules().value(key) for key in _LEVEL_RULES})
         for points in _BUDGETS:
             skills = {art: skills_within(self.rules, art, dx, points) for art in ARTS}
             best = {art: student(self.rules, art, skills[art][-1]) for art in ARTS if skills[art]}
-            for a, b in combinations(best, 2):
-                key = rest, *((best[art].skill, best[art].tactical) for art in (a, b))
-                found.append(ArtsDuel(points, (a, b), (best[a], best[b]), key))
+            found += [
+                ArtsDuel(points, (a, b), (best[a], best[b])) for a, b in combinations(best, 2)
+            ]
         return found
 
     def ladder(self) -> tuple[Settings, Mapping[Combatant, Move]]:
@@ -136,13 +128,13 @@ class TacticalDesign(Design):
             for other in cast(Sequence[Maneuver], moves)
         )
 
-    def bodies(self, fighter: Combatant) -> dict[int, Combatant]:
+    def bodies(self, fighter: Combatant) -> dict[Combatant, int]:
         if self.contest not in WOUNDING:
             return {}
         own, (least, most) = cast(Fighter, fighter), LIMITS["st"]
         stats = ((own.st + more - more // 2, own.ht + more // 2) for more in _BODIES)
         return {
-            st + ht - 1: replace(own, st=st, ht=ht)
+            replace(own, st=st, ht=ht): st + ht - 1
             for st, ht in stats
             if least <= min(st, ht) and max(st, ht) <= most and st + ht - 1 > own.damage
         }
@@ -162,8 +154,8 @@ class TacticalDesign(Design):
             # Beside conditions, ht-only would take longer than all the rest, so it must be in play.
             sold = own if any(effect.leaves_condition for effect in own.values()) else known
             return [self._ware(e, e.cost, fighters) for e in sold.values() if self._working(e)]
-        if keys := _effect_keys(what):
-            effect = made_up_effect(keys)
+        if "=" in what or "," in what or said in EFFECT_KEYS:
+            effect = made_up_effect(what)
             self._check_works(effect, wholly=True)
             return [self._ware(effect, effect.cost if "cost" in said else None, fighters)]
         names = {name: name for name in (*known, RANK, ALL, "extra-damage=2", "stagger=2")}
@@ -184,40 +176,40 @@ class TacticalDesign(Design):
 
     def _ware(self, effect: Effect, cost: int | None, fighters: Sequence[Combatant]) -> Ware:
         own = cast(Sequence[Fighter], fighters)
-        soaks = any(each.soak for each in (effect, *self.rules.all_effects.values()))
-        lacking = {}
-        if effect.disarm and not any(each.weapon for each in own):
-            lacking["disarm"] = "weapon"
-        if effect.pierce and not soaks and not any(each.armor for each in own):
-            lacking["pierce"] = "armor"
-        notes = tuple(
-            f"These fighters have no {gear}, so {key} does nothing. Name one such as"
-            f" 'hard 12 {gear} 2'."
-            for key, gear in lacking.items()
-        )
+        others = [each for each in self.rules.all_effects.values() if each.name != effect.name]
+
+        def offer(price: int, opened: bool) -> Offer:
+            sold = replace(effect, cost=price, open=effect.open or opened)
+            rules = replace(self.rules, ht_only=None, effects=(*others, sold))
+            return Offer(rules, fighters={each: _refitted(each, effect, price) for each in own})
+
+        # A tied effect that nobody could play, even for free, is priced as open to all.
+        free = offer(0, opened=False)
+        repertoires = [
+            _yours(TacticalReferee(each, each, cast(Rules, free.rules), self.contest))
+            for each in cast(Iterable[Fighter], free.fighters.values())
+        ]
+        carried = (self.carries(move, effect.name) for each in repertoires for move in each.names)
+        opened = not effect.open and not any(carried)
+        too_dear = 1 + max((each.level + each.bank_limit for each in repertoires), default=0)
+        offers = [offer(price, opened) for price in range(min(_MOST_COST, too_dear) + 1)]
+
         out_of_reach = Message(
             f"with repertoire=named, none of these fighters can use {effect.name}: give a style a"
             " maneuver that carries it, or price it with ",
             OptionName("rules", {"repertoire": "any"}),
             ".",
         )
-        return Ware(effect.name, cost, effect, out_of_reach, notes)
+        note = "These fighters have no {0}, so {1} does nothing. Name one such as 'hard 12 {0} 2'."
+        notes, soaks = [], any(each.soak for each in (effect, *others))
+        if effect.disarm and not any(each.weapon for each in own):
+            notes.append(note.format("weapon", "disarm"))
+        if effect.pierce and not soaks and not any(each.armor for each in own):
+            notes.append(note.format("armor", "pierce"))
+        return Ware(effect.name, cost, offers, out_of_reach, notes, opened)
 
-    def offers(self, ware: Ware, fighters: Sequence[Combatant]) -> list[Offer]:
-        effect, own = cast(Effect, ware.thing), cast(Sequence[Fighter], fighters)
-        others = [each for each in self.rules.all_effects.values() if each.name != ware.name]
-        referees = (TacticalReferee(each, each, self.rules, self.contest) for each in own)
-        too_dear = max(moves.level + moves.bank_limit for moves in map(_yours, referees)) + 1
-
-        def offer(cost: int) -> Offer:
-            sold = replace(effect, cost=cost, open=effect.open or ware.opened)
-            rules = replace(self.rules, ht_only=None, effects=(*others, sold))
-            return Offer(cost, rules, (), {each: _refitted(each, effect, cost) for each in own})
-
-        return [offer(cost) for cost in range(min(_MOST_COST, too_dear) + 1)]
-
-    def carries(self, move: Move, ware: Ware) -> bool:
-        return cast(Maneuver, move).effect == ware.name
+    def carries(self, move: Move, ware: str) -> bool:
+        return cast(Maneuver, move).effect == ware
 
     def rank_ladder(self, fighter: Combatant, dx: int) -> RankLadder:
         return point_buy.rank_ladder(self.rules, cast(Fighter, fighter), dx)
@@ -237,9 +229,10 @@ class TacticalDesign(Design):
     def upgrades(self, budget: Budget, fighter: Combatant, points: float) -> list[Build]:
         return point_buy.upgrades(self.rules, budget, cast(Fighter, fighter), points)
 
-    def traits(self, fighter: Combatant) -> dict[str, object]:
-        own = cast(Fighter, fighter)
-        return {"difficulty": own.difficulty, "skill": own.skill, "tactical": own.tactical}
+    def traits(self, build: Build) -> dict[str, object]:
+        own = cast(Fighter, build.fighter)
+        traits = {"difficulty": own.difficulty, "skill": own.skill, "tactical": own.tactical}
+        return traits | {"rank_points": build.other_points}
 
     # For `tune`.
 
@@ -291,16 +284,6 @@ def _art_changes(rules: Rules, worst: str, best: str) -> list[Changes]:
         *({**divisor(worst, -down), **divisor(best, up)} for down, up in steps),
         {"attack-damage": "0", "base-damage": str(rules.base_damage + 4)},
     ]
-
-
-def _effect_keys(text: str) -> str:
-    """A made-up effect as `daze=4,lasts=2`, given so or by its printed name. Else nothing."""
-    if re.search("[=,]", text):
-        return text
-    if _PRINTED_KEY.sub("", fold(text)):
-        return ""
-    parts = _PRINTED_KEY.findall(fold(text))
-    return ",".join(f"{key}={value.replace('minus', '')}" if value else key for key, value in parts)
 
 
 def _refitted(fighter: Fighter, effect: Effect, cost: int) -> Fighter:

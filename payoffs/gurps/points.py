@@ -1,6 +1,6 @@
 """Character points: what a skill and a bought rank cost, and what a budget can buy."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -11,8 +11,8 @@ from payoffs.text.errors import OptionName, SizeupError
 from payoffs.text.spelling import counted, decimal, look_up, whole
 
 ARTS = tuple(SKILL_PER_LEVEL)
-USUAL_DX = 12
 
+_USUAL_DX = 12
 # What a bought rank does, by each value of the option `ranks`.
 _RANKS = {
     "replace": "replaces the tactical level from skill",
@@ -59,7 +59,7 @@ def skills_within(rules: Rules, art: str, dx: int, points: float) -> list[int]:
 
 def read_dx(dx: object) -> int:
     """The DX that was given, checked, or else the usual one."""
-    return USUAL_DX if dx is None else whole(dx, OptionName("dx"), 1, 30)
+    return _USUAL_DX if dx is None else whole(dx, OptionName("dx"), 1, 30)
 
 
 def read_budget(
@@ -91,35 +91,21 @@ def read_budget(
         fighter or replace(student(rules, ARTS[0], 1), st=st, ht=ht),
         fighter is None,
         terms,
+        unit="point",
+        most_saved=24,
     )
-
-
-def builds(rules: Rules, art: str, dx: int, points: float, ranks: str) -> list[Build]:
-    """Each skill within reach, alone and with all the rank that the rest of the points buy."""
-    found = []
-    for skill in skills_within(rules, art, dx, points):
-        cost, earned = skill_cost(rules, art, dx, skill), rules.levels.of(art, skill)
-        if ranks != "only":
-            found.append(Build(student(rules, art, skill), cost, 0))
-        free = earned if ranks == "add" else 0
-        level = min(_TOP_RANK, free + _ranks_within(rules, points - cost))
-        if ranks == "only" or (ranks != "off" and level > earned):
-            ranked = student(rules, art, skill, level)
-            found.append(Build(ranked, cost, (level - free) * rules.rank_cost))
-    return found
 
 
 def first_builds(rules: Rules, budget: Budget) -> list[Build]:
     """For a new character: each art's best without a rank, and the best ranked builds."""
-    body = cast(Fighter, budget.fighter)
-    every = [
-        build._replace(fighter=replace(_fighter(build), st=body.st, ht=body.ht))
-        for art in ARTS
-        for build in builds(rules, art, budget.dx, budget.points, budget.ranks)
-    ]
+    body, dx, every = cast(Fighter, budget.fighter), budget.dx, []
+    for art in ARTS:
+        novice = replace(body, difficulty=art, rank=0 if budget.ranks == "only" else None)
+        skills = skills_within(rules, art, dx, budget.points)
+        costs = {skill: skill_cost(rules, art, dx, skill) for skill in skills}
+        every += _growths(rules, novice, costs, budget.points, budget.ranks)
     if not every:
-        least = max(1, lowest_skill(rules, ARTS[0], budget.dx))
-        cost = skill_cost(rules, ARTS[0], budget.dx, least)
+        cost = skill_cost(rules, ARTS[0], dx, max(1, lowest_skill(rules, ARTS[0], dx)))
         raise SizeupError(f"{budget.points:g} points buy no skill: the cheapest costs {cost:g}.")
     plain = {_fighter(build).difficulty: build for build in every if _fighter(build).rank is None}
     ranked = [build for build in every if _fighter(build).rank is not None]
@@ -136,27 +122,28 @@ def upgrades(rules: Rules, budget: Budget, fighter: Fighter, points: float) -> l
         for skill in skills_within(rules, art, dx, paid + points)
         if skill > fighter.skill
     }
-    every = []
-    for skill, cost in costs.items():
-        grown = _with_skill(rules, fighter, skill, budget.ranks)
-        every.append(Build(grown, cost, 0))
-        if budget.ranks == "off":
-            continue
-        # A rank that replaces the level from skill is paid for from the first level up.
-        held = 0 if budget.ranks == "replace" and fighter.rank is None else grown.tactical
-        if budget.ranks == "replace" and fighter.rank is not None:
-            held = fighter.rank
-        top = min(_TOP_RANK, held + _ranks_within(rules, points - cost))
-        every += [
-            Build(replace(grown, rank=level), cost, (level - held) * rules.rank_cost)
-            for level in range(grown.tactical + 1, top + 1)
-        ]
+    every = list(_growths(rules, fighter, costs, points, budget.ranks))
     return [
         build
         for price in sorted({build.points for build in every})
         for build in _frontier([each for each in every if each.points <= price])
         if build.points == price
     ]
+
+
+def _growths(
+    rules: Rules, fighter: Fighter, costs: Mapping[int, float], points: float, ranks: str
+) -> Iterator[Build]:
+    """The fighter at each skill in `costs`: as he is then, and with each rank that he can add."""
+    for skill, cost in costs.items():
+        grown = _with_skill(rules, fighter, skill, ranks)
+        yield Build(grown, cost, 0)
+        # A rank that replaces the level from skill is paid for from the first level up.
+        held = (fighter.rank or 0) if ranks == "replace" else grown.tactical
+        for level in range(grown.tactical + 1, _TOP_RANK + 1):
+            price = (level - held) * rules.rank_cost
+            if ranks != "off" and cost + price <= points:
+                yield Build(replace(grown, rank=level), cost, price)
 
 
 def rank_ladder(rules: Rules, fighter: Fighter, dx: int) -> RankLadder:
@@ -198,10 +185,6 @@ def _with_skill(rules: Rules, fighter: Fighter, skill: int, ranks: str) -> Fight
         return replace(grown, rank=min(_TOP_RANK, fighter.rank + after - before))
     # Skill can overtake a bought rank.
     return replace(grown, rank=None) if before <= fighter.rank < after else grown
-
-
-def _ranks_within(rules: Rules, points: float) -> int:
-    return int(points // rules.rank_cost) if rules.rank_cost else _TOP_RANK
 
 
 def _frontier(every: Sequence[Build]) -> list[Build]:

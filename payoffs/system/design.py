@@ -1,6 +1,6 @@
 """What a rule system tells the lab, which audits, prices, builds and tunes: the Design protocol."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol, TypeAlias, TypedDict
 
 from payoffs.contest.contest import Move
@@ -30,7 +30,14 @@ class ArtsDuel(NamedTuple):
     points: int
     arts: tuple[str, str]
     fighters: tuple[Combatant, Combatant]
-    key: Hashable  # the same for duels that must come out the same, whatever the rules
+
+
+class Offer(NamedTuple):
+    """The game in which a ware has one cost."""
+
+    rules: Settings
+    edits: tuple[Edit, ...] = ()
+    fighters: Mapping[Combatant, Combatant] = {}  # those whom the cost changes, as they then are
 
 
 class Ware(NamedTuple):
@@ -38,19 +45,10 @@ class Ware(NamedTuple):
 
     name: str
     cost: int | None  # what it costs now; None for one that was made up to be priced
-    thing: object  # the rule system's own description of it
+    offers: Sequence[Offer]  # at a cost of 0, 1, 2, ...
     out_of_reach: Message  # what to say if none of the fighters can use it
-    notes: tuple[str, ...] = ()  # on what it has nothing to work on, among these fighters
+    notes: Sequence[str] = ()  # on what it has nothing to work on, among these fighters
     opened: bool = False  # everyone is given it, though the campaign ties it to some maneuvers
-
-
-class Offer(NamedTuple):
-    """The game in which a ware has one cost."""
-
-    cost: int
-    rules: Settings
-    edits: tuple[Edit, ...]
-    fighters: Mapping[Combatant, Combatant]  # each fighter, as he is at this cost
 
 
 class RankTerms(NamedTuple):
@@ -80,6 +78,8 @@ class Budget(NamedTuple):
     fighter: Combatant  # whose points they are; for a new character, only his body counts
     is_new: bool
     terms: str  # what the points buy, in a sentence or two
+    unit: str  # what they count
+    most_saved: int  # how many more it is worth waiting for
 
 
 class Build(NamedTuple):
@@ -134,9 +134,6 @@ class Design(Protocol):
     coin: str  # what a ware's cost is paid in
     free_is_automatic: bool  # or else a ware that costs nothing is still a choice
     rank_terms: RankTerms | None  # None if no rank is sold
-    unit: str  # what a budget counts
-    other_points: str  # the JSON key for what a build spends beside skill
-    most_saved: int  # how many more points it is worth waiting for
     subject: str  # what `tune` changes: a "style", or a "table" that everyone shares
 
     def dx(self, given: object) -> int:
@@ -156,19 +153,16 @@ class Design(Protocol):
     def outdone(self, move: Move, moves: Sequence[Move]) -> bool:
         """Whether another of the moves is surely as good for one who plays it every turn."""
 
-    def bodies(self, fighter: Combatant) -> dict[int, Combatant]:
-        """Himself, frailer and tougher, by the damage that drops him. Empty if none does."""
+    def bodies(self, fighter: Combatant) -> dict[Combatant, int]:
+        """Himself, frailer and tougher, with the damage that drops him. Empty if none does."""
 
     # For `price`.
 
     def wares(self, what: str, fighters: Sequence[Combatant]) -> list[Ware]:
         """The one that is named or made up; or every one for ALL, and none for RANK."""
 
-    def offers(self, ware: Ware, fighters: Sequence[Combatant]) -> list[Offer]:
-        """One for each cost worth trying, from 0 up."""
-
-    def carries(self, move: Move, ware: Ware) -> bool:
-        """Whether playing a move is using the ware."""
+    def carries(self, move: Move, ware: str) -> bool:
+        """Whether playing a move is using the ware of this name."""
 
     def rank_ladder(self, fighter: Combatant, dx: int) -> RankLadder:
         """The fighters whose duels show what a rank is worth to him."""
@@ -186,8 +180,8 @@ class Design(Protocol):
     def upgrades(self, budget: Budget, fighter: Combatant, points: float) -> list[Build]:
         """What a fighter could become for up to so many more points, keeping all that he has."""
 
-    def traits(self, fighter: Combatant) -> dict[str, object]:
-        """The JSON keys for what he has bought."""
+    def traits(self, build: Build) -> dict[str, object]:
+        """The JSON keys for what a build has, and for the points that it spends beside skill."""
 
     # For `tune`. Each is about YOU's moves.
 

@@ -97,9 +97,6 @@ class TravellerDesign(Design):
     coin = "DF"
     free_is_automatic = False
     rank_terms = None
-    unit = "skill level"
-    other_points = "move_points"
-    most_saved = 2
     subject = "table"
 
     def __init__(
@@ -127,7 +124,7 @@ class TravellerDesign(Design):
     def duels(self, dx: int) -> list[ArtsDuel]:
         students = {art.name: Traveller(skill=_DUEL_SKILL, dex=dx, art=art) for art in self.arts}
         return [
-            ArtsDuel(_DUEL_SKILL, (a, b), (students[a], students[b]), (self.rules, a, b))
+            ArtsDuel(_DUEL_SKILL, (a, b), (students[a], students[b]))
             for a, b in combinations(students, 2)
         ]
 
@@ -141,7 +138,7 @@ class TravellerDesign(Design):
     def outdone(self, move: Move, moves: Sequence[Move]) -> bool:
         return False
 
-    def bodies(self, fighter: Combatant) -> dict[int, Combatant]:
+    def bodies(self, fighter: Combatant) -> dict[Combatant, int]:
         return {}
 
     # For `price`.
@@ -154,16 +151,17 @@ class TravellerDesign(Design):
         names = {name: name for name in (*self.moves, ALL)}
         name = look_up(what if fold(what) == ALL else in_full(what, self.moves), names, "move")
         if name in self.moves:
-            return [_ware(self.moves[name])]
-        return [_ware(move) for move in self.moves.values() if not move.common]
+            return [self._ware(self.moves[name])]
+        return [self._ware(move) for move in self.moves.values() if not move.common]
 
-    def offers(self, ware: Ware, fighters: Sequence[Combatant]) -> list[Offer]:
-        key = (*_place(cast(Technique, ware.thing)), "df")
-        same = {fighter: fighter for fighter in fighters}
-        return [Offer(df, self.rules, (Edit(key, df),), same) for df in range(_MOST_DF + 1)]
+    def _ware(self, move: Technique) -> Ware:
+        edits = (Edit((*_place(move), "df"), df) for df in range(_MOST_DF + 1))
+        needs = move.needs or "a hold to escape from"
+        out_of_reach = Message(f"none of these fighters can use {move.name}: it needs {needs}.")
+        return Ware(move.name, move.df, [Offer(self.rules, (e,)) for e in edits], out_of_reach)
 
-    def carries(self, move: Move, ware: Ware) -> bool:
-        return move == ware.name
+    def carries(self, move: Move, ware: str) -> bool:
+        return move == ware
 
     def rank_ladder(self, fighter: Combatant, dx: int) -> RankLadder:
         raise SizeupError(_NO_RANKS)
@@ -188,7 +186,7 @@ class TravellerDesign(Design):
             " plays most are tried."
         )
         levels = whole(points, OptionName("points"), 0, LIMITS["skill"][1] - own.skill)
-        return Budget(float(levels), own.dex, "off", own, fighter is None, terms)
+        return Budget(float(levels), own.dex, "off", own, fighter is None, terms, "skill level", 2)
 
     def builds(
         self, budget: Budget, shares: Callable[[Combatant], Mapping[Move, float]]
@@ -234,9 +232,10 @@ class TravellerDesign(Design):
         most = min(int(points), LIMITS["skill"][1] - own.skill)
         return [Build(replace(own, skill=own.skill + n), float(n), 0) for n in range(most + 1)]
 
-    def traits(self, fighter: Combatant) -> dict[str, object]:
-        own = cast(Traveller, fighter)
-        return {"skill": own.skill, "moves": list(own.art.moves if own.art else ())}
+    def traits(self, build: Build) -> dict[str, object]:
+        own = cast(Traveller, build.fighter)
+        moves = list(own.art.moves if own.art else ())
+        return {"skill": own.skill, "moves": moves, "move_points": build.other_points}
 
     # For `tune`.
 
@@ -283,12 +282,6 @@ class TravellerDesign(Design):
 def _read_stat(given: object, option: str, stat: str) -> int:
     usual: int = getattr(Traveller, FIELDS[stat])
     return usual if given is None else whole(given, OptionName(option), *LIMITS[stat])
-
-
-def _ware(move: Technique) -> Ware:
-    needs = move.needs or "a hold to escape from"
-    out_of_reach = Message(f"none of these fighters can use {move.name}: it needs {needs}.")
-    return Ware(move.name, move.df, move, out_of_reach)
 
 
 def _place(move: Technique) -> tuple[str, str]:

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import combinations_with_replacement, product
-from typing import Any, TypedDict, Unpack, cast
+from itertools import combinations_with_replacement, pairwise, product
+from typing import TypedDict, Unpack, cast
+
+import numpy as np
 
 from payoffs.contest.contest import Move, Side
 from payoffs.game import Game
 from payoffs.system.design import Changes
-from payoffs.system.referee import Combatant
 from payoffs.text.errors import OptionName, SizeupError, within
 from payoffs.text.spelling import fold
 from solver.design.lab import (
@@ -20,110 +21,73 @@ from solver.design.lab import (
     Match,
     MatchesAnswer,
     choose_matches,
+    own_score,
 )
 from solver.design.measures import (
-    LEAST_LOSS,
-    LOPSIDED,
-    MatchDetail,
-    Measured,
-    MeasuredRules,
+    MEASURE_SOLVES,
+    Duel,
+    MeasuredMatch,
     Measures,
-    detail,
-    opens_at_once,
+    RuleSet,
+    measure_rules,
+    proved,
+    safe_scores,
 )
-from solver.design.rule_search import (
-    Job,
-    RuleSearch,
-    allowance,
-    duel_jobs,
-    find_balance,
-    find_repairs,
-    measure_jobs,
-)
+from solver.design.rule_search import Balance, Repairs, find_balance, find_repairs
 from solver.design.verdicts import Use, over_foes, usefulness
-from solver.fights.advice import advice_at
+from solver.engine.arrays import batches
+from solver.engine.backward_induction import Solved
+from solver.engine.reach import reachable
+from solver.fights.advice import Advice, advice_at
+from solver.matrix.tie_rule import TIE
 from solver.pool import run_all
 from solver.questions.answer import Record
 from solver.questions.setup import Setup, Several, several
-from solver.rosters.scores import Pair
+from solver.rosters.scores import Pair, Work, afford
 
 _SHOWCASE_SECONDS = 0.3  # for one solve of a match that nobody asked for
+_CLIFF = 0.1  # in score, for one more point of damage
+_CLOSE_UP_SOLVES = 15
 
 
-class Figures(TypedDict):
-    """The fields of Measures. They are None where a stand-off leaves a score unproved."""
+class Played(TypedDict):
+    """One move of a mix."""
 
-    one_maneuver_loss: float | None
-    real_choice: float | None
-    mixed: float | None
-    sizing_up_worth: float | None
-    maneuvers_used: float | None
-    double_knock_outs: float | None
-    draws: float | None
-    turns: float | None
-
-
-class OneManeuver(TypedDict):
-    """A fighter, and how he fares with his best single maneuver."""
-
-    name: str
     maneuver: str
+    label: str  # with its name, if it has one
+    chance: float
+
+
+class Opening(TypedDict):
+    """How one side plays at first and at last."""
+
+    opening: list[Played]
+    ties: list[str]  # every single maneuver that is as good, even if it is expected
+    holds_back: float  # the chance that the opening sizes up
+    last_blow: list[Played] | None  # with both a point from collapse; None without wounds
+
+
+class Toughness(TypedDict):
+    """YOU's score against a frailer or a tougher foe."""
+
+    drops_at: int  # the damage at which the foe collapses
     score: float
-    sizing_up_worth: float
 
 
-class MatchFigures(Figures):
-    you: OneManeuver
-    foe: OneManeuver
-    score: float
+class CloseUp(TypedDict):
+    """A lone match's opening, its last blow, and how its odds turn on the foe's toughness."""
+
+    you: Opening
+    foe: Opening
+    mixed_positions: float  # the share of positions where someone must roll for his maneuver
+    toughness: list[Toughness]  # empty without wounds
+    cliff: list[Toughness]  # the two neighbours that are furthest apart, if by much
 
 
-class Duel(TypedDict):
-    """The best that equal points buy in two arts."""
+class Column(RuleSet):
+    """The rules in force, or those compared with them."""
 
-    points: int
-    you: str
-    foe: str
-    score: float
-
-
-class Summary(Figures):
-    """A rule set in brief."""
-
-    changes: Changes  # from the rules in force
-    faults: list[str]
-    sound: bool  # choices matter, in fights that neither drag nor stall
-    arts: dict[str, float]
-
-
-class RuleSet(Summary):
-    """A rule set in full."""
-
-    matches: list[MatchFigures]
-    duels: list[Duel]
-    close_up: MatchDetail | None  # of a lone match
-    punishes_habit: bool  # one maneuver every turn loses enough to matter
-    lopsided: bool  # every match is so uneven that little could matter in it
-    arts_stall: bool  # the matches end, but the arts' unarmed duels might not
-
-
-class Tried(Summary):
-    """A rule set that a search measured."""
-
-    matches_tried: int
-    cut_short: bool  # there was time for only the quickest matches
-    preset: str | None  # that makes just these changes
-
-
-class Suggestions(TypedDict):
-    repairs: list[Tried]  # the best first
-    failures: list[Tried]
-    untried: list[Changes]  # too large for the time allowed
-
-
-class Balancing(Tried):
-    found: bool  # or else this is only the nearest
-    screened: int  # how many sets of changes were tried on the arts
+    close_up: CloseUp | None
 
 
 class Traps(TypedDict):
@@ -146,7 +110,7 @@ class Sweep(TypedDict):
 class Audit(MatchesAnswer):
     """Whether choices matter, fights end, and the arts balance."""
 
-    # The rules in force, as a RuleSet.
+    # The rules in force, as a Column.
     one_maneuver_loss: float | None
     real_choice: float | None
     mixed: float | None
@@ -156,19 +120,18 @@ class Audit(MatchesAnswer):
     draws: float | None
     turns: float | None
     changes: Changes
+    preset: str | None
     faults: list[str]
     sound: bool
     arts: dict[str, float]
-    matches: list[MatchFigures]
+    matches_tried: int
+    matches: list[MeasuredMatch]
     duels: list[Duel]
-    close_up: MatchDetail | None
-    punishes_habit: bool
-    lopsided: bool
-    arts_stall: bool
+    close_up: CloseUp | None
 
-    compare: list[RuleSet]
-    suggest: Suggestions | None
-    balance: Balancing | None
+    compare: list[Column]
+    suggest: Repairs | None
+    balance: Balance | None
     try_preset: str | None  # one that is meant for the worst fault found
     traps: list[Traps]
     sweep: Sweep | None
@@ -177,24 +140,24 @@ class Audit(MatchesAnswer):
     sizes_up: bool  # these rules have sizing up
 
     @property
-    def rule_sets(self) -> list[RuleSet]:
+    def columns(self) -> list[Column]:
         """The rules in force, and then those compared with them."""
-        own = {key: getattr(self, key) for key in RuleSet.__annotations__}
-        return [cast(RuleSet, own), *self.compare]
+        own = {key: getattr(self, key) for key in Column.__annotations__}
+        return [cast(Column, own), *self.compare]
 
     @property
-    def tried(self) -> list[Tried]:
+    def tried(self) -> list[RuleSet]:
         """The rule sets that the searches measured."""
         found = [*self.suggest["repairs"], *self.suggest["failures"]] if self.suggest else []
         return [*found, self.balance] if self.balance else found
 
     def records(self) -> Sequence[Record]:
         """One for each rule set."""
-        every: list[Summary] = [*self.rule_sets, *self.tried]
+        every: list[RuleSet] = [*self.columns, *self.tried]
         arts = dict.fromkeys(art for each in every for art in each["arts"])
         return [
             {"changes": changes_text(each["changes"]), "faults": " ".join(each["faults"])}
-            | {key: each.get(key) for key in Measures._fields}
+            | {key: each.get(key) for key in Measures.__annotations__}
             | {art: each["arts"].get(art) for art in arts}
             for each in every
         ]
@@ -220,51 +183,38 @@ def audit(
     """
     setup = Setup.of(options, LabOptions)
     lab = Lab.of(setup)
-    dx = lab.design.dx(dx)
+    design = lab.design
+    dx = design.dx(dx)
     with within(OptionName("compare")):
-        columns = [_read_changes(lab, each) for each in several(compare)]
+        compared = [_read_changes(lab, each) for each in several(compare)]
     matches = choose_matches(lab, setup.gather(*fighters).fighters, standard)
     pairs = matches.pairs
-    (base, in_force), *others = _audit_each(lab, [{}, *columns], pairs, dx)
+    # A column that is too large is refused before any is measured.
+    afford(Work(lab.changed(each), pair, MEASURE_SOLVES) for each in compared for pair in pairs)
+    base, *others = (_column(lab, changes, pairs, dx) for changes in [{}, *compared])
+    if any(each["matches"] and not each["duels"] for each in (base, *others)) and design.duels(dx):
+        setup.note("The arts are left out where their unarmed duels could stall for ever.")
 
-    def tried(rules: MeasuredRules) -> Tried:
-        return {
-            **_summary(rules),
-            "matches_tried": len(rules.matches),
-            "cut_short": 0 < len(rules.matches) < len(pairs),
-            "preset": lab.preset_for(rules.changes),
-        }
-
-    suggestions: Suggestions | None = None
-    balancing: Balancing | None = None
-    repair: Changes = {}
-    if suggest and not base.sound:
-        sound, failures, untried = find_repairs(lab, base, pairs, allowance(lab, pairs))
-        repair = sound[0].changes if sound else {}
-        suggestions = Suggestions(
-            repairs=list(map(tried, sound)), failures=list(map(tried, failures)), untried=untried
-        )
-    if suggest and "arts" in base.faults:
-        found = find_balance(lab, base, repair, pairs, dx, allowance(lab, pairs))
-        if found:
-            best, screened = found
-            balancing = {**tried(best), "found": best.balanced, "screened": screened}
-
+    repairs = find_repairs(lab, base, pairs) if suggest and not base["sound"] else None
+    balance = None
+    if suggest and "arts" in base["faults"]:
+        repair = repairs["repairs"][0]["changes"] if repairs and repairs["repairs"] else {}
+        balance = find_balance(lab, base, repair, pairs, dx)
     remedies = {"choices": REPAIRED, "arts": BALANCED}
-    presets = [remedies[fault] for fault in base.faults if remedies.get(fault) in lab.presets]
+    presets = [remedies[fault] for fault in base["faults"] if remedies.get(fault) in lab.presets]
     game = lab.game
     usual = Game.of(contest=game.contest, role=game.role)
     return Audit(
-        **in_force,
-        compare=[rule_set for _, rule_set in others],
-        suggest=suggestions,
-        balance=balancing,
+        **base,
+        compare=others,
+        suggest=repairs,
+        balance=balance,
         try_preset=presets[0] if presets else None,
-        traps=_find_traps(lab, pairs) if base.matches else [],
+        traps=_find_traps(lab, pairs) if base["matches"] else [],
         sweep=_sweep(lab) if sweep else None,
         dx=dx,
         as_written=not game.differences and game.rulebook.listings() == usual.rulebook.listings(),
-        sizes_up=lab.design.sizes_up,
+        sizes_up=design.sizes_up,
         notes=setup.notes,
         **matches.facts,
         **lab.facts,
@@ -291,72 +241,72 @@ def _read_changes(lab: Lab, given: object) -> Changes:
     return changes
 
 
-def _audit_each(
-    lab: Lab, columns: Sequence[Changes], matches: Sequence[Match], dx: int
-) -> list[tuple[MeasuredRules, RuleSet]]:
-    """Measure each set of changes on the same matches. A lone match is also seen in detail."""
-    search = RuleSearch(lab)
-    lone = matches if len(matches) == 1 and opens_at_once(lab, matches[0]) else ()
-    labs = [lab.changed(changes) for changes in columns]
-
-    def detail_jobs(own: Lab) -> list[Job[MatchDetail]]:
-        return [Job(detail, own, match, 3 + len(own.design.bodies(match.foe))) for match in lone]
-
-    # All the work is sized up and shared out at once. Below, the search only recalls it.
-    every: list[Job[Any]] = []
-    for own in labs:
-        every += [*measure_jobs(own, matches), *detail_jobs(own), *duel_jobs(own, dx)]
-    search.run("Auditing", every)
-
-    def audited(changes: Changes, own: Lab) -> tuple[MeasuredRules, RuleSet]:
-        measured = search.run("Auditing", measure_jobs(own, matches)) or []
-        details = search.run("Auditing", detail_jobs(own)) if measured else None
-        scores = search.run("Auditing", duel_jobs(own, dx)) if measured else []
-        duels = list(zip(own.design.duels(dx), scores, strict=True)) if scores else []
-        rules = MeasuredRules(changes, measured, duels)
-        return rules, {
-            **_summary(rules),
-            "matches": list(map(_match_figures, measured)),
-            "duels": [
-                Duel(points=d.points, you=d.fighters[0].text, foe=d.fighters[1].text, score=score)
-                for d, score in duels
-            ],
-            "close_up": details[0] if details else None,
-            "punishes_habit": bool(measured) and rules.measures.one_maneuver_loss >= LEAST_LOSS,
-            "lopsided": bool(measured) and all(map(_lopsided, measured)),
-            "arts_stall": scores is None,
-        }
-
-    return list(map(audited, columns, labs))
+def _column(lab: Lab, changes: Changes, matches: Sequence[Match], dx: int) -> Column:
+    """Measure one set of changes. A lone match is also seen close up."""
+    rules, close_ups = measure_rules(lab, changes, matches, dx), []
+    if rules["matches_tried"] == 1 and _opens_at_once(lab, matches[0]):
+        close_ups = proved(lab.changed(changes), "Looking", _close_up, matches, _CLOSE_UP_SOLVES)
+    return {**rules, "close_up": close_ups[0] if close_ups else None}
 
 
-def _lopsided(measured: Measured) -> bool:
-    return max(measured.score, 1 - measured.score) >= LOPSIDED
+def _opens_at_once(lab: Lab, match: Match) -> bool:
+    """Whether both choose at the start, with no coin before."""
+    referee = lab.referee(match)
+    return referee.leading(referee.state()) == referee.state()
 
 
-def _summary(rules: MeasuredRules) -> Summary:
-    figures = rules.measures._asdict() if rules.matches else dict.fromkeys(Measures._fields)
-    return {
-        "changes": rules.changes,
-        "faults": rules.faults,
-        "sound": rules.sound,
-        **cast(Figures, figures),
-        "arts": rules.arts,
-    }
+def _close_up(lab: Lab, match: Match) -> CloseUp:
+    referee = lab.referee(match)
+    solved = lab.solve(referee.contest())
+    first, last = advice_at(solved, solved.contest.start), None
+    bodies = [lab.design.bodies(fighter) for fighter in match]
+    if all(bodies):
+        yours, his = (bodies[side][match[side]] - 1 for side in Side)
+        brink = referee.state({"damage": yours, "foe_damage": his})
+        last = advice_at(solved, solved.contest.locate(brink))
 
+    def opening(side: Side) -> Opening:
+        own, least = referee.moves[side], own_score(side, solved.score) - TIE
 
-def _match_figures(measured: Measured) -> MatchFigures:
-    you, foe = (
-        OneManeuver(
-            name=measured.match[side].title,
-            maneuver=measured.habits[side].text,
-            score=measured.habits[side].score,
-            sizing_up_worth=measured.sides[side].sizing_up_worth,
+        def listed(advice: Advice) -> list[Played]:
+            mix = advice.foe_mix if side else advice.mix
+            return [Played(maneuver=str(m), label=own.label(m), chance=c) for m, c in mix.items()]
+
+        mix = first.foe_mix if side else first.mix
+        return Opening(
+            opening=listed(first),
+            ties=[str(move) for move, safe in safe_scores(solved, side).items() if safe >= least],
+            holds_back=sum((chance for move, chance in mix.items() if own.holds_back(move)), 0.0),
+            last_blow=listed(last) if last else None,
         )
-        for side in Side
+
+    def fall(pair: Sequence[Toughness]) -> float:
+        return abs(pair[0]["score"] - pair[1]["score"])
+
+    steps = [
+        Toughness(drops_at=drops_at, score=lab.score(Pair(match.you, foe)))
+        for foe, drops_at in bodies[Side.FOE].items()
+    ]
+    cliffs = [pair for pair in pairwise(steps) if fall(pair) >= _CLIFF]
+    return CloseUp(
+        you=opening(Side.YOU),
+        foe=opening(Side.FOE),
+        mixed_positions=_mixed_positions(solved),
+        toughness=steps,
+        cliff=list(max(cliffs, key=fall)) if cliffs else [],
     )
-    figures = cast(Figures, measured.measures._asdict())
-    return {"you": you, "foe": foe, "score": measured.score, **figures}
+
+
+def _mixed_positions(solved: Solved) -> float:
+    """Of the positions that legal play can reach with no look, the share with no saddle point."""
+    mixed, possible = [], reachable(solved.contest)
+    for phase, turn in enumerate(solved.contest.turns):
+        if turn.sees is None:
+            for boards in batches(np.flatnonzero(possible[:, phase]), turn.cells.size):
+                payoffs = solved.matrices(phase, boards)
+                floor, ceiling = payoffs.min(axis=2).max(axis=1), payoffs.max(axis=1).min(axis=1)
+                mixed.append(ceiling - floor > TIE)
+    return float(np.concatenate(mixed).mean())
 
 
 def _find_traps(lab: Lab, matches: Sequence[Match]) -> list[Traps]:
@@ -367,11 +317,9 @@ def _find_traps(lab: Lab, matches: Sequence[Match]) -> list[Traps]:
             shown = [Pair(*map(lab.game.fighter, pair)) for pair in lab.design.showcase]
             quick = [match for match in shown if lab.estimate(match).seconds < _SHOWCASE_SECONDS]
             styled = _by_style(lab, quick)
-    every = [match for own in styled.values() for match in own]
-    found = dict(zip(every, run_all("Finding traps", partial(_uses, lab), every), strict=True))
 
     def traps(style: str, own: Sequence[Match]) -> Traps:
-        uses = over_foes([found[match] for match in own])
+        uses = over_foes(lab.study("Finding traps", _uses, own, solves=3))
         labels = {
             move: referee.moves[Side.YOU].label(move)
             for referee in map(lab.referee, own)
@@ -405,14 +353,13 @@ def _sweep(lab: Lab) -> Sweep:
     rules, hardest = lab.design.ladder()
     lab, fighters = lab.under(rules), list(hardest)
     # Where both attack at once, one solve answers for both orders of a pair.
-    both = opens_at_once(lab, Pair(fighters[0], fighters[0]))
+    both = _opens_at_once(lab, Pair(fighters[0], fighters[0]))
     pairs = combinations_with_replacement(fighters, 2) if both else product(fighters, fighters)
     matches = [Pair(*pair) for pair in pairs]
     openings = run_all("Playing one turn", partial(_one_turn, lab), matches)
     found = Sweep(pairings=0, single=0, all_out=0)
     for match, (yours, his) in zip(matches, openings, strict=True):
-        played: dict[Combatant, list[Move]] = {match.foe: his} if both else {}
-        played[match.you] = yours  # twins count once
+        played = {match.foe: his, match.you: yours} if both else {match.you: yours}
         for fighter, moves in played.items():
             found["pairings"] += 1
             found["single"] += len(yours) == len(his) == 1

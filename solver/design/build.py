@@ -1,9 +1,9 @@
 """`build`: the best ways to spend character points, and what is worth saving for."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import combinations, groupby, pairwise, permutations, product
+from statistics import fmean
 from typing import NotRequired, TypedDict, Unpack, cast
 
 import numpy as np
@@ -13,12 +13,10 @@ from payoffs.game import Who
 from payoffs.system.design import Budget, Build
 from payoffs.system.referee import Combatant
 from payoffs.text.errors import OptionName, SizeupError
-from solver.design.lab import Facts, Lab, LabAnswer, LabOptions, Match
-from solver.design.measures import shares_by_kind
+from solver.design.lab import POINT, Facts, Lab, LabAnswer, LabOptions, Match, shares
 from solver.fights.solution import perfect_odds
 from solver.matrix.tie_rule import TIE
 from solver.matrix.zero_sum import solve_matrix
-from solver.pool import run_all
 from solver.questions.answer import Record
 from solver.questions.setup import Setup, Several
 from solver.rosters.scores import Pair, Work, afford
@@ -138,7 +136,7 @@ def build(
         among = _among(lab, fighters)
         chances = solve_matrix(among, engine=lab.engine).row_mix
     if foes:
-        scores = _against(lab, "Trying builds", fighters, foes)
+        scores = _against(lab, fighters, foes)
         merits = [scores.mean(axis=1)]
     else:
         scores, merits = among, [chances, among.min(axis=1), among.mean(axis=1)]
@@ -149,21 +147,19 @@ def build(
     )
     if not foes:
         scores = scores[:, order]
+    now: Now | None = None
+    if own:
+        unspent = fighters.index(own)
+        now = {**_bought(lab, builds[unspent], fmean(scores[unspent])), "name": own.title}
+        if scores[order[0]].mean() - now["score"] < POINT:  # such points are better saved
+            order.sort(key=lambda n: n != unspent)
     rated: list[Rated] = [
-        {
-            **_bought(lab, builds[n], float(scores[n].mean())),
-            "worst": float(scores[n].min()),
-            "scores": scores[n].tolist(),
-        }
-        for n in order
+        {**_bought(lab, builds[n], fmean(row)), "worst": min(row), "scores": row}
+        for n, row in zip(order, scores[order].tolist(), strict=True)
     ]
     mixed = [n for n in order if chances[n]]
     rivals = [(foe, 1 / len(foes)) for foe in foes] or [(fighters[n], chances[n]) for n in mixed]
     ring = _circle(among, mixed)
-    now: Now | None = None
-    if own:
-        score = float(_against(lab, "Trying builds", [own], foes).mean())
-        now = {**_bought(lab, Build(own, 0.0, 0), score), "name": own.title}
     return BuildPlan(
         builds=rated,
         foes=[foe.facts for foe in foes],
@@ -177,8 +173,8 @@ def build(
         points=budget.points,
         dx=budget.dx,
         ranks=budget.ranks,
-        unit=lab.design.unit,
-        most_saved=lab.design.most_saved,
+        unit=budget.unit,
+        most_saved=budget.most_saved,
         terms=budget.terms,
         notes=setup.notes,
         **lab.facts,
@@ -186,45 +182,31 @@ def build(
 
 
 def _bought(lab: Lab, build: Build, score: float) -> Bought:
-    found = {
-        "fighter": build.fighter.text,
-        **lab.design.traits(build.fighter),
-        "points": build.points,
-        "skill_points": build.skill_points,
-        lab.design.other_points: build.other_points,
-        "score": score,
-    }
-    return cast(Bought, found)
+    found = {"fighter": build.fighter.text, **lab.design.traits(build), "points": build.points}
+    return cast(Bought, found | {"skill_points": build.skill_points, "score": score})
 
 
 def _shares(lab: Lab, foes: Sequence[Combatant], fighter: Combatant) -> Mapping[Move, float]:
     """Each move's share of his best play, on average over the foes, or against his twin."""
     matches = [Pair(fighter, foe) for foe in foes or [fighter]]
-    memory = afford(Work(lab, match, 3) for match in matches)
-    found: defaultdict[Move, float] = defaultdict(float)
-    for kinds in run_all("Watching a master", partial(_played, lab), matches, memory=memory):
-        for move, share in (each for kind in kinds for each in kind.items()):
-            found[move] += share / len(matches)
-    return found
+    found = lab.study("Watching a master", _played, matches, solves=3)
+    return {move: fmean(own.get(move, 0) for own in found) for move in found[0]}
 
 
-def _played(lab: Lab, match: Match) -> list[dict[Move, float]]:
-    return shares_by_kind(perfect_odds(lab.solved(match)), Side.YOU)
+def _played(lab: Lab, match: Match) -> dict[Move, float]:
+    return shares(perfect_odds(lab.solved(match)), Side.YOU)
 
 
-def _against(
-    lab: Lab, label: str, fighters: Sequence[Combatant], foes: Sequence[Combatant]
-) -> Floats:
+def _against(lab: Lab, fighters: Sequence[Combatant], foes: Sequence[Combatant]) -> Floats:
     """[fighter, foe]: the fighter's score."""
     matches = [Pair(*pair) for pair in product(fighters, foes)]
-    return np.reshape(lab.scores(label, matches), (-1, len(foes)))
+    return np.reshape(lab.study("Trying builds", Lab.score, matches, solves=1), (-1, len(foes)))
 
 
 def _among(lab: Lab, fighters: Sequence[Combatant]) -> Floats:
     """[build, build]: the first one's score. Both take each place, so that twins are even."""
     matches = [Pair(*pair) for pair in combinations(fighters, 2)]
-    memory = afford(Work(lab, match, lab.even_solves) for match in matches)
-    scores = np.array(run_all("Matching builds", lab.even_score, matches, memory=memory))
+    scores = np.array(lab.study("Matching builds", Lab.even_score, matches, solves=1))
     among, (rows, columns) = np.full((len(fighters),) * 2, 0.5), np.triu_indices(len(fighters), 1)
     among[rows, columns], among[columns, rows] = scores, 1 - scores
     return among
@@ -245,21 +227,18 @@ def _worth_saving_for(
 ) -> NextBuild | None:
     """The cheapest growth of the best build that gains enough against some weighted rivals."""
     foes, weights = [foe for foe, _ in rivals], np.array([weight for _, weight in rivals])
-    now = float(_against(lab, "Looking ahead", [best.fighter], foes)[0] @ weights)
+    now = float(_against(lab, [best.fighter], foes)[0] @ weights)
     if now > 1 - WORTH_SAVING:
         return None
     unspent = budget.points - best.points
-    upgrades = lab.design.upgrades(budget, best.fighter, unspent + lab.design.most_saved)
+    upgrades = lab.design.upgrades(budget, best.fighter, unspent + budget.most_saved)
     later = sorted((each for each in upgrades if each.points > unspent), key=lambda b: b.points)
     for cost, group in groupby(later, key=lambda each: each.points):
         same = list(group)
-        scores = _against(lab, "Looking ahead", [each.fighter for each in same], foes) @ weights
+        scores = _against(lab, [each.fighter for each in same], foes) @ weights
         if (score := float(scores.max())) >= now + WORTH_SAVING:
             fighter, skill, other = same[int(scores.argmax())]
             whole = Build(fighter, best.skill_points + skill, best.other_points + other)
-            return {
-                **_bought(lab, whole, score),
-                "gain": score - now,
-                "more_points": cost - unspent,
-            }
+            bought = _bought(lab, whole, score)
+            return {**bought, "gain": score - now, "more_points": cost - unspent}
     return None

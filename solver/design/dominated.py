@@ -1,36 +1,28 @@
 """`dominated`: which maneuvers of a style earn their names, and which the style lacks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
+from math import inf
 from statistics import fmean
-from typing import NamedTuple, TypedDict, Unpack
+from typing import NamedTuple, TypedDict, Unpack, cast
 
-from payoffs.contest.contest import Contest, Floats, Move, Position, Side
+from payoffs.contest.contest import Contest, Move, Position, Side
 from payoffs.game import Who
+from payoffs.positions.words import position_text
 from payoffs.system.lineup import Lineup
 from payoffs.system.referee import Referee
 from payoffs.system.state import Named, State
 from payoffs.text.errors import OptionName, SizeupError
 from payoffs.text.spelling import listing, percent, share
-from solver.design.lab import REPAIRED, Facts, Lab, LabAnswer, LabOptions
-from solver.design.measures import LEAST_LOSS, keeping_to
-from solver.design.rule_search import Room, RoomCheck, check_room
+from solver.design.lab import REPAIRED, Facts, Lab, LabAnswer, LabOptions, score_with
+from solver.design.measures import LEAST_LOSS
+from solver.design.rule_search import Room, check_room
 from solver.design.survey import Survey
-from solver.design.verdicts import (
-    CORE,
-    KINDEST_FIRST,
-    THRESHOLD,
-    TRAPS,
-    Here,
-    Kind,
-    Verdict,
-    judge,
-    judge_here,
-    shares,
-)
+from solver.design.verdicts import CORE, KINDEST_FIRST, THRESHOLD, TRAPS, Kind, Verdict, judge
 from solver.engine.backward_induction import Solved
 from solver.engine.order import can_stall
-from solver.fights.advice import Mix
+from solver.fights.advice import Mix, as_mix, ways
+from solver.matrix.dominance import dominance
 from solver.pool import run_all
 from solver.questions.answer import Record
 from solver.questions.options import ObjectiveOptions, PositionOptions
@@ -41,7 +33,6 @@ _ROOM_SECONDS = 2
 _SEEN = 0.01  # the least share of turns at which an unnamed move is tried out
 _SUGGESTED = 4  # moves that the style lacks
 _SOLVES, _SWEEPS = 12, 1  # for each foe, about. Past a size, the other sweeps take only a sample
-_LOCKED = Verdict("locked")
 _COLUMNS = (
     *("maneuver", "name", "here", "by", "playable_here", "verdict", "use", "dominated_in"),
     *("ban_cost", "foe", "instead", "when", "when_options", "worth", "same_as", "needs"),
@@ -67,25 +58,19 @@ class Against(TypedDict):
     ban_cost: float
 
 
-class Occasion(TypedDict):
-    """The position to save a move for."""
-
-    when: dict[str, int | str] | None  # every gauge's reading
-    when_text: str
-    when_phrases: dict[str, str]  # of the gauges that are not as at the start
-    when_options: dict[str, int | str] | None  # that reach it; None if options alone cannot
-    worth: float  # of having the move then
-
-
-class Judged(Against, Occasion):
+class Judged(Against):
     """A move, against the foe who gives it the kindest verdict. `use` is the mean over them all."""
 
     maneuver: str
     name: str | None
-    here: str  # how it is dominated in this position, against the first foe
+    here: str  # how it is dominated in this position against the first foe: strict, weak or none
     by: list[MixPart]
     playable_here: bool
     instead: list[MixPart]
+    when: dict[str, int | str] | None  # every gauge's reading at the moment to save it for
+    when_text: str
+    when_options: dict[str, int | str] | None  # that reach it; None if options alone cannot
+    worth: float  # of having the move then
     same_as: list[str]
     needs: str | None  # what would unlock it
     forced: bool  # he never has anything to play in its place
@@ -158,31 +143,36 @@ def dominated(
             " one or in waves ('thug then boss'); 'sizeup advise' says what to play in the brawl."
         )
     fights = [setup.matchup(fighter, foe, _SOLVES * count, _SWEEPS * count) for foe in gathered]
-    first = fights[0].referee
-    duels = not setup.one_turn and not any(isinstance(f, Lineup) for f in (fighter, *gathered))
-    repairable = duels and lab.game.preset == "written" and REPAIRED in lab.presets
-    found = judge_style(
-        lab,
-        [(fight.referee, fight.state) for fight in fights],
-        Judging(all, least, setup.one_turn, lacks=True, habit=repairable),
-    )
+    against = partial(_against, lab, all, least, setup.one_turn)
+    found = run_all("Judging against each foe", against, [(f.referee, f.state) for f in fights])
 
-    named = [each["verdict"] for each in found.maneuvers if each["name"]]
-    tunable = duels and any(verdict in TRAPS for verdict in named)
-    check = RoomCheck(True if duels and named else None)
+    first = fights[0].referee
+    entries = list(first.moves[Side.YOU].named())
+    if all or not entries:
+        named = {entry.move for entry in entries if not entry.locked}
+        played = dict.fromkeys(move for each in found for move in each.judged)
+        entries += [Named(move, "") for move in played if move not in named]
+    if setup.one_turn:  # a move for some other turn is left out
+        entries = [entry for entry in entries if entry.locked or entry.move in found[0].judged]
+    maneuvers = [over_all_foes(entry, found) for entry in entries]
+    lacks: dict[str, Lack] = {}
+    for lack in sorted((lack for each in found for lack in each.lacks), key=lambda x: -x["use"]):
+        lacks.setdefault(lack["maneuver"], lack)
+
+    duels = not setup.one_turn and not any(isinstance(f, Lineup) for f in (fighter, *gathered))
+    verdicts = {each["verdict"] for each in maneuvers if each["name"] and duels}
+    tunable = not verdicts.isdisjoint(TRAPS)
+    has_room, room = True if verdicts else None, None
     if tunable:
-        check = check_room(lab, [Pair(fighter, foe) for foe in gathered], _ROOM_SECONDS)
-    preset = check.room["preset"] if check.room else None
-    if preset is None and found.habit_loss is not None and found.habit_loss < LEAST_LOSS:
-        preset = REPAIRED
+        has_room, room = check_room(lab, [Pair(fighter, foe) for foe in gathered], _ROOM_SECONDS)
     return Review(
-        maneuvers=found.maneuvers,
-        lacks=found.lacks,
+        maneuvers=maneuvers,
+        lacks=list(lacks.values())[:_SUGGESTED],
         tunable=tunable,
-        has_room=check.has_room,
-        room=check.room,
-        try_preset=preset,
-        sampled=found.sampled,
+        has_room=has_room,
+        room=room,
+        try_preset=REPAIRED if fmean(each.habit_loss for each in found) < LEAST_LOSS else None,
+        sampled=least_sample(found),
         objective="damage" if setup.one_turn else "win",
         at_start=fights[0].state == first.state(),
         you=first.fighters[Side.YOU].facts,
@@ -193,95 +183,121 @@ def dominated(
     )
 
 
-class Judging(NamedTuple):
-    """How a style is to be judged."""
-
-    every_move: bool = False  # and not just the named
-    threshold: float = THRESHOLD
-    one_turn: bool = False  # for this turn's damage alone
-    lacks: bool = False  # also find the moves that the style lacks
-    habit: bool = False  # also find what he loses by always playing his most used move
-
-
-class JudgedStyle(NamedTuple):
-    maneuvers: list[Judged]
-    lacks: list[Lack]
-    sampled: int
-    habit_loss: float | None  # the mean over the foes, if it was found
-
-
-class _Findings(NamedTuple):
+class Findings(NamedTuple):
     """All that is found against one foe."""
 
     foe: str
-    verdicts: dict[Move, Verdict]
-    here: dict[Move, Here]
-    occasions: dict[Move, Occasion]
-    lacks: list[Lack]
-    habit_loss: float | None
+    judged: dict[Move, Judged]
+    sampled: int
+    lacks: Sequence[Lack] = ()
+    habit_loss: float = inf  # from always playing his most used move, where a preset could mend it
 
 
-def judge_style(
-    lab: Lab, positions: Sequence[tuple[Referee, State]], judging: Judging
-) -> JudgedStyle:
-    """Judge YOU's moves against each foe, and put the verdicts together."""
-    found = run_all("Judging against each foe", partial(_against, lab, judging), positions)
-    entries = list(positions[0][0].moves[Side.YOU].named())
-    if judging.every_move or not entries:
-        named = {entry.move for entry in entries if not entry.locked}
-        played = dict.fromkeys(move for each in found for move in each.verdicts)
-        entries += [Named(move, "") for move in played if move not in named]
-    if judging.one_turn:  # a move for some other turn is left out
-        entries = [entry for entry in entries if entry.locked or entry.move in found[0].verdicts]
-    lacks: dict[str, Lack] = {}
-    for lack in sorted((lack for each in found for lack in each.lacks), key=lambda x: -x["use"]):
-        lacks.setdefault(lack["maneuver"], lack)
-    samples = (verdict.sampled for each in found for verdict in each.verdicts.values())
-    losses = [each.habit_loss for each in found if each.habit_loss is not None]
-    return JudgedStyle(
-        [_judged(entry, found) for entry in entries],
-        list(lacks.values())[:_SUGGESTED],
-        min(filter(None, samples), default=0),
-        fmean(losses) if losses else None,
-    )
-
-
-def _against(lab: Lab, judging: Judging, position: tuple[Referee, State]) -> _Findings:
+def _against(
+    lab: Lab, every_move: bool, threshold: float, one_turn: bool, position: tuple[Referee, State]
+) -> Findings:
+    """Judge his moves against one foe, and find what his style lacks."""
     referee, state = position
 
     def solve(referee: Referee, start: State | None = None) -> Solved:
-        return lab.solve(referee.exchange(state) if judging.one_turn else referee.contest(start))
+        return lab.solve(referee.exchange(state) if one_turn else referee.contest(start))
 
     whole = solve(referee)
-    now = whole if judging.one_turn or state == referee.state() else solve(referee, state)
-    style, foe = referee.moves[Side.YOU].named(), referee.fighters[Side.FOE].title
+    now = whole if one_turn or state == referee.state() else solve(referee, state)
+    survey, style = Survey(whole), referee.moves[Side.YOU].named()
     named = {entry.move for entry in style if not entry.locked}
-    wanted = named if style and not judging.every_move else set(whole.contest.moves[Side.YOU])
-    uses, lacks = shares(Survey(whole)), []
-    if named and judging.lacks:
-        free, free_uses = whole, uses
-        if (unrestricted := referee.unrestricted(Side.YOU)) is not referee:
-            free = solve(unrestricted)
-            free_uses = shares(Survey(free))
-        lacks = _lacks(lab, free.contest, free_uses, named, judging.threshold, foe)
-    verdicts = judge(whole, wanted, judging.threshold, uses=uses)
-    occasions = {
-        move: _occasion(referee, whole.contest, *verdict.moment)
-        for move, verdict in verdicts.items()
-        if verdict.moment
+    wanted = named if style and not every_move else survey.moves
+    found = judge_moves(referee, survey, now, wanted, threshold)
+    if named:
+        unrestricted = referee.unrestricted(Side.YOU)
+        free = survey if unrestricted is referee else Survey(solve(unrestricted))
+        found = found._replace(lacks=_lacks(free, named, threshold, found.foe))
+    repairable = lab.game.preset == "written" and REPAIRED in lab.presets
+    if repairable and not one_turn and not can_stall(whole.contest):
+        usual = survey.moves[int(survey.shares.argmax())]
+        found = found._replace(habit_loss=whole.score - score_with(whole, Side.YOU, [usual]))
+    return found
+
+
+def judge_moves(
+    referee: Referee, survey: Survey, now: Solved, wanted: Collection[Move], threshold: float
+) -> Findings:
+    """Each wanted move over a whole contest, and at the start of the contest from `now`."""
+    foe, contest = referee.fighters[Side.FOE].title, survey.contest
+    judged = {}
+    for move, verdict in judge(survey, wanted, threshold).items():
+        judged[move] = own = _described(move, verdict, foe)
+        if verdict.moment:
+            position, own["worth"] = verdict.moment
+            own["when"] = dict(contest.shown(position))
+            own["when_text"] = position_text(contest, position)
+            own["when_options"] = _options_for(referee, contest, position)
+    # Before a coin, a move is judged at the first place where it would be played.
+    for _, place in ways(now.contest, now.contest.start):
+        options, matrix = now.contest.options(Side.YOU, place.phase), now.matrix(place)
+        for row, move in enumerate(options):
+            if move in judged and not judged[move]["playable_here"]:
+                here = dominance(matrix, row, engine=now.engine, scale=1)
+                by = [] if here.by is None else _listed(as_mix(options, here.by))
+                judged[move].update({"here": here.kind, "by": by, "playable_here": True})
+    return Findings(foe, judged, survey.sampled)
+
+
+def over_all_foes(entry: Named, found: Sequence[Findings]) -> Judged:
+    """One move, with the kindest verdict that any foe gives it."""
+    move, name, locked = entry
+    every = [
+        _described(move, Verdict("locked"), each.foe, locked or "never gets the chance")
+        if locked or move not in each.judged
+        else each.judged[move]
+        for each in found
+    ]
+    against = [{key: each.get(key) for key in Against.__annotations__} for each in every]
+    return {
+        **min(every, key=lambda each: (KINDEST_FIRST.index(each["verdict"]), -each["use"])),
+        "name": name or None,
+        "use": fmean(each["use"] for each in every),
+        "here": every[0]["here"],
+        "by": every[0]["by"],
+        "playable_here": every[0]["playable_here"],
+        "against": cast(list[Against], against),
     }
-    loss = None
-    if judging.habit and not can_stall(whole.contest):
-        usual = whole.contest.moves[Side.YOU][int(uses.argmax())]
-        loss = whole.score - keeping_to(whole, Side.YOU, [usual]).score
-    here = judge_here(now, now.contest.start, wanted)
-    return _Findings(foe, verdicts, here, occasions, lacks, loss)
 
 
-def _occasion(referee: Referee, contest: Contest, position: Position, worth: float) -> Occasion:
-    """A position as gauges, in words, and as the fewest options that reach it."""
-    when, start = dict(contest.shown(position)), contest.shown(contest.start)
-    moved, numbers = [key for key in when if when[key] != start[key]], contest.readings(position)
+def least_sample(found: Sequence[Findings]) -> int:
+    """The fewest positions that an estimate of dominance rests on, or 0 if all is exact."""
+    return min((each.sampled for each in found if each.sampled), default=0)
+
+
+def _described(move: Move, verdict: Verdict, foe: str, needs: str | None = None) -> Judged:
+    """A verdict as data, with nothing yet on any one position."""
+    return Judged(
+        maneuver=str(move),
+        name=None,
+        verdict=verdict.kind,
+        foe=foe,
+        use=verdict.use,
+        dominated_in=verdict.dominated_in,
+        ban_cost=verdict.ban_cost,
+        forced=verdict.forced,
+        instead=_listed(verdict.instead),
+        same_as=[str(twin) for twin in verdict.twins],
+        needs=needs,
+        here="none",
+        by=[],
+        playable_here=False,
+        when=None,
+        when_text="",
+        when_options=None,
+        worth=0.0,
+        against=[],
+    )
+
+
+def _options_for(
+    referee: Referee, contest: Contest, position: Position
+) -> dict[str, int | str] | None:
+    """The fewest options that reach a position. None if options alone cannot."""
 
     def reaches(options: Mapping[str, int | str]) -> bool:
         try:
@@ -289,80 +305,31 @@ def _occasion(referee: Referee, contest: Contest, position: Position, worth: flo
         except SizeupError:
             return False
 
+    when, start = contest.shown(position), contest.shown(contest.start)
     options = {key: when[key] for key in when if key in PositionOptions.__annotations__}
-    reachable = reaches(options)
-    if reachable:
-        # One gauge can imply another, as a bank does the look.
-        for key in [*(key for key in options if key not in moved), *reversed(moved)]:
-            if reaches(fewer := {other: options[other] for other in options if other != key}):
-                options = fewer
-    return Occasion(
-        when=when,
-        when_text=contest.describe(position),
-        when_phrases={key: contest.gauges[key].phrase(numbers[key]) for key in moved},
-        when_options=options if reachable else None,
-        worth=worth,
-    )
+    if not reaches(options):
+        return None
+    # One gauge can imply another, as a bank does the look. Those as at the start are tried first.
+    moved = [key for key in options if when[key] != start[key]]
+    for key in [*(key for key in options if key not in moved), *reversed(moved)]:
+        if reaches(fewer := {other: options[other] for other in options if other != key}):
+            options = fewer
+    return options
 
 
-def _lacks(
-    lab: Lab, free: Contest, played: Floats, named: set[Move], threshold: float, foe: str
-) -> list[Lack]:
+def _lacks(free: Survey, named: set[Move], threshold: float, foe: str) -> list[Lack]:
     """Each unnamed move that is core in `free` play, or gains the threshold beside the named."""
-    moves = free.moves[Side.YOU]
-    uses = dict(zip(moves, played.tolist(), strict=True))
-    tried = [move for move in moves if move not in named and uses[move] >= _SEEN]
+    uses = dict(zip(free.moves, free.shares.tolist(), strict=True))
+    tried = [move for move in uses if move not in named and uses[move] >= _SEEN]
     if not tried:
         return []
-
-    def score(allowed: set[Move]) -> float:
-        return lab.solve(free.without(Side.YOU, set(moves) - allowed)).score
-
-    base = score(named)
-    gains = {move: max(0.0, score(named | {move}) - base) for move in tried}
+    base = score_with(free.solved, Side.YOU, named)
+    gains = {move: score_with(free.solved, Side.YOU, named | {move}) - base for move in tried}
     return [
-        Lack(maneuver=str(move), use=uses[move], gain=gain, foe=foe)
+        Lack(maneuver=str(move), use=uses[move], gain=max(0.0, gain), foe=foe)
         for move, gain in gains.items()
         if gain >= threshold or uses[move] >= CORE
     ]
-
-
-def _judged(entry: Named, found: Sequence[_Findings]) -> Judged:
-    """One move against all the foes."""
-    move, name, locked = entry
-    verdicts = [_LOCKED if locked else each.verdicts.get(move, _LOCKED) for each in found]
-    against = [
-        Against(
-            foe=each.foe,
-            verdict=verdict.kind,
-            use=verdict.use,
-            dominated_in=verdict.dominated_in,
-            ban_cost=verdict.ban_cost,
-        )
-        for each, verdict in zip(found, verdicts, strict=True)
-    ]
-    kindest = min(
-        range(len(found)), key=lambda n: (KINDEST_FIRST.index(verdicts[n].kind), -verdicts[n].use)
-    )
-    verdict, here = verdicts[kindest], None if locked else found[0].here.get(move)
-    occasion = Occasion(when=None, when_text="", when_phrases={}, when_options=None, worth=0.0)
-    if verdict.moment:
-        occasion = found[kindest].occasions[move]
-    return {
-        "maneuver": str(move),
-        "name": name or None,
-        "here": here.kind if here else "none",
-        "by": _listed(here.by if here else {}),
-        "playable_here": here is not None,
-        **against[kindest],
-        "use": fmean(each.use for each in verdicts),
-        "instead": _listed(verdict.instead),
-        **occasion,
-        "same_as": [str(twin) for twin in verdict.twins],
-        "needs": (locked or "never gets the chance") if verdict is _LOCKED else None,
-        "forced": verdict.forced,
-        "against": against,
-    }
 
 
 def _listed(mix: Mix) -> list[MixPart]:

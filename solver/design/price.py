@@ -1,20 +1,29 @@
 """`price`: what an effect or a move is worth at each cost, and a rank in points of skill."""
 
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from functools import partial
+from itertools import compress, islice, pairwise
 from math import inf
 from statistics import fmean, median_low
 from typing import Literal, NamedTuple, TypeAlias, TypedDict, Unpack
 
-from payoffs.contest.contest import Contest, Move, Side
-from payoffs.system.design import ALL, RANK, Offer, RankTerms, Ware
+from payoffs.contest.contest import Side
+from payoffs.system.design import ALL, RANK, RankTerms, Ware
 from payoffs.text.errors import Message, OptionName, SizeupError
 from payoffs.text.spelling import fold
-from solver.design.lab import POINT, Lab, LabOptions, Match, Matches, MatchesAnswer, choose_matches
-from solver.design.measures import shares_by_kind
+from solver.design.lab import (
+    POINT,
+    Lab,
+    LabOptions,
+    Match,
+    Matches,
+    MatchesAnswer,
+    choose_matches,
+    own_score,
+    shares,
+)
 from solver.fights.advice import beyond_tie
 from solver.fights.solution import perfect_odds
-from solver.pool import run_all
 from solver.progress import progress
 from solver.questions.answer import Record
 from solver.questions.setup import Setup, Several
@@ -49,7 +58,7 @@ class EffectPrice(TypedDict):
     not_automatic_from: int
     useless_from: int
     fair_costs: list[int]
-    costs: list[AtCost]  # from 0 to the first that nobody can pay, or would
+    costs: list[AtCost]  # from 0 until it is useless, and as far as its cost now
     opened: bool  # priced as open to all, since none of the fighters can play a maneuver with it
 
 
@@ -137,9 +146,7 @@ def price(
     effects = []
     with progress("Pricing", len(wares)) as advance:
         for ware in wares:
-            effect = _price_ware(lab, ware, matches)
-            effect = effect or _price_ware(lab, ware._replace(opened=True), matches)
-            if effect:
+            if effect := _price_ware(lab, ware, matches.pairs):
                 effects.append(effect)
             elif general:
                 setup.note(Message("Left out: ", ware.out_of_reach))
@@ -157,74 +164,47 @@ def price(
     )
 
 
-# Effects and moves.
-
-
-class _Trial(NamedTuple):
-    """One match, with a ware at one cost."""
-
-    lab: Lab
-    match: Match
-    ware: Ware
-
-    def carriers(self, contest: Contest) -> list[set[Move]]:
-        """Each side's moves that use the ware."""
-        design = self.lab.design
-        return [{move for move in own if design.carries(move, self.ware)} for own in contest.moves]
-
-
 class _Tried(NamedTuple):
     """What a ware did for one fighter."""
 
-    gain: float
-    use: float
+    has_it: bool = False
+    gain: float = 0.0
+    use: float = 0.0
 
 
-def _price_ware(lab: Lab, ware: Ware, matches: Matches) -> EffectPrice | None:
-    """None if no fighter could use it, even for free."""
-    offers = lab.design.offers(ware, matches.fighters)
-
-    def trials(offer: Offer) -> list[_Trial]:
-        own = lab.edited(offer.edits).under(offer.rules)
-        pairs = (Pair(offer.fighters[you], offer.fighters[foe]) for you, foe in matches.pairs)
-        return [_Trial(own, pair, ware) for pair in pairs]
-
-    knows: list[bool] = []  # for both sides of each match in turn
-    for trial in trials(offers[0]):
-        referee = trial.lab.referee(trial.match)
-        knows += map(bool, trial.carriers(referee.exchange(referee.state())))
-    if not any(knows):
-        return None
-
-    def at_cost(cost: int, own: Sequence[_Trial], results: Sequence[list[_Tried]]) -> AtCost:
-        sides = (tried for both in results for tried in both)
-        known = [tried for tried, has in zip(sides, knows, strict=True) if has]
-        best_gain, use = max(each.gain for each in known), fmean(each.use for each in known)
-        found = AtCost(
-            cost=cost,
-            gain=fmean(each.gain for each in known),
-            best_gain=best_gain,
-            use=use,
-            verdict="choice",
-            maneuvers=_named_carriers(own),
+def _price_ware(lab: Lab, ware: Ware, matches: Sequence[Match]) -> EffectPrice | None:
+    """Try each cost from 0 up. None if no fighter could use it, even for free."""
+    trials = [
+        (
+            lab.edited(offer.edits).under(offer.rules),
+            [Pair(*(offer.fighters.get(each, each) for each in match)) for match in matches],
         )
-        if best_gain < POINT:
-            found["verdict"] = "useless"
-        # A free effect goes unused only on turns where it changes nothing.
-        elif use >= AUTOMATIC or (lab.design.free_is_automatic and not cost):
-            found["verdict"] = "automatic"
-        return found
-
-    # Costs that run out are all tried at once. Others are tried until one is too dear.
-    waves = [offers] if lab.design.free_is_automatic else [[offer] for offer in offers]
+        for offer in ware.offers
+    ]
+    afford(Work(own, match, _SOLVES) for own, pairs in trials for match in pairs)
     costs: list[AtCost] = []
-    for wave in waves:
-        by_cost = {offer.cost: trials(offer) for offer in wave}
-        jobs = [trial for own in by_cost.values() for trial in own]
-        memory = afford(Work(job.lab, job.match, _SOLVES) for job in jobs)
-        results = iter(run_all(f"Pricing {ware.name}", _try, jobs, memory=memory))
-        costs += [at_cost(c, own, list(islice(results, len(own)))) for c, own in by_cost.items()]
-        if costs[-1]["verdict"] == "useless":
+    for cost, (own, pairs) in enumerate(trials):
+        found = own.study(f"Pricing {ware.name}", partial(_try, ware.name), pairs, _SOLVES)
+        sides = [tried for both in found for tried in both]
+        if not cost:  # the means are over those who could use it for free
+            counted = [tried.has_it for tried in sides]
+        if not (known := list(compress(sides, counted))):
+            return None
+        best_gain, use = max(each.gain for each in known), fmean(each.use for each in known)
+        # A free effect goes unused only on turns where it changes nothing.
+        automatic = use >= AUTOMATIC or (lab.design.free_is_automatic and not cost)
+        useful: Literal["automatic", "choice"] = "automatic" if automatic else "choice"
+        costs.append(
+            AtCost(
+                cost=cost,
+                gain=fmean(each.gain for each in known),
+                best_gain=best_gain,
+                use=use,
+                verdict="useless" if best_gain < POINT else useful,
+                maneuvers=_named_carriers(own, pairs, ware.name),
+            )
+        )
+        if best_gain < POINT and cost >= (ware.cost or 0):
             break
 
     first = max((each["cost"] + 1 for each in costs if each["verdict"] == "automatic"), default=0)
@@ -242,34 +222,33 @@ def _price_ware(lab: Lab, ware: Ware, matches: Matches) -> EffectPrice | None:
     )
 
 
-def _try(trial: _Trial) -> list[_Tried]:
-    """For each side, what he gains by having the ware alone, and how often he uses it."""
-    lab, both = trial.lab, trial.lab.referee(trial.match).contest()
-    moves = trial.carriers(both)
+def _try(name: str, lab: Lab, match: Match) -> list[_Tried]:
+    """For each side, what he gains by having a ware alone, and how often he uses it."""
+    both = lab.referee(match).contest()
+    moves = [{move for move in own if lab.design.carries(move, name)} for own in both.moves]
     if not any(moves):
-        return [_Tried(0.0, 0.0) for _ in Side]
+        return [_Tried(), _Tried()]
     alone = [both.without(side.other, moves[side.other]) for side in Side]
-    mirrored = trial.match.you == trial.match.foe and lab.design.fair
+    mirrored = match.you == match.foe and lab.design.fair
     neither = 0.5 if mirrored else lab.solve(alone[0].without(Side.YOU, moves[0])).score
     odds = perfect_odds(lab.solve(both))
 
     def tried(side: Side) -> _Tried:
-        change = lab.solve(alone[side]).score - neither
-        kinds = shares_by_kind(odds, side)
-        used = sum((kind.get(move, 0.0) for kind in kinds for move in moves[side]), 0.0)
-        return _Tried(beyond_tie(change if side is Side.YOU else -change), min(1.0, used))
+        gain = own_score(side, lab.solve(alone[side]).score) - own_score(side, neither)
+        used = sum(share for move, share in shares(odds, side).items() if move in moves[side])
+        return _Tried(bool(moves[side]), beyond_tie(gain), min(1.0, float(used)))
 
     return [tried(Side.YOU)] * 2 if mirrored else list(map(tried, Side))
 
 
-def _named_carriers(trials: Sequence[_Trial]) -> dict[str, str]:
-    """The named maneuvers that carry the ware, but not a move that is the ware itself."""
+def _named_carriers(lab: Lab, matches: Sequence[Match], name: str) -> dict[str, str]:
+    """The named maneuvers that carry a ware, but not a move that is the ware itself."""
     return {
         each.name: str(each.move)
-        for lab, match, ware in trials
-        for side in Side
-        for each in lab.referee(match).moves[side].named()
-        if lab.design.carries(each.move, ware) and str(each.move) != ware.name
+        for match in matches
+        for own in lab.referee(match).moves
+        for each in own.named()
+        if lab.design.carries(each.move, name) and str(each.move) != name
     }
 
 
@@ -277,9 +256,6 @@ def _fairness(cost: float, least: float, most: float) -> Fairness:
     if cost < least:
         return "cheap"
     return "dear" if cost > most else "fair"
-
-
-# Ranks.
 
 
 def _price_rank(lab: Lab, matches: Matches, terms: RankTerms, dx: int) -> RankPrice:
@@ -296,8 +272,7 @@ def _price_rank(lab: Lab, matches: Matches, terms: RankTerms, dx: int) -> RankPr
             f" ({every[worst].most_dx} or less).",
         )
     jobs = [Pair(own.ranked, twin) for own in ladders.values() for twin in own.twins]
-    memory = afford(Work(lab, job, lab.even_solves) for job in jobs)
-    results = iter(run_all("Pricing a rank", lab.even_score, jobs, memory=memory))
+    results = iter(lab.study("Pricing a rank", Lab.even_score, jobs, solves=1))
 
     def fairness(worth: float) -> Fairness:
         return _fairness(terms.cost, worth / _LEEWAY, worth * _LEEWAY)

@@ -18,11 +18,14 @@ from solver.design.verdicts import THRESHOLD, Use, over_foes, usefulness
 from solver.engine.backward_induction import Solved
 from solver.engine.reach import reachable
 from solver.matrix.tie_rule import TIE
-from solver.pool import run_all
 from solver.rosters.scores import Pair
 
 REGULAR = 0.03
 """The share of turns from which a move is in regular play."""
+REGULARS = 5
+"""By default, how many moves should be in regular play, in a style of twice as many."""
+USE_SOLVES = 8
+"""About how many solves it takes to find the useful moves."""
 
 _NEW_MOVES = (16, 48, None)  # for each trap, that are screened at once: a few, more, then all
 _ADDITIONS = 4  # that may fail before giving up
@@ -39,6 +42,7 @@ class Draft:
 
     changes: Mapping[str, Revision]  # by the move's name
     lab: Lab
+    matches: Sequence[Match]
     referees: Sequence[Referee]
     names: Mapping[str, Move]
     scores: Sequence[float]
@@ -72,21 +76,42 @@ class StyleSearch:
     """
 
     def __init__(
-        self, lab: Lab, matches: Sequence[Match], keep: Collection[str], shift: float, regulars: int
+        self,
+        lab: Lab,
+        matches: Sequence[Match],
+        keep: Collection[str],
+        shift: float,
+        regulars: int | None,
     ) -> None:
-        self._lab, self._matches, self._keep = lab, matches, keep
-        self._shift, self._regulars = shift, regulars
+        self._lab, self._matches, self._keep, self._shift = lab, matches, keep, shift
         self._solved: dict[object, tuple[list[float], dict[Move, Use]]] = {}
         self._tried: set[tuple[str, str]] = set()  # a name and what it became; "" for an addition
         self.held_back = False  # some change would have helped, but for moving the score too far
         self.first = self._draft({})
         self._revisions = cache(partial(lab.design.revisions, self.first.referees))
+        usual = REGULARS if len(self.first.names) >= 2 * REGULARS else 1
+        self._regulars = usual if regulars is None else regulars
+
+    def mended(self) -> Draft:
+        """The style with its traps changed, and moves added. Nothing is dropped yet."""
+        return self._completed(self._revised(self.first))
+
+    def finished(self, draft: Draft, may_drop: bool) -> Draft:
+        """Drop the traps that are left, if it may. Then undo each change that is now needless."""
+        if may_drop and self.changeable(draft):
+            draft = self._trimmed(draft)
+        if sum(change.alters for change in draft.changes.values()) > 1:
+            for name in list(draft.changes):
+                fewer = self._attempt({n: c for n, c in draft.changes.items() if n != name})
+                if fewer and self._faults(fewer) <= self._faults(draft) and self._near(fewer):
+                    draft = fewer
+        return draft
 
     def changeable(self, draft: Draft) -> list[str]:
         """The traps that may be changed."""
         return [name for name in draft.traps if name in self.first.names and name not in self._keep]
 
-    def revised(self, draft: Draft) -> Draft:
+    def _revised(self, draft: Draft) -> Draft:
         """Change the traps. Changes that fail together are tried one by one."""
         limits = list(_NEW_MOVES)
         for _ in range(_ROUNDS):
@@ -101,9 +126,9 @@ class StyleSearch:
                     draft = self._better(draft, [pick])
         return draft
 
-    def completed(self, draft: Draft) -> Draft:
+    def _completed(self, draft: Draft) -> Draft:
         """Add the most played moves that he lacks, to give a trap a use or to gain regulars."""
-        failures, free = 0, None
+        failures, free = 0, dict[Move, Use]()
         while failures < _ADDITIONS and (draft.traps or self._short(draft)):
             taken = _taken(draft.referees[0], draft.uses)
             options = [
@@ -112,13 +137,10 @@ class StyleSearch:
                 if each.move not in taken and ("", each.after) not in self._tried
                 if each.alters or self._short(draft)  # a mere name cannot cure a trap
             ]
-            if free is None and any(
-                each.alters and each.move not in draft.uses for each in options
-            ):
-                study = partial(free_uses, draft.lab)
-                free = over_foes(run_all("Finding the useful moves", study, draft.referees))
-            uses = {**(free or {}), **draft.uses}
-            shares = {move: use.share for move, use in uses.items() if use.useful}
+            if not free and any(each.alters and each.move not in draft.uses for each in options):
+                found = draft.lab.study("Finding new moves", free_uses, draft.matches, USE_SOLVES)
+                free = over_foes(found)
+            shares = {move: use.share for move, use in {**free, **draft.uses}.items() if use.useful}
             regular = [each for each in options if shares.get(each.move, 0) >= REGULAR]
             if not regular:
                 break
@@ -129,7 +151,7 @@ class StyleSearch:
                 failures += 1
         return draft
 
-    def trimmed(self, draft: Draft) -> Draft:
+    def _trimmed(self, draft: Draft) -> Draft:
         """Drop the traps that are left, unless they are so many that it would gut the style."""
         names = self.changeable(draft)
         if len(names) > max(1, _MOST_DROPPED * len(self.first.names)):
@@ -140,15 +162,6 @@ class StyleSearch:
         for drop in drops:
             if drop.name in draft.traps:
                 draft = self._better(draft, [drop])
-        return draft
-
-    def pruned(self, draft: Draft) -> Draft:
-        """Undo each change that the others have made needless."""
-        if sum(change.alters for change in draft.changes.values()) > 1:
-            for name in list(draft.changes):
-                fewer = self._attempt({n: c for n, c in draft.changes.items() if n != name})
-                if fewer and self._faults(fewer) <= self._faults(draft) and self._near(fewer):
-                    draft = fewer
         return draft
 
     def _picks(self, draft: Draft, most_new: int | None) -> list[Revision]:
@@ -224,11 +237,10 @@ class StyleSearch:
         # New names for the same moves leave the contest as it was.
         key = frozenset((name, change.after) for name, change in changes.items() if change.alters)
         if key not in self._solved:
-            found = run_all("Trying the style", partial(_score_and_uses, lab), matches)
+            found = lab.study("Trying the style", _score_and_uses, matches, USE_SOLVES)
             self._solved[key] = [score for score, _ in found], over_foes([u for _, u in found])
-        return Draft(
-            changes, lab, referees, lab.design.style(referees[0]).moves, *self._solved[key]
-        )
+        names = lab.design.style(referees[0]).moves
+        return Draft(changes, lab, matches, referees, names, *self._solved[key])
 
 
 def _score_and_uses(lab: Lab, match: Match) -> tuple[float, dict[Move, Use]]:
@@ -236,9 +248,9 @@ def _score_and_uses(lab: Lab, match: Match) -> tuple[float, dict[Move, Use]]:
     return solved.score, usefulness(solved)
 
 
-def free_uses(lab: Lab, referee: Referee) -> dict[Move, Use]:
+def free_uses(lab: Lab, match: Match) -> dict[Move, Use]:
     """The use of every move that he could play if he were not kept to his style."""
-    return usefulness(lab.solve(referee.unrestricted(Side.YOU).contest()))
+    return usefulness(lab.solve(lab.referee(match).unrestricted(Side.YOU).contest()))
 
 
 def count_places(lab: Lab, matches: Sequence[Match], uses: Mapping[Move, Use]) -> tuple[int, int]:

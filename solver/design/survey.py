@@ -1,241 +1,171 @@
 """Every matrix that legal play can reach in a solved contest, and dominance over them all."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from copy import copy
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from itertools import cycle
 
 import numpy as np
 
-from payoffs.contest.contest import Bools, Floats, Ints, Side, Turn
+from payoffs.contest.contest import Bools, Floats, Ints, Side
+from solver.design.lab import shares
 from solver.engine.arrays import Indices, batches
 from solver.engine.backward_induction import Solved
 from solver.engine.reach import reachable
+from solver.fights.solution import perfect_odds
 from solver.matrix.dominance import dominance, dominated_rows
 from solver.matrix.tie_rule import TIE
 
 _MOST_CELLS = 2.5e9  # about two minutes' work. Past it, dominance is judged from a sample
 _SAMPLED_CELLS = 5e7
 _LEVEL = 1e-12  # payoffs nearer than this differ only by rounding
-_FIRST_COLUMNS = 64  # taken from each phase, to propose a dominating mix
-_REFUTING_COLUMNS = 4  # taken from each batch that refutes one
-
-
-class Batch(NamedTuple):
-    """The matrices of one phase, on some of its boards."""
-
-    phase: int
-    boards: Indices
-    rows: Ints  # YOU's moves
-    matrices: Floats
 
 
 class Survey:
-    """Iterates over the matrices, a Batch at a time. Only phases in which YOU has a choice count.
+    """The positions in which YOU has a choice. A move is an index into his `moves`.
 
-    A move is an index into YOU's moves. `advance` is given 1 for each pass through the matrices.
-    `cell_budget` is the size of the sample; by default, only a huge contest is sampled.
+    Dominance is judged on a seeded `sample` of about `cell_budget` cells. By default that is every
+    position, unless the contest is huge.
     """
 
-    def __init__(
-        self,
-        solved: Solved,
-        advance: Callable[[float], None] = lambda _: None,
-        cell_budget: float | None = None,
-    ) -> None:
-        self.solved, self.contest, self._advance = solved, solved.contest, advance
-        self.reached = reachable(self.contest)  # [board, phase]
-        self.legal: Bools = np.zeros((self.contest.phases, len(self.contest.moves[0])), dtype=bool)
+    def __init__(self, solved: Solved, cell_budget: float | None = None) -> None:
+        self.solved, self.contest = solved, solved.contest
+        self.moves = self.contest.moves[Side.YOU]
+        self.reached = self.sample = reachable(self.contest)  # [board, phase]
+        self.legal: Bools = np.zeros((self.contest.phases, len(self.moves)), dtype=bool)
         for phase, turn in enumerate(self.contest.turns):
             if turn.asks[Side.YOU] and self.reached[:, phase].any():
                 self.legal[phase, turn.rows] = True
-        self._cells = self.reached.sum(axis=0) @ [turn.cells.size for turn in self.contest.turns]
-        if cell_budget is None:
-            cell_budget = math.inf if self._cells <= _MOST_CELLS else _SAMPLED_CELLS
-        self.cell_budget = cell_budget
 
-    @property
-    def playable(self) -> list[int]:
-        return np.flatnonzero(self.legal.any(axis=0)).tolist()
+        cells = self.reached.sum(axis=0) @ [turn.cells.size for turn in self.contest.turns]
+        self.cell_budget = cell_budget or (_SAMPLED_CELLS if cells > _MOST_CELLS else math.inf)
+        self.sampled = 0  # how many positions are in the sample, if it is not all of them
+        if cells > self.cell_budget:
+            picked = np.random.default_rng(0).random(self.reached.shape) < self.cell_budget / cells
+            first = self.reached.cumsum(axis=0) == 1  # so that no phase is left out
+            self.sample = self.reached & (first | picked)
+            self.sampled = int(self.sample.sum())
+
+    def parts(self, positions: Bools, whole: bool = True) -> Iterator[tuple[int, Indices]]:
+        """A phase and some of its boards at a time: few, if their `whole` matrices must fit."""
+        for phase in np.flatnonzero(self.legal.any(axis=1)).tolist():
+            cells = self.contest.turns[phase].cells
+            cost = cells.size if whole else len(cells)
+            for boards in batches(np.flatnonzero(positions[:, phase]), cost):
+                yield phase, boards
 
     def rivals(self, move: int) -> Indices:
         """The moves that he can play wherever he can play this one, itself included."""
         return np.flatnonzero(self.legal[self.legal[:, move]].all(axis=0))
 
-    def alternatives(self, move: int) -> Indices:
-        """The moves that he can play somewhere that he can play this one, itself included."""
-        return np.flatnonzero(self.legal[self.legal[:, move]].any(axis=0))
-
-    def asked(self, move: int) -> str:
-        """What kind of choice a move answers."""
-        return self.contest.turns[int(self.legal[:, move].argmax())].asks[Side.YOU]
+    @cached_property
+    def shares(self) -> Floats:
+        """By move: its share of best play."""
+        return np.array(list(shares(perfect_odds(self.solved), Side.YOU).values()))
 
     @cached_property
-    def sample(self) -> "Survey":
-        """A seeded share of the positions if there are too many to fill in, or else all of them."""
-        if self._cells <= self.cell_budget:
-            return self
-        sample, rolls = copy(self), np.random.default_rng(0).random(self.reached.shape)
-        first = self.reached & (self.reached.cumsum(axis=0) == 1)  # so that no phase is left out
-        sample.reached = first | (self.reached & (rolls < self.cell_budget / self._cells))
-        return sample
-
-    def positions(self, whole: bool = True) -> Iterator[tuple[int, Indices]]:
-        """A phase and some of its boards at a time: few, if their `whole` matrices must fit."""
-        phases = np.flatnonzero(self.legal.any(axis=1))
-        positions = int(self.reached[:, phases].sum())
-        for phase in phases.tolist():
-            cells = self.contest.turns[phase].cells
-            cost = cells.size if whole else len(cells)
-            for boards in batches(np.flatnonzero(self.reached[:, phase]), cost):
-                yield phase, boards
-                self._advance(len(boards) / positions)
-
-    def batch(self, phase: int, boards: Indices) -> Batch:
-        rows = self.contest.turns[phase].rows
-        return Batch(phase, boards, rows, self.solved.matrices(phase, boards))
-
-    def __iter__(self) -> Iterator[Batch]:
-        return (self.batch(phase, boards) for phase, boards in self.positions())
-
-    def twins(self) -> list[list[int]]:
-        """The playable moves, in groups whose payoffs are the same everywhere."""
+    def twins(self) -> dict[int, list[int]]:
+        """The playable moves in groups whose payoffs are the same everywhere, by their first."""
         alike: dict[bytes, list[int]] = {}
-        for move in self.playable:
+        for move in np.flatnonzero(self.legal.any(axis=0)).tolist():
             alike.setdefault(self.legal[:, move].tobytes(), []).append(move)
         groups = list(alike.values())
-        # The sample parts most groups, and so spares the whole survey most of its matrices.
-        for survey in dict.fromkeys([self.sample, self]):
-            settled = -1  # a phase in which no group can be parted
-            for phase, boards in survey.positions():
-                turn = self.contest.turns[phase]
-                if phase == settled or all(_same_outcomes(turn, group) for group in groups):
-                    settled = phase
-                else:
-                    batch = self.batch(phase, boards)
-                    groups = [part for group in groups for part in _parted(group, batch)]
-        return sorted(groups)
+        for phase, boards in self.parts(self.reached):
+            if doubtful := [group for group in groups if self._may_differ(group, phase)]:
+                rows, matrices = self.contest.turns[phase].rows, self.solved.matrices(phase, boards)
+                groups = [group for group in groups if group not in doubtful]
+                groups += [part for group in doubtful for part in _parted(group, rows, matrices)]
+        return {group[0]: group for group in sorted(groups)}
+
+    def _may_differ(self, group: list[int], phase: int) -> bool:
+        """Whether some moves lead to different outcomes in a phase."""
+        if len(group) == 1 or not self.legal[phase, group[0]]:
+            return False
+        turn = self.contest.turns[phase]
+        cells = turn.cells[turn.rows.searchsorted(group)]
+        return bool((cells != cells[0]).any())
+
+    def dominated_shares(self, moves: Sequence[int]) -> Floats:
+        """By move: of the positions where he can play it, the share where it is dominated."""
+        dominated, seen = np.zeros((2, len(self.moves)))
+        for phase, boards in self.parts(self.sample):
+            rows, matrices = self.contest.turns[phase].rows, self.solved.matrices(phase, boards)
+            own = np.flatnonzero(np.isin(rows, moves)).astype(np.int32)
+            dominated[rows[own]] += dominated_rows(matrices, own, engine=self.solved.engine).sum(0)
+            seen[rows[own]] += len(boards)
+        share: Floats = dominated / np.maximum(seen, 1)
+        return share
+
+    def dominating_mixes(self, moves: Sequence[int]) -> dict[int, Floats]:
+        """For each of these moves that has one, a mix that is never worse and somewhere better."""
+        if not moves:
+            return {}
+        parts, totals = list(self.parts(self.sample)), np.zeros(self.legal.shape)
+        for phase, boards in parts:
+            matrices = self.solved.matrices(phase, boards)
+            shortfalls = matrices - matrices.max(axis=1, keepdims=True)  # small, so as to add well
+            totals[phase, self.contest.turns[phase].rows] += shortfalls.sum(axis=0).sum(axis=1)
+        challengers = [_Challenger(self, move, totals) for move in moves]
+        # Go round until each has failed, or has passed every part since it last changed.
+        for phase, boards in cycle(parts):
+            left = [c for c in challengers if c.mix is not None and c.passed < len(parts)]
+            if not left:
+                break
+            matrices = self.solved.matrices(phase, boards)
+            for challenger in left:
+                challenger.meet(self.contest.turns[phase].rows, matrices)
+        return {c.move: c.mix for c in challengers if c.mix is not None and c.gain > TIE}
 
 
-def _same_outcomes(turn: Turn, group: list[int]) -> bool:
-    if len(group) == 1 or group[0] not in turn.rows:
-        return True
-    cells = turn.cells[turn.rows.searchsorted(group)]
-    return bool((cells == cells[0]).all())
-
-
-def _parted(group: list[int], batch: Batch) -> Iterator[list[int]]:
-    """Split a group into those whose payoffs are the same in a batch."""
-    if len(group) == 1 or group[0] not in batch.rows:
-        yield group
-        return
+def _parted(group: list[int], rows: Ints, matrices: Floats) -> Iterator[list[int]]:
+    """Split a group of moves into those whose payoffs are the same in some matrices."""
     left = np.array(group)
     while len(left):
-        payoffs = batch.matrices[:, batch.rows.searchsorted(left)]
+        payoffs = matrices[:, rows.searchsorted(left)]
         same = np.abs(payoffs - payoffs[:, :1]).max(axis=(0, 2)) <= _LEVEL
         yield left[same].tolist()
         left = left[~same]
 
 
-def dominated_shares(survey: Survey, moves: Sequence[int]) -> Floats:
-    """By move: of the positions where he can play it, the share where it is dominated."""
-    dominated, seen = np.zeros((2, survey.legal.shape[1]))
-    for batch in survey:
-        rows = np.flatnonzero(np.isin(batch.rows, moves)).astype(np.int32)
-        found = dominated_rows(batch.matrices, rows, engine=survey.solved.engine)
-        dominated[batch.rows[rows]] += found.sum(axis=0)
-        seen[batch.rows[rows]] += len(batch.boards)
-    share: Floats = dominated / np.maximum(seen, 1)
-    return share
+class _Challenger:
+    """A mix that may dominate one move, found by column generation.
 
-
-def dominating_mixes(survey: Survey, moves: Sequence[int]) -> dict[int, Floats]:
-    """For each of these moves that has one, a fixed mix that is never worse and somewhere better.
-
-    All positions side by side would be a matrix of millions of columns. So a few columns propose a
-    mix, a pass over them all looks for the ones that refute it, and those join the few.
+    All positions side by side would be a matrix of millions of columns. So a few columns propose
+    the mix, and any column that refutes it joins them.
     """
-    if not moves:
-        return {}
-    shortfalls = _shortfalls(survey)
-    refuting: dict[int, list[Floats]] = {move: [] for move in moves}
-    found: dict[int, Floats] = {}
-    while refuting:
-        proposals = {}
-        for move, columns in refuting.items():
-            rivals = survey.rivals(move)
-            edges = np.hstack([*_first_columns(survey, shortfalls, move), *columns])
-            place = int(rivals.searchsorted(move))
-            by = dominance(edges, place, engine=survey.solved.engine, scale=1).by
-            if by is not None:
-                proposals[move] = np.zeros(survey.legal.shape[1])
-                proposals[move][rivals] = by
-        more, gains = _try_everywhere(survey, proposals)
-        found |= {m: mix for m, mix in proposals.items() if not more[m] and gains[m] > TIE}
-        refuting = {move: refuting[move] + columns for move, columns in more.items() if columns}
-    return found
 
+    def __init__(self, survey: Survey, move: int, totals: Floats) -> None:
+        """`totals` is [phase, move]: its payoffs over all columns, less a constant."""
+        self.move, self._rivals, self._survey = move, survey.rivals(move), survey
+        own = totals[survey.legal[:, move]]
+        total = (own[:, self._rivals] - own[:, [move]]).sum(axis=0)
+        total[np.abs(total) < TIE] = 0  # rounding in so long a sum must not make a tie a loss
+        # A column holds each rival's edge over the move. The total tells a mix that gains from one
+        # that only ties. The zeros keep any mix from being strictly better, so that a single move
+        # is named wherever one will do.
+        self._columns = [np.zeros(len(total)), total / max(1, np.abs(total).max())]
+        self._propose()
 
-class _Shortfalls(NamedTuple):
-    """What each move gives up against the best reply to a column. Rows are all of YOU's moves."""
+    def _propose(self) -> None:
+        edges, row = np.column_stack(self._columns), int(self._rivals.searchsorted(self.move))
+        by = dominance(edges, row, engine=self._survey.solved.engine, scale=1).by
+        self.mix: Floats | None = None  # over all his moves; None once no mix is left
+        self.passed, self.gain = 0, 0.0  # in how many parts it has held, and its most gain there
+        if by is not None:
+            self.mix = np.zeros(len(self._survey.moves))
+            self.mix[self._rivals] = by
 
-    columns: dict[int, Floats]  # by phase: in a few columns
-    totals: Floats  # [phase, move]: added over all the columns
-
-
-def _shortfalls(survey: Survey) -> _Shortfalls:
-    some: dict[int, list[Floats]] = {}
-    totals, positions = np.zeros(survey.legal.shape), survey.reached.sum(axis=0)
-    for batch in survey:
-        shortfall = batch.matrices - batch.matrices.max(axis=1, keepdims=True)
-        totals[batch.phase, batch.rows] += shortfall.sum(axis=0).sum(axis=1)
-        count = math.ceil(_FIRST_COLUMNS * len(batch.boards) / positions[batch.phase])
-        picked = np.linspace(0, shortfall[:, 0].size - 1, count).astype(int)
-        boards, places = np.divmod(picked, shortfall.shape[2])
-        columns = np.zeros((survey.legal.shape[1], count))
-        columns[batch.rows] = shortfall[boards, :, places].T
-        some.setdefault(batch.phase, []).append(columns)
-    return _Shortfalls({phase: np.hstack(parts) for phase, parts in some.items()}, totals)
-
-
-def _first_columns(survey: Survey, shortfalls: _Shortfalls, move: int) -> list[Floats]:
-    """A move's rivals' edge over it: in a few columns, and added over all of them.
-
-    The total tells a mix that gains somewhere from one that only ties. The zeros keep any mix
-    from being strictly better, so that a single move is named wherever one will do.
-    """
-    columns, totals = shortfalls
-    rivals, phases = survey.rivals(move), np.flatnonzero(survey.legal[:, move])
-    total = (totals[phases][:, rivals] - totals[phases, move, None]).sum(axis=0)
-    # Rounding in so long a sum must not make a true tie look like a loss.
-    total[np.abs(total) < TIE] = 0
-    return [
-        np.zeros((len(rivals), 1)),
-        *(columns[phase][rivals] - columns[phase][move] for phase in phases.tolist()),
-        total[:, None] / max(1, np.abs(total).max()),
-    ]
-
-
-def _try_everywhere(
-    survey: Survey, proposals: dict[int, Floats]
-) -> tuple[dict[int, list[Floats]], dict[int, float]]:
-    """The columns where each proposal does worst, if it loses there, and the most that it gains."""
-    refuting: dict[int, list[Floats]] = {move: [] for move in proposals}
-    gains = dict.fromkeys(proposals, 0.0)
-    if not proposals:
-        return refuting, gains
-    for batch in survey:
-        for move in proposals.keys() & set(batch.rows.tolist()):
-            mix, own = proposals[move][batch.rows], batch.matrices[:, batch.rows.searchsorted(move)]
-            used = np.flatnonzero(mix)
-            edges = (mix[used] @ (batch.matrices[:, used] - own[:, None])).ravel()
-            gains[move] = max(gains[move], float(edges.max()))
-            # Twice the slack, so that a column which the proposal has passed is never added again.
-            if edges.min() < -2 * _LEVEL:
-                count = min(_REFUTING_COLUMNS, len(edges))
-                worst = np.argpartition(edges, min(count, len(edges) - 1))[:count]
-                boards, places = np.divmod(worst, own.shape[1])
-                payoffs = batch.matrices[boards, :, places].T - own[boards, places]
-                refuting[move].append(payoffs[batch.rows.searchsorted(survey.rivals(move))])
-    return refuting, gains
+    def meet(self, rows: Ints, matrices: Floats) -> None:
+        """Change the mix until it holds in these matrices, or none can."""
+        while self.mix is not None and self.move in rows:
+            own, used = matrices[:, rows.searchsorted(self.move)], np.flatnonzero(self.mix[rows])
+            edges = self.mix[rows[used]] @ (matrices[:, used] - own[:, None])
+            # Twice the slack, so that a column which the mix has passed is never added again.
+            if edges.min() >= -2 * _LEVEL:
+                self.gain = max(self.gain, float(edges.max()))
+                break
+            board, column = np.unravel_index(edges.argmin(), edges.shape)
+            payoffs = matrices[board, rows.searchsorted(self._rivals), column]
+            self._columns.append(payoffs - own[board, column])
+            self._propose()
+        self.passed += 1

@@ -1,23 +1,25 @@
 """`tune`: changes to a style, the style before and after, and the campaign that holds it."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 from statistics import fmean
-from typing import NamedTuple, TypedDict, Unpack
+from typing import TypedDict, Unpack
 
-from payoffs.contest.contest import Side
+from payoffs.contest.contest import Move, Side
 from payoffs.files.campaign import Campaign
 from payoffs.game import Who
-from payoffs.system.design import Column, Edit, Revision
+from payoffs.system.design import Column, Edit
 from payoffs.system.referee import Referee
 from payoffs.text.disk import AnyPath, named, write_whole
 from payoffs.text.errors import OptionName, SizeupError, within
 from payoffs.text.spelling import decimal, fold, in_full, look_up, whole
-from solver.design.dominated import Judged, Judging, judge_style
+from solver.design.dominated import Findings, Judged, judge_moves, least_sample, over_all_foes
 from solver.design.lab import Facts, Lab, LabAnswer, LabOptions, Match
-from solver.design.rule_search import Room, RoomCheck, check_room
-from solver.design.style_search import Draft, StyleSearch
-from solver.design.verdicts import TRAPS
+from solver.design.rule_search import Room, check_room
+from solver.design.style_search import USE_SOLVES, Draft, StyleSearch
+from solver.design.survey import Survey
+from solver.design.verdicts import THRESHOLD, TRAPS
 from solver.progress import progress
 from solver.questions.answer import Record
 from solver.questions.setup import Setup, Several, several
@@ -25,8 +27,6 @@ from solver.rosters.scores import Pair, Work, afford
 
 SHIFT = 5
 """By default, how many points of 100 his score may move."""
-REGULARS = 5
-"""By default, how many moves should be in regular play, in a style of twice as many."""
 
 _SOLVES = 60  # for each foe, about
 _EXTRA_SECONDS = 60  # for the check of room, and again for a cure under other rules
@@ -52,6 +52,13 @@ class Change(TypedDict):
     columns: list[Column]  # for a change to a table, figure by figure
 
 
+class Cure(TypedDict):
+    """What the search finds under the rules that make more room."""
+
+    changes: list[Change]
+    traps_left: list[str]
+
+
 class Tuning(LabAnswer):
     """The changes that give each move of a style a use."""
 
@@ -65,21 +72,22 @@ class Tuning(LabAnswer):
     held_back: bool  # that limit ruled out a change
     has_room: bool | None  # for each move to have a use; None if it was not checked
     room: Room | None  # if there is too little
-    cure: "Tuning | None"  # then, the tuning under the rules that make more
+    cure: Cure | None
     subject: str  # what was changed: a "style", or the "table"
     campaign: str  # the whole file
     you: Facts
     foes: list[Facts]
 
     def records(self) -> Sequence[Record]:
-        """One for each change."""
-        return [{key: v for key, v in each.items() if key != "columns"} for each in self.changes]
-
-
-class _Wishes(NamedTuple):
-    keep: list[str]
-    shift: float  # in points of 100
-    regulars: int | None
+        """One for each named move, with its change if it has one, and its verdict after."""
+        verdicts = {each["name"]: each["verdict"] for each in self.after["maneuvers"]}
+        changes = {each["name"]: each for each in self.changes}
+        rows = [changes.get(name) or {"name": name} for name in {**changes, **verdicts}]
+        return [
+            {key: row.get(key) for key in ("kind", "name", "before", "after")}
+            | {"verdict": verdicts.get(row["name"])}
+            for row in rows
+        ]
 
 
 def tune(
@@ -96,11 +104,11 @@ def tune(
     `keep` names maneuvers to leave alone, and `shift` is how many points of 100 his score may move.
     It tries to have `regulars` of them played on 3% of turns: by default five, in a style of ten or
     more. `write` names a new file for the campaign. Where the rules leave no room for the style,
-    nothing is dropped, and `cure` is the tuning under rules that do.
+    nothing is dropped, and `cure` has the changes under rules that do.
 
     >>> import sizeup
     >>> tuned = sizeup.tune("louie st 4 ht 4", "masque st 4 ht 4")
-    >>> tuned.has_room, tuned.room["preset"], tuned.cure.traps_left
+    >>> tuned.has_room, tuned.room["preset"], tuned.cure["traps_left"]
     (False, 'repaired', [])
     """
     setup = Setup.of(options, LabOptions)
@@ -125,92 +133,99 @@ def tune(
         kept = [_read_name(referee, text) for text in several(keep)]
     if write is not None:
         _check_new(lab.game.campaign, os.fspath(write))
-    tuning = _tune(lab, matches, _Wishes(kept, points, regulars), setup.notes)
-    if write is not None:
-        write_whole(write, tuning.campaign, replace=False)
-    return tuning
 
-
-def _tune(
-    lab: Lab,
-    matches: Sequence[Match],
-    wishes: _Wishes,
-    notes: tuple[str, ...] = (),
-    other_rules: bool = True,
-) -> Tuning:
-    """Run the search. With `other_rules`, a lack of room brings a second, under rules with more."""
-    regulars = wishes.regulars
-    if regulars is None:
-        large = len(lab.design.style(lab.referee(matches[0])).moves) >= 2 * REGULARS
-        regulars = REGULARS if large else 1
-    search = StyleSearch(_self_contained(lab), matches, wishes.keep, wishes.shift / 100, regulars)
+    search_in = partial(
+        StyleSearch, matches=matches, keep=kept, shift=points / 100, regulars=regulars
+    )
     with progress("Tuning", 4) as advance:
-        draft = search.revised(search.first)
+        search = search_in(_self_contained(lab))
+        draft = search.mended()
         advance(1)
-        draft = search.completed(draft)
-        advance(1)
-        check = RoomCheck(None if draft.traps else True)
+        has_room, room = None if draft.traps else True, None
         if search.changeable(draft):
-            check = check_room(lab, matches, _EXTRA_SECONDS)
-            # Where the rules are at fault, the style should not pay for it.
-            if check.room is None:
-                draft = search.trimmed(draft)
+            has_room, room = check_room(lab, matches, _EXTRA_SECONDS)
+        # Where the rules are at fault, the style should not pay for it.
+        draft = search.finished(draft, may_drop=room is None)
         advance(1)
-        draft = search.pruned(draft)
+        cure = None
+        if room and room["changes"]:
+            roomy = lab.changed(room["changes"])
+            if lab.no_limit or roomy.seconds(matches, _SOLVES) <= _EXTRA_SECONDS:
+                other, fits = search_in(roomy), room["places_then"] == room["maneuvers_then"]
+                cured = other.finished(other.mended(), may_drop=fits)
+                cure = Cure(changes=_changes(other.first, cured), traps_left=cured.traps)
         advance(1)
+        before, after = _before_and_after(search.first, draft)
 
-    cure = None
-    if other_rules and check.room and check.room["changes"]:
-        roomy = lab.changed(check.room["changes"])
-        if lab.no_limit or sum(Work(roomy, m, _SOLVES).seconds for m in matches) <= _EXTRA_SECONDS:
-            cure = _tune(roomy, matches, wishes, other_rules=False)
-
-    before = _style_score(search.first)
-    after = _style_score(draft) if draft.changes else before
-    order = [*search.first.names, *draft.changes]
-    made = sorted(draft.changes.values(), key=lambda each: order.index(each.name))
     traps = [each["name"] for each in after["maneuvers"] if each["verdict"] in TRAPS]
+    campaign = draft.lab.edited(_temperament_edits(lab.game.campaign, draft)).game.campaign.text
+    if write is not None:
+        write_whole(write, campaign, replace=False)
     return Tuning(
         before=before,
         after=after,
-        changes=list(map(_change, made)),
+        changes=_changes(search.first, draft),
         traps_left=draft.traps,
-        kept=wishes.keep,
+        kept=kept,
         outside_art=[name for name in traps if name and name not in draft.names],
-        shift=wishes.shift,
+        shift=points,
         held_back=search.held_back,
-        has_room=check.has_room,
-        room=check.room,
+        has_room=has_room,
+        room=room,
         cure=cure,
         subject=lab.design.subject,
-        campaign=draft.lab.edited(_temperament_edits(lab.game.campaign, made)).game.campaign.text,
-        you=matches[0].you.facts,
+        campaign=campaign,
+        you=fighter.facts,
         foes=[match.foe.facts for match in matches],
-        notes=notes,
+        notes=setup.notes,
         **lab.facts,
     )
 
 
-def _style_score(draft: Draft) -> StyleScore:
-    positions = [(referee, referee.state()) for referee in draft.referees]
-    judged = judge_style(draft.lab, positions, Judging())
-    return StyleScore(
-        score=fmean(draft.scores),
-        scores=list(draft.scores),
-        regulars=draft.regulars,
-        maneuvers=judged.maneuvers,
-        sampled=judged.sampled,
-    )
+def _before_and_after(first: Draft, last: Draft) -> tuple[StyleScore, StyleScore]:
+    """Judge the style as it was and as it is. If only names have changed, one judging serves."""
+
+    def judged(draft: Draft, *more: Draft) -> list[Findings]:
+        styles = [each.referees[0].moves[Side.YOU].named() for each in (draft, *more)]
+        wanted = {entry.move for style in styles for entry in style if not entry.locked}
+        return draft.lab.study("Judging", partial(_judged, wanted), draft.matches, USE_SOLVES)
+
+    def scored(draft: Draft, found: list[Findings]) -> StyleScore:
+        style = draft.referees[0].moves[Side.YOU].named()
+        return StyleScore(
+            score=fmean(draft.scores),
+            scores=list(draft.scores),
+            regulars=draft.regulars,
+            maneuvers=[over_all_foes(entry, found) for entry in style],
+            sampled=least_sample(found),
+        )
+
+    if any(change.alters for change in last.changes.values()):
+        return scored(first, judged(first)), scored(last, judged(last))
+    found = judged(last, first)
+    return scored(first, found), scored(last, found)
 
 
-def _change(revision: Revision) -> Change:
-    return Change(
-        kind=revision.kind,
-        name=revision.name,
-        before=revision.before or None,
-        after=revision.after or None,
-        columns=list(revision.columns),
-    )
+def _judged(wanted: Collection[Move], lab: Lab, match: Match) -> Findings:
+    referee = lab.referee(match)
+    solved = lab.solve(referee.contest())
+    return judge_moves(referee, Survey(solved), solved, wanted, THRESHOLD)
+
+
+def _changes(first: Draft, last: Draft) -> list[Change]:
+    """A draft's changes, in the order of the style."""
+    names = dict.fromkeys([*first.names, *last.changes])
+    return [
+        Change(
+            kind=each.kind,
+            name=each.name,
+            before=each.before or None,
+            after=each.after or None,
+            columns=list(each.columns),
+        )
+        for each in map(last.changes.get, names)
+        if each
+    ]
 
 
 def _read_shift(shift: object) -> float:
@@ -242,9 +257,9 @@ def _self_contained(lab: Lab) -> Lab:
     return written
 
 
-def _temperament_edits(campaign: Campaign, revisions: Sequence[Revision]) -> Iterator[Edit]:
+def _temperament_edits(campaign: Campaign, draft: Draft) -> Iterator[Edit]:
     """A temperament that names a dropped maneuver keeps it, as a bare pair."""
-    dropped = {fold(each.name): each.before for each in revisions if each.kind == "drop"}
+    dropped = {fold(each.name): each.before for each in draft.changes.values() if not each.after}
     for name, (maneuvers, _) in campaign.temperaments.items():
         if any(fold(each) in dropped for each in maneuvers):
             pairs = [dropped.get(fold(each), each) for each in maneuvers]
