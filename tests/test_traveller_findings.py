@@ -8,7 +8,7 @@ import pytest
 from payoffs import Campaign, Game, Side
 from payoffs.text.spelling import percent
 from solver.design.survey import Survey
-from solver.design.verdicts import CORE, shares, usefulness
+from solver.design.verdicts import CORE, usefulness
 from solver.engine.backward_induction import solve_contest
 
 PAGE = (Path(__file__).parents[1] / "docs/findings.md").read_text(encoding="utf-8")
@@ -21,7 +21,7 @@ DEFENCES = ("Block", "Catch", "Push Away Blow", "Parry")
 def figures(foe="skill 2", change="None"):
     rules = dict(re.findall(r"([a-z-]+)=(\w+)", change))
     solved = solve_contest(Game.of(contest="traveller", rules=rules).tables("skill 3 pistol", foe))
-    uses = dict(zip(solved.contest.moves[Side.YOU], shares(Survey(solved)), strict=True))
+    uses = dict(zip(solved.contest.moves[Side.YOU], Survey(solved).shares, strict=True))
     blows = [percent(uses[blow], 0) for blow in ("Improved Punch", "Snap Kick")]
     core = sorted((d for d in DEFENCES if uses[d] >= CORE), key=lambda d: -uses[d])
     return [percent(solved.score), *blows, ", ".join(f"{d} {percent(uses[d], 0)}" for d in core)]

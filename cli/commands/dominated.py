@@ -11,8 +11,8 @@ from cli.output.report import Block, Headline, Verbatim, as_text
 from cli.request import Request
 from payoffs.text.shell import command_line
 from payoffs.text.spelling import counted, fold, listing, percent
-from solver.design.dominated import DominatedOptions, Judged, Lack, Review, dominated, rival_words
-from solver.design.verdicts import KINDEST_FIRST, THRESHOLD, TRAPS
+from solver.design.dominated import DominatedOptions, Lack, Review, dominated, rival_words
+from solver.design.verdicts import KINDEST_FIRST, THRESHOLD, TRAPS, Judged
 
 _SCREEN = 24  # lines
 _MOMENTS = 4

@@ -98,7 +98,7 @@ def read_budget(
 
 def first_builds(rules: Rules, budget: Budget) -> list[Build]:
     """For a new character: each art's best without a rank, and the best ranked builds."""
-    body, dx, every = cast(Fighter, budget.fighter), budget.dx, []
+    body, dx, every = cast(Fighter, budget.fighter), budget.dx, list[Build]()
     for art in ARTS:
         novice = replace(body, difficulty=art, rank=0 if budget.ranks == "only" else None)
         skills = skills_within(rules, art, dx, budget.points)

@@ -43,7 +43,6 @@ from solver.matrix.tie_rule import TIE
 from solver.pool import run_all
 from solver.questions.answer import Record
 from solver.questions.setup import Setup, Several, several
-from solver.rosters.scores import Pair, Work, afford
 
 _SHOWCASE_SECONDS = 0.3  # for one solve of a match that nobody asked for
 _CLIFF = 0.1  # in score, for one more point of damage
@@ -187,10 +186,9 @@ def audit(
     dx = design.dx(dx)
     with within(OptionName("compare")):
         compared = [_read_changes(lab, each) for each in several(compare)]
-    matches = choose_matches(lab, setup.gather(*fighters).fighters, standard)
-    pairs = matches.pairs
-    # A column that is too large is refused before any is measured.
-    afford(Work(lab.changed(each), pair, MEASURE_SOLVES) for each in compared for pair in pairs)
+    pairs, facts = choose_matches(lab, setup.gather(*fighters).fighters, standard)
+    for changes in compared:  # a column that is too large is refused before any is measured
+        lab.changed(changes).afford(pairs, MEASURE_SOLVES)
     base, *others = (_column(lab, changes, pairs, dx) for changes in [{}, *compared])
     if any(each["matches"] and not each["duels"] for each in (base, *others)) and design.duels(dx):
         setup.note("The arts are left out where their unarmed duels could stall for ever.")
@@ -216,8 +214,7 @@ def audit(
         as_written=not game.differences and game.rulebook.listings() == usual.rulebook.listings(),
         sizes_up=design.sizes_up,
         notes=setup.notes,
-        **matches.facts,
-        **lab.facts,
+        **facts,
     )
 
 
@@ -284,7 +281,7 @@ def _close_up(lab: Lab, match: Match) -> CloseUp:
         return abs(pair[0]["score"] - pair[1]["score"])
 
     steps = [
-        Toughness(drops_at=drops_at, score=lab.score(Pair(match.you, foe)))
+        Toughness(drops_at=drops_at, score=lab.score(Match(match.you, foe)))
         for foe, drops_at in bodies[Side.FOE].items()
     ]
     cliffs = [pair for pair in pairwise(steps) if fall(pair) >= _CLIFF]
@@ -314,8 +311,8 @@ def _find_traps(lab: Lab, matches: Sequence[Match]) -> list[Traps]:
     styled = _by_style(lab, matches)
     if not styled:
         with suppress(SizeupError):  # a campaign may have made those fighters unfit
-            shown = [Pair(*map(lab.game.fighter, pair)) for pair in lab.design.showcase]
-            quick = [match for match in shown if lab.estimate(match).seconds < _SHOWCASE_SECONDS]
+            shown = [Match(*map(lab.game.fighter, pair)) for pair in lab.design.showcase]
+            quick = [match for match in shown if lab.seconds([match], 1) < _SHOWCASE_SECONDS]
             styled = _by_style(lab, quick)
 
     def traps(style: str, own: Sequence[Match]) -> Traps:
@@ -339,7 +336,9 @@ def _find_traps(lab: Lab, matches: Sequence[Match]) -> list[Traps]:
 def _by_style(lab: Lab, matches: Sequence[Match]) -> dict[str, list[Match]]:
     """For each style, the matches with one of its fighters as YOU."""
     found: dict[str, list[Match]] = {}
-    for match in dict.fromkeys(m for you, foe in matches for m in (Pair(you, foe), Pair(foe, you))):
+    for match in dict.fromkeys(
+        m for you, foe in matches for m in (Match(you, foe), Match(foe, you))
+    ):
         if style := lab.design.style(lab.referee(match)).name:
             found.setdefault(style, []).append(match)
     return found
@@ -353,9 +352,9 @@ def _sweep(lab: Lab) -> Sweep:
     rules, hardest = lab.design.ladder()
     lab, fighters = lab.under(rules), list(hardest)
     # Where both attack at once, one solve answers for both orders of a pair.
-    both = _opens_at_once(lab, Pair(fighters[0], fighters[0]))
+    both = _opens_at_once(lab, Match(fighters[0], fighters[0]))
     pairs = combinations_with_replacement(fighters, 2) if both else product(fighters, fighters)
-    matches = [Pair(*pair) for pair in pairs]
+    matches = [Match(*pair) for pair in pairs]
     openings = run_all("Playing one turn", partial(_one_turn, lab), matches)
     found = Sweep(pairings=0, single=0, all_out=0)
     for match, (yours, his) in zip(matches, openings, strict=True):

@@ -19,7 +19,6 @@ from solver.matrix.tie_rule import TIE
 from solver.matrix.zero_sum import solve_matrix
 from solver.questions.answer import Record
 from solver.questions.setup import Setup, Several
-from solver.rosters.scores import Pair, Work, afford
 
 WORTH_SAVING = 0.05
 """The gain in score that is worth waiting for."""
@@ -130,7 +129,7 @@ def build(
     fighters = [each.fighter for each in builds]
     # New characters may meet each other, and then the choice of a build is a game of its own.
     pairs = [*product(fighters, foes), *(() if own else combinations(fighters, 2))]
-    afford(Work(lab, Pair(*pair), 2) for pair in pairs)
+    lab.afford([Match(*pair) for pair in pairs], solves=2)
     among, chances = np.zeros((0, 0)), np.zeros(len(builds))
     if not own:
         among = _among(lab, fighters)
@@ -188,7 +187,7 @@ def _bought(lab: Lab, build: Build, score: float) -> Bought:
 
 def _shares(lab: Lab, foes: Sequence[Combatant], fighter: Combatant) -> Mapping[Move, float]:
     """Each move's share of his best play, on average over the foes, or against his twin."""
-    matches = [Pair(fighter, foe) for foe in foes or [fighter]]
+    matches = [Match(fighter, foe) for foe in foes or [fighter]]
     found = lab.study("Watching a master", _played, matches, solves=3)
     return {move: fmean(own.get(move, 0) for own in found) for move in found[0]}
 
@@ -199,13 +198,13 @@ def _played(lab: Lab, match: Match) -> dict[Move, float]:
 
 def _against(lab: Lab, fighters: Sequence[Combatant], foes: Sequence[Combatant]) -> Floats:
     """[fighter, foe]: the fighter's score."""
-    matches = [Pair(*pair) for pair in product(fighters, foes)]
+    matches = [Match(*pair) for pair in product(fighters, foes)]
     return np.reshape(lab.study("Trying builds", Lab.score, matches, solves=1), (-1, len(foes)))
 
 
 def _among(lab: Lab, fighters: Sequence[Combatant]) -> Floats:
     """[build, build]: the first one's score. Both take each place, so that twins are even."""
-    matches = [Pair(*pair) for pair in combinations(fighters, 2)]
+    matches = [Match(*pair) for pair in combinations(fighters, 2)]
     scores = np.array(lab.study("Matching builds", Lab.even_score, matches, solves=1))
     among, (rows, columns) = np.full((len(fighters),) * 2, 0.5), np.triu_indices(len(fighters), 1)
     among[rows, columns], among[columns, rows] = scores, 1 - scores

@@ -6,28 +6,37 @@ from math import inf
 from statistics import fmean
 from typing import NamedTuple, TypedDict, Unpack, cast
 
-from payoffs.contest.contest import Contest, Move, Position, Side
+from payoffs.contest.contest import Contest, Move, Side
 from payoffs.game import Who
-from payoffs.positions.words import position_text
 from payoffs.system.lineup import Lineup
 from payoffs.system.referee import Referee
 from payoffs.system.state import Named, State
 from payoffs.text.errors import OptionName, SizeupError
 from payoffs.text.spelling import listing, percent, share
-from solver.design.lab import REPAIRED, Facts, Lab, LabAnswer, LabOptions, score_with
+from solver.design.lab import REPAIRED, Facts, Lab, LabAnswer, LabOptions, Match, score_with
 from solver.design.measures import LEAST_LOSS
 from solver.design.rule_search import Room, check_room
 from solver.design.survey import Survey
-from solver.design.verdicts import CORE, KINDEST_FIRST, THRESHOLD, TRAPS, Kind, Verdict, judge
+from solver.design.verdicts import (
+    CORE,
+    KINDEST_FIRST,
+    THRESHOLD,
+    TRAPS,
+    Against,
+    Judged,
+    MixPart,
+    judge,
+    listed,
+    unjudged,
+)
 from solver.engine.backward_induction import Solved
 from solver.engine.order import can_stall
-from solver.fights.advice import Mix, as_mix, ways
+from solver.fights.advice import as_mix, ways
 from solver.matrix.dominance import dominance
 from solver.pool import run_all
 from solver.questions.answer import Record
 from solver.questions.options import ObjectiveOptions, PositionOptions
 from solver.questions.setup import Setup, Several
-from solver.rosters.scores import Pair
 
 _ROOM_SECONDS = 2
 _SEEN = 0.01  # the least share of turns at which an unnamed move is tried out
@@ -41,40 +50,6 @@ _COLUMNS = (
 
 class DominatedOptions(LabOptions, PositionOptions, ObjectiveOptions, total=False):
     """The keywords of `dominated`."""
-
-
-class MixPart(TypedDict):
-    maneuver: str
-    chance: float
-
-
-class Against(TypedDict):
-    """A move against one foe."""
-
-    foe: str
-    verdict: Kind
-    use: float
-    dominated_in: float
-    ban_cost: float
-
-
-class Judged(Against):
-    """A move, against the foe who gives it the kindest verdict. `use` is the mean over them all."""
-
-    maneuver: str
-    name: str | None
-    here: str  # how it is dominated in this position against the first foe: strict, weak or none
-    by: list[MixPart]
-    playable_here: bool
-    instead: list[MixPart]
-    when: dict[str, int | str] | None  # every gauge's reading at the moment to save it for
-    when_text: str
-    when_options: dict[str, int | str] | None  # that reach it; None if options alone cannot
-    worth: float  # of having the move then
-    same_as: list[str]
-    needs: str | None  # what would unlock it
-    forced: bool  # he never has anything to play in its place
-    against: list[Against]
 
 
 class Lack(TypedDict):
@@ -164,7 +139,7 @@ def dominated(
     tunable = not verdicts.isdisjoint(TRAPS)
     has_room, room = True if verdicts else None, None
     if tunable:
-        has_room, room = check_room(lab, [Pair(fighter, foe) for foe in gathered], _ROOM_SECONDS)
+        has_room, room = check_room(lab, [Match(fighter, foe) for foe in gathered], _ROOM_SECONDS)
     return Review(
         maneuvers=maneuvers,
         lacks=list(lacks.values())[:_SUGGESTED],
@@ -223,35 +198,30 @@ def judge_moves(
     referee: Referee, survey: Survey, now: Solved, wanted: Collection[Move], threshold: float
 ) -> Findings:
     """Each wanted move over a whole contest, and at the start of the contest from `now`."""
-    foe, contest = referee.fighters[Side.FOE].title, survey.contest
-    judged = {}
-    for move, verdict in judge(survey, wanted, threshold).items():
-        judged[move] = own = _described(move, verdict, foe)
-        if verdict.moment:
-            position, own["worth"] = verdict.moment
-            own["when"] = dict(contest.shown(position))
-            own["when_text"] = position_text(contest, position)
-            own["when_options"] = _options_for(referee, contest, position)
+    judged = judge(survey, wanted, threshold)
+    for own in judged.values():
+        if own["when"]:
+            own["when_options"] = _options_for(referee, survey.contest, own["when"])
     # Before a coin, a move is judged at the first place where it would be played.
     for _, place in ways(now.contest, now.contest.start):
         options, matrix = now.contest.options(Side.YOU, place.phase), now.matrix(place)
         for row, move in enumerate(options):
             if move in judged and not judged[move]["playable_here"]:
                 here = dominance(matrix, row, engine=now.engine, scale=1)
-                by = [] if here.by is None else _listed(as_mix(options, here.by))
+                by = [] if here.by is None else listed(as_mix(options, here.by))
                 judged[move].update({"here": here.kind, "by": by, "playable_here": True})
-    return Findings(foe, judged, survey.sampled)
+    return Findings(referee.fighters[Side.FOE].title, judged, survey.sampled)
 
 
 def over_all_foes(entry: Named, found: Sequence[Findings]) -> Judged:
     """One move, with the kindest verdict that any foe gives it."""
     move, name, locked = entry
-    every = [
-        _described(move, Verdict("locked"), each.foe, locked or "never gets the chance")
-        if locked or move not in each.judged
-        else each.judged[move]
-        for each in found
-    ]
+    every: list[Judged] = []
+    for each in found:
+        own = None if locked else each.judged.get(move)
+        every.append(
+            {**(own or unjudged(move, locked or "never gets the chance")), "foe": each.foe}
+        )
     against = [{key: each.get(key) for key in Against.__annotations__} for each in every]
     return {
         **min(every, key=lambda each: (KINDEST_FIRST.index(each["verdict"]), -each["use"])),
@@ -269,43 +239,18 @@ def least_sample(found: Sequence[Findings]) -> int:
     return min((each.sampled for each in found if each.sampled), default=0)
 
 
-def _described(move: Move, verdict: Verdict, foe: str, needs: str | None = None) -> Judged:
-    """A verdict as data, with nothing yet on any one position."""
-    return Judged(
-        maneuver=str(move),
-        name=None,
-        verdict=verdict.kind,
-        foe=foe,
-        use=verdict.use,
-        dominated_in=verdict.dominated_in,
-        ban_cost=verdict.ban_cost,
-        forced=verdict.forced,
-        instead=_listed(verdict.instead),
-        same_as=[str(twin) for twin in verdict.twins],
-        needs=needs,
-        here="none",
-        by=[],
-        playable_here=False,
-        when=None,
-        when_text="",
-        when_options=None,
-        worth=0.0,
-        against=[],
-    )
-
-
 def _options_for(
-    referee: Referee, contest: Contest, position: Position
+    referee: Referee, contest: Contest, when: Mapping[str, int | str]
 ) -> dict[str, int | str] | None:
-    """The fewest options that reach a position. None if options alone cannot."""
+    """The fewest options that give these readings. None if options alone cannot."""
 
     def reaches(options: Mapping[str, int | str]) -> bool:
         try:
-            return contest.locate(referee.state(options)) == position
+            return contest.shown(contest.locate(referee.state(options))) == when
         except SizeupError:
             return False
 
-    when, start = contest.shown(position), contest.shown(contest.start)
+    start = contest.shown(contest.start)
     options = {key: when[key] for key in when if key in PositionOptions.__annotations__}
     if not reaches(options):
         return None
@@ -330,10 +275,6 @@ def _lacks(free: Survey, named: set[Move], threshold: float, foe: str) -> list[L
         for move, gain in gains.items()
         if gain >= threshold or uses[move] >= CORE
     ]
-
-
-def _listed(mix: Mix) -> list[MixPart]:
-    return [MixPart(maneuver=str(move), chance=chance) for move, chance in mix.items()]
 
 
 def _record(judged: Judged) -> dict[str, object]:

@@ -19,7 +19,6 @@ from solver.engine.tie_rule import facing
 from solver.fights.advice import beyond_tie
 from solver.fights.solution import perfect_odds
 from solver.matrix.tie_rule import TIE
-from solver.rosters.scores import Pair
 
 # Where the lab draws its lines.
 LEAST_LOSS = 0.05  # from playing one maneuver every turn
@@ -128,7 +127,9 @@ def means(matches: Sequence[Mapping[str, Any]]) -> dict[str, float]:
 def match_arts(lab: Lab, dx: int) -> list[Duel]:
     """Every two arts, for equal points. There are none if a score is unproved."""
     duels = lab.design.duels(dx)
-    scores = proved(lab, "Matching the arts", Lab.even_score, [Pair(*d.fighters) for d in duels], 1)
+    scores = proved(
+        lab, "Matching the arts", Lab.even_score, [Match(*d.fighters) for d in duels], 1
+    )
     return [
         Duel(points=points, arts=list(arts), you=you.text, foe=foe.text, score=score)
         for (points, arts, (you, foe)), score in zip(duels, scores, strict=False)

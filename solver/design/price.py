@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias, TypedDict, Unpack
 
 from payoffs.contest.contest import Side
 from payoffs.system.design import ALL, RANK, RankTerms, Ware
+from payoffs.system.referee import Combatant
 from payoffs.text.errors import Message, OptionName, SizeupError
 from payoffs.text.spelling import fold
 from solver.design.lab import (
@@ -16,9 +17,9 @@ from solver.design.lab import (
     Lab,
     LabOptions,
     Match,
-    Matches,
     MatchesAnswer,
     choose_matches,
+    fighters_in,
     own_score,
     shares,
 )
@@ -27,7 +28,6 @@ from solver.fights.solution import perfect_odds
 from solver.progress import progress
 from solver.questions.answer import Record
 from solver.questions.setup import Setup, Several
-from solver.rosters.scores import Pair, Work, afford
 
 AUTOMATIC = 2 / 3
 """The share of turns from which an effect is an automatic pick."""
@@ -133,12 +133,13 @@ def price(
     setup = Setup.of(options, LabOptions)
     lab, what = Lab.of(setup), str(what)
     lab.design.wares(what, ())  # a typo is refused before close matches are sought
-    matches = choose_matches(lab, setup.gather(*fighters).fighters, standard)
-    wares = lab.design.wares(what, matches.fighters)
+    matches, facts = choose_matches(lab, setup.gather(*fighters).fighters, standard)
+    everyone = fighters_in(matches)
+    wares = lab.design.wares(what, everyone)
     general = fold(what) in (ALL, RANK) and all(fold(ware.name) != fold(what) for ware in wares)
     rank = None
     if general and lab.design.rank_terms:
-        rank = _price_rank(lab, matches, lab.design.rank_terms, lab.design.dx(dx))
+        rank = _price_rank(lab, everyone, bool(fighters), lab.design.rank_terms, lab.design.dx(dx))
     elif dx is not None:
         raise SizeupError(
             OptionName("dx"), " applies only to the price of a rank: effects cost no skill."
@@ -146,7 +147,7 @@ def price(
     effects = []
     with progress("Pricing", len(wares)) as advance:
         for ware in wares:
-            if effect := _price_ware(lab, ware, matches.pairs):
+            if effect := _price_ware(lab, ware, matches):
                 effects.append(effect)
             elif general:
                 setup.note(Message("Left out: ", ware.out_of_reach))
@@ -159,8 +160,7 @@ def price(
         rank=rank,
         coin=lab.design.coin,
         notes=setup.notes,
-        **matches.facts,
-        **lab.facts,
+        **facts,
     )
 
 
@@ -174,16 +174,12 @@ class _Tried(NamedTuple):
 
 def _price_ware(lab: Lab, ware: Ware, matches: Sequence[Match]) -> EffectPrice | None:
     """Try each cost from 0 up. None if no fighter could use it, even for free."""
-    trials = [
-        (
-            lab.edited(offer.edits).under(offer.rules),
-            [Pair(*(offer.fighters.get(each, each) for each in match)) for match in matches],
-        )
-        for offer in ware.offers
-    ]
-    afford(Work(own, match, _SOLVES) for own, pairs in trials for match in pairs)
     costs: list[AtCost] = []
-    for cost, (own, pairs) in enumerate(trials):
+    for cost, offer in enumerate(ware.offers):
+        own = lab.edited(offer.edits).under(offer.rules)
+        pairs = [Match(*(offer.fighters.get(each, each) for each in match)) for match in matches]
+        if not cost:  # it is the slowest, and about half of the others are tried too
+            own.afford(pairs, _SOLVES * len(ware.offers) / 2)
         found = own.study(f"Pricing {ware.name}", partial(_try, ware.name), pairs, _SOLVES)
         sides = [tried for both in found for tried in both]
         if not cost:  # the means are over those who could use it for free
@@ -258,12 +254,14 @@ def _fairness(cost: float, least: float, most: float) -> Fairness:
     return "dear" if cost > most else "fair"
 
 
-def _price_rank(lab: Lab, matches: Matches, terms: RankTerms, dx: int) -> RankPrice:
+def _price_rank(
+    lab: Lab, fighters: Sequence[Combatant], named: bool, terms: RankTerms, dx: int
+) -> RankPrice:
     """Skill that is not sold has no price. One who was named is refused, and others left out."""
-    every = {fighter: lab.design.rank_ladder(fighter, dx) for fighter in matches.fighters}
+    every = {fighter: lab.design.rank_ladder(fighter, dx) for fighter in fighters}
     ladders = {fighter: own for fighter, own in every.items() if own.most_dx >= dx}
     left_out = [fighter for fighter in every if fighter not in ladders]
-    if left_out and (matches.source == "named" or not ladders):
+    if left_out and (named or not ladders):
         worst = min(left_out, key=lambda fighter: every[fighter].most_dx)
         raise SizeupError(
             f"at DX {dx} no skill as low as {worst.title}'s is sold, so he has no price to set"
@@ -271,7 +269,7 @@ def _price_rank(lab: Lab, matches: Matches, terms: RankTerms, dx: int) -> RankPr
             OptionName("dx"),
             f" ({every[worst].most_dx} or less).",
         )
-    jobs = [Pair(own.ranked, twin) for own in ladders.values() for twin in own.twins]
+    jobs = [Match(own.ranked, twin) for own in ladders.values() for twin in own.twins]
     results = iter(lab.study("Pricing a rank", Lab.even_score, jobs, solves=1))
 
     def fairness(worth: float) -> Fairness:

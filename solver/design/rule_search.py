@@ -23,7 +23,6 @@ from solver.design.measures import (
 from solver.design.style_search import USE_SOLVES, count_places, free_uses
 from solver.design.verdicts import over_foes
 from solver.progress import progress
-from solver.rosters.scores import Pair
 
 _LEAST_SECONDS, _MOST_SECONDS = 3, 120  # that a search for a repair, or for balance, may take
 _AUDITS = 12  # between those, it may take as long as measuring the rules in force so often
@@ -165,7 +164,7 @@ def find_balance(
     seconds, screened = _allowance(lab, matches), []
 
     def arts_cost(changed: Lab) -> float:
-        return changed.seconds((Pair(*duel.fighters) for duel in changed.design.duels(dx)), 1)
+        return changed.seconds((Match(*duel.fighters) for duel in changed.design.duels(dx)), 1)
 
     def candidates() -> Iterator[Changes]:
         if BALANCED in lab.presets:

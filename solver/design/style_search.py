@@ -18,7 +18,6 @@ from solver.design.verdicts import THRESHOLD, Use, over_foes, usefulness
 from solver.engine.backward_induction import Solved
 from solver.engine.reach import reachable
 from solver.matrix.tie_rule import TIE
-from solver.rosters.scores import Pair
 
 REGULAR = 0.03
 """The share of turns from which a move is in regular play."""
@@ -232,7 +231,7 @@ class StyleSearch:
 
     def _draft(self, changes: Mapping[str, Revision]) -> Draft:
         lab = self._lab.edited(edit for change in changes.values() for edit in change.edits)
-        matches = [Pair(*map(lab.design.adopted, match)) for match in self._matches]
+        matches = [Match(*map(lab.design.adopted, match)) for match in self._matches]
         referees = list(map(lab.referee, matches))
         # New names for the same moves leave the contest as it was.
         key = frozenset((name, change.after) for name, change in changes.items() if change.alters)

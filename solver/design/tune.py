@@ -14,16 +14,15 @@ from payoffs.system.referee import Referee
 from payoffs.text.disk import AnyPath, named, write_whole
 from payoffs.text.errors import OptionName, SizeupError, within
 from payoffs.text.spelling import decimal, fold, in_full, look_up, whole
-from solver.design.dominated import Findings, Judged, judge_moves, least_sample, over_all_foes
+from solver.design.dominated import Findings, judge_moves, least_sample, over_all_foes
 from solver.design.lab import Facts, Lab, LabAnswer, LabOptions, Match
 from solver.design.rule_search import Room, check_room
 from solver.design.style_search import USE_SOLVES, Draft, StyleSearch
 from solver.design.survey import Survey
-from solver.design.verdicts import THRESHOLD, TRAPS
+from solver.design.verdicts import THRESHOLD, TRAPS, Judged
 from solver.progress import progress
 from solver.questions.answer import Record
 from solver.questions.setup import Setup, Several, several
-from solver.rosters.scores import Pair, Work, afford
 
 SHIFT = 5
 """By default, how many points of 100 his score may move."""
@@ -80,7 +79,7 @@ class Tuning(LabAnswer):
 
     def records(self) -> Sequence[Record]:
         """One for each named move, with its change if it has one, and its verdict after."""
-        verdicts = {each["name"]: each["verdict"] for each in self.after["maneuvers"]}
+        verdicts = {str(each["name"]): each["verdict"] for each in self.after["maneuvers"]}
         changes = {each["name"]: each for each in self.changes}
         rows = [changes.get(name) or {"name": name} for name in {**changes, **verdicts}]
         return [
@@ -113,9 +112,9 @@ def tune(
     """
     setup = Setup.of(options, LabOptions)
     lab, fighter, points = Lab.of(setup), setup.fighter(you), _read_shift(shift)
-    if not (matches := [Pair(fighter, foe) for foe in setup.gather(*foes).fighters]):
+    if not (matches := [Match(fighter, foe) for foe in setup.gather(*foes).fighters]):
         raise SizeupError("tune needs at least one foe.")
-    afford(Work(lab, match, _SOLVES) for match in matches)
+    lab.afford(matches, _SOLVES)
     referee = lab.referee(matches[0])
     if not lab.design.style(referee).moves:
         raise SizeupError(

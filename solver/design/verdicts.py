@@ -5,13 +5,13 @@ is quick enough for a search.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from math import inf
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
 
 from payoffs.contest.contest import Bools, Floats, Move, Position, Side
+from payoffs.positions.words import position_text
 from solver.design.lab import score_with
 from solver.design.survey import Survey
 from solver.engine.backward_induction import Solved
@@ -32,25 +32,38 @@ THRESHOLD = 0.001
 _UNUSED = 1e-6  # of best play; such moves can often be banned together at no cost
 
 
-class Moment(NamedTuple):
-    """A position in which a move is needed."""
-
-    position: Position
-    worth: float  # what going without the move costs there, for that turn
+class MixPart(TypedDict):
+    maneuver: str
+    chance: float
 
 
-@dataclass(frozen=True)
-class Verdict:
-    """What a move is worth over the whole contest."""
+class Against(TypedDict):
+    """A move against one foe."""
 
-    kind: Kind
-    use: float = 0.0  # its share of such choices in best play
-    dominated_in: float = 0.0  # the share of the positions where he can play it
-    ban_cost: float = 0.0
-    forced: bool = False  # he never has anything to play in its place
-    instead: Mix = field(default_factory=dict)  # for a dominated or redundant move
-    moment: Moment | None = None  # the likeliest, for a situational move
-    twins: tuple[Move, ...] = ()  # other moves with the same payoffs everywhere
+    foe: str
+    verdict: Kind
+    use: float  # its share of such choices in best play
+    dominated_in: float  # the share of the positions where he can play it
+    ban_cost: float  # how far his score falls without it
+
+
+class Judged(Against):
+    """What a move is worth. Of several foes it has the kindest verdict, and the mean `use`."""
+
+    maneuver: str
+    name: str | None
+    here: str  # how it is dominated in this position against the first foe: strict, weak or none
+    by: list[MixPart]
+    playable_here: bool
+    instead: list[MixPart]  # for a dominated or redundant move
+    when: dict[str, int | str] | None  # every gauge's reading at the moment to save it for
+    when_text: str
+    when_options: dict[str, int | str] | None  # that reach it; None if options alone cannot
+    worth: float  # of having the move then
+    same_as: list[str]  # other moves with the same payoffs everywhere
+    needs: str | None  # what would unlock it
+    forced: bool  # he never has anything to play in its place
+    against: list[Against]
 
 
 class Use(NamedTuple):
@@ -61,9 +74,38 @@ class Use(NamedTuple):
     twins: tuple[Move, ...] = ()  # all the moves with just its payoffs, itself included
 
 
+def unjudged(move: Move, needs: str | None = None) -> Judged:
+    """A move with nothing known of it: as one that he cannot play."""
+    return Judged(
+        maneuver=str(move),
+        name=None,
+        verdict="locked",
+        foe="",
+        use=0.0,
+        dominated_in=0.0,
+        ban_cost=0.0,
+        forced=False,
+        instead=[],
+        same_as=[],
+        needs=needs,
+        here="none",
+        by=[],
+        playable_here=False,
+        when=None,
+        when_text="",
+        when_options=None,
+        worth=0.0,
+        against=[],
+    )
+
+
+def listed(mix: Mix) -> list[MixPart]:
+    return [MixPart(maneuver=str(move), chance=chance) for move, chance in mix.items()]
+
+
 def judge(
     survey: Survey, wanted: Collection[Move], threshold: float = THRESHOLD
-) -> dict[Move, Verdict]:
+) -> dict[Move, Judged]:
     """The verdict on each wanted move that he ever gets to play. Twins are judged as one."""
     moves, twins = survey.moves, survey.twins
     firsts = [first for first in twins if any(moves[move] in wanted for move in twins[first])]
@@ -80,21 +122,22 @@ def judge(
         # A move that is ever missed cannot be dominated.
         beaten = survey.dominating_mixes([m for m in firsts if m not in moments and not costs[m]])
         advance(1)
-    verdicts: dict[Move, Verdict] = {}
-    for first in firsts:
+    verdicts: dict[Move, Judged] = {}
+    for move, first in {move: each for each in firsts for move in twins[each]}.items():
+        verdicts[moves[move]] = own = unjudged(moves[move])
+        own["verdict"], own["use"] = "core", _use(survey, first)
+        own["dominated_in"], own["ban_cost"] = float(dominated_in[first]), costs[first]
+        own["same_as"] = [str(moves[twin]) for twin in twins[first] if twin != move]
         alongside = survey.legal[survey.legal[:, first]].any(axis=0)
-        forced = int(alongside.sum()) == len(twins[first])
-        use = _use(survey, first)
-        verdict = Verdict("core", use, float(dominated_in[first]), costs[first], forced)
+        own["forced"] = int(alongside.sum()) == len(twins[first])
         if first in beaten:
-            verdict = replace(verdict, kind="dominated", instead=as_mix(moves, beaten[first]))
+            own["verdict"], own["instead"] = "dominated", listed(as_mix(moves, beaten[first]))
         elif first in moments:
-            verdict = replace(verdict, kind="situational", moment=moments[first])
-        elif use < CORE:
-            verdict = replace(verdict, kind="redundant", instead=_usual_rival(survey, first))
-        for move in twins[first]:
-            others = tuple(moves[twin] for twin in twins[first] if twin != move)
-            verdicts[moves[move]] = replace(verdict, twins=others)
+            own["verdict"], (position, own["worth"]) = "situational", moments[first]
+            own["when"] = dict(survey.contest.shown(position))
+            own["when_text"] = position_text(survey.contest, position)
+        elif own["use"] < CORE:
+            own["verdict"], own["instead"] = "redundant", listed(_usual_rival(survey, first))
     return verdicts
 
 
@@ -133,13 +176,13 @@ def _use(survey: Survey, first: int) -> float:
 
 def _moments(
     survey: Survey, wanted: list[int], threshold: float, weights: Floats | Bools
-) -> dict[int, Moment]:
-    """For each wanted move that is ever worth the threshold, its position of the greatest weight.
+) -> dict[int, tuple[Position, float]]:
+    """For each wanted move that is ever worth the threshold, such a position and the worth there.
 
-    `weights` is [board, phase].
+    The position is the one of the greatest weight. `weights` is [board, phase].
     """
     solved, twins = survey.solved, survey.twins
-    found: dict[int, Moment] = {}
+    found: dict[int, tuple[Position, float]] = {}
     to_beat = np.full(len(survey.moves), np.inf)  # by move, the weight of its moment so far
     to_beat[wanted] = 0
     for phase, boards in survey.parts(survey.reached, whole=False):
@@ -163,7 +206,7 @@ def _moments(
             for place in places[np.argsort(-1.0 * weight[places], kind="stable")]:
                 position = Position(int(boards[place]), phase)
                 if (worth := _worth(solved, position, twins[move])) >= threshold:
-                    found[move], to_beat[move] = Moment(position, worth), weight[place]
+                    found[move], to_beat[move] = (position, worth), weight[place]
                     break
     return found
 

@@ -7,14 +7,13 @@ from functools import partial
 from statistics import fmean
 from typing import Generic, NamedTuple, Self, TypedDict, TypeVar
 
-from payoffs.contest.contest import Contest
 from payoffs.files.folders import Gathered
 from payoffs.game import Game
-from payoffs.system.referee import Combatant, Referee
+from payoffs.system.referee import Combatant
 from payoffs.text.errors import Message, OptionName, SizeupError
 from payoffs.text.spelling import counted
-from solver.engine.backward_induction import Engine, Solved, solve_contest
-from solver.engine.limits import Estimate, check_size, estimate
+from solver.engine.backward_induction import Engine
+from solver.engine.limits import Estimate
 from solver.fights.fight import Fight, Forecast, Score
 from solver.fights.open_fight import Effort, open_fight
 from solver.pool import run_all
@@ -66,33 +65,6 @@ class Scorer:
     def of(cls, setup: Setup) -> Self:
         """The scorer that a question's keywords ask for."""
         return cls(setup.game, setup.engine, setup.no_limit)
-
-    # Exact scores
-
-    def estimate(self, pair: Pair[Combatant]) -> Estimate:
-        """What one exact solve would take."""
-        return estimate(self.game.referee(*pair).size(), self.engine)
-
-    def referee(self, pair: Pair[Combatant], solves: int = 1) -> Referee:
-        """The pair's referee. Refuses a pair that is too large to solve so many times."""
-        referee = self.game.referee(*pair)
-        if not self.no_limit:
-            check_size(referee.size(), self.engine, solves, referee.shrink())
-        return referee
-
-    def solve(self, contest: Contest) -> Solved:
-        """A contest, solved by this engine."""
-        return solve_contest(contest, self.engine)
-
-    def score(self, pair: Pair[Combatant]) -> float:
-        """YOU's exact score from the start."""
-        return self.solve(self.referee(pair).contest()).score
-
-    def scores(self, label: str, pairs: Sequence[Pair[Combatant]]) -> list[float]:
-        """The exact score of each pair, on all cores."""
-        return run_all(label, self.score, pairs, memory=afford(Work(self, pair) for pair in pairs))
-
-    # Fights of any kind
 
     def fight(
         self,
@@ -165,36 +137,6 @@ def skipped_files(*gathered: Gathered) -> list[SkippedFile]:
     """All that could not be read, each once."""
     skips = dict.fromkeys(skip for each in gathered for skip in each.skipped)
     return [SkippedFile(file=skip.file, reason=skip.reason) for skip in skips]
-
-
-class Work(NamedTuple):
-    """A job that takes about as long as solving a pair exactly so many times."""
-
-    scorer: Scorer
-    pair: Pair[Combatant]
-    solves: float = 1
-
-    @property
-    def seconds(self) -> float:
-        return self.solves * self.scorer.estimate(self.pair).seconds
-
-
-def afford(works: Iterable[Work]) -> float:
-    """Refuse a study that is too large, or else give the bytes that its largest job needs."""
-    every = list(works)
-    sized = [
-        (estimate(work.scorer.referee(work.pair).size(), work.scorer.engine), work)
-        for work in _sample(every)
-    ]
-    if not sized:
-        return 0
-    solves = sum(work.solves for _, work in sized)
-    mean = sum(each.seconds * work.solves for each, work in sized) / solves
-    total = mean * solves * len(every) / len(sized)
-    # The refusal speaks of the most typical job, solved often enough to take as long as them all.
-    typical, work = min(sized, key=lambda entry: abs(entry[0].seconds - mean))
-    work.scorer.referee(work.pair, max(1, round(total / typical.seconds)))
-    return max(each.bytes for each, _ in sized)
 
 
 def _sample(jobs: Sequence[T]) -> list[T]:

@@ -6,10 +6,9 @@ import pytest
 
 from payoffs.game import Game
 from payoffs.gurps.fighter import Fighter
-from payoffs.gurps.points import ARTS, builds
+from payoffs.gurps.points import ARTS, skill_cost, skills_within
 from payoffs.gurps.rules import Rules
-from solver.design.lab import Lab
-from solver.rosters.scores import Pair
+from solver.design.lab import Lab, Match
 
 CIRCLE = (
     "build --points 19 --dx 10 --ranks only"
@@ -17,17 +16,17 @@ CIRCLE = (
 )
 
 
-def _larger(skill, bought):
-    return max(skill // 2, bought)
-
-
 def best_score(rules, arts, dx, points, ranks, foe):
-    """By trying every way to spend the points, or any part of them."""
-    budgets = np.arange(0, points + 0.1, 0.5).tolist()
-    fighters = {b.fighter for a in arts for n in budgets for b in builds(rules, a, dx, n, ranks)}
-    return max(
-        Lab(Game.of()).under(rules).score(Pair(fighter, Fighter.parse(foe))) for fighter in fighters
-    )
+    """By trying every skill, with no rank and with all that the other points buy."""
+    fighters = set()
+    for art in arts:
+        for skill in skills_within(rules, art, dx, points):
+            free = rules.levels.of(art, skill)
+            bought = int((points - skill_cost(rules, art, dx, skill)) // 3)
+            levels = {"replace": max(free, bought), "add": free + bought, "only": bought}
+            fighters.add(Fighter(skill=skill, rank=levels.get(ranks, free)))
+    lab = Lab(Game.of()).under(rules)
+    return max(lab.score(Match(fighter, Fighter.parse(foe))) for fighter in fighters)
 
 
 @pytest.mark.parametrize("ranks", ["replace", "add", "only", "off"])
@@ -73,7 +72,7 @@ def test_no_way_to_spend_his_next_points_does_better(sizeup, own, ranks, skill_c
     game = Game.of(rules=rules)
 
     def score(text):
-        return Lab(game).score(Pair(game.fighter(text), game.fighter(foe)))
+        return Lab(game).score(Match(game.fighter(text), game.fighter(foe)))
 
     scores = [
         score(f"skill {skill} tactical {rank_of(skill, int((12 - cost) // 3))} {body} weapon 1")
@@ -115,7 +114,13 @@ def test_too_few_points_are_to_be_saved(sizeup):
     found = sizeup.json(line)
     assert [each["points"] for each in found["builds"]] == [0]
     assert (found["next"]["skill"], found["next"]["more_points"]) == (14, 5)
-    assert "nothing that helps" in " ".join(sizeup.text(line).split())
+    assert "3 points would gain hard 13 less than 1%" in " ".join(sizeup.text(line).split())
+
+
+def test_points_that_gain_next_to_nothing_are_saved(sizeup):
+    found = sizeup.json("build --for louie --points 8 masque")
+    assert [each["points"] for each in found["builds"]] == [0, 8]
+    assert (found["next"]["tactical"], found["next"]["more_points"]) == (5, 7)
 
 
 def test_a_winner_has_nothing_to_save_for(sizeup):

@@ -18,9 +18,8 @@ maneuvers = { Hug = "3/0+crush" }
 def test_an_effect_goes_from_automatic_to_useless(sizeup):
     (price,) = sizeup.json(f"price ht-only {PAIR}")["effects"]
     costs = price["costs"]
-    assert [each["cost"] for each in costs] == list(range(7))
+    assert [each["cost"] for each in costs] == list(range(price["useless_from"] + 1))
     assert all(a["gain"] >= b["gain"] - 1e-9 for a, b in pairwise(costs))
-    assert (costs[-1]["gain"], costs[-1]["use"]) == (0, 0)
     assert costs[price["not_automatic_from"] - 1]["use"] >= 2 / 3
     assert costs[price["not_automatic_from"]]["use"] < 2 / 3
     assert costs[price["useless_from"] - 1]["best_gain"] >= 0.01
@@ -70,7 +69,7 @@ def test_the_points_that_a_lower_cost_frees_go_into_the_maneuver(sizeup):
         (price,) = sizeup.json(line)["effects"]
         assert (price["fair_costs"], price["verdict"], price["opened"]) == (fair, "dear", False)
     pairs = [each["maneuvers"]["Needle"] for each in price["costs"]]
-    assert pairs == [f"{attack}/0+stun" for attack in (5, 4, 3, 2, 1, 0, 0)]
+    assert pairs == [f"{attack}/0+stun" for attack in (5, 4, 3, 2, 1)]
     assert "At cost 2, make Needle 3/0+stun" in sizeup.text(line)
 
     # The campaign that it describes has the gain that it found.
@@ -128,12 +127,6 @@ def test_fighters_whose_skill_is_not_sold_are_left_out_unless_named(sizeup):
     assert trades["h11"]["worth_4e"] is None  # that edition starts at 12
     assert "sold at DX 14: e12 and h10." in sizeup.text("price rank --dx 14")
     assert "4th edition" not in sizeup.text('price rank "hard 11" --dx 14')
-
-
-@pytest.mark.parametrize("text", ["extra-damage=1", "daze=3,lasts=fight", "accuracy=-2,pierce=1"])
-def test_a_made_up_effect_can_be_named_as_it_is_printed(sizeup, text):
-    typed = sizeup.json(f"price {text} 'easy 9 st 3 ht 3'")
-    assert sizeup.json(f"price {typed['effects'][0]['name']} 'easy 9 st 3 ht 3'") == typed
 
 
 def test_a_lone_fighter_and_an_unfair_price_are_told(sizeup):

@@ -122,13 +122,19 @@ def test_without_room_it_drops_nothing_and_offers_the_cure_under_a_preset(sizeup
     assert len(found["traps_left"]) == found["room"]["maneuvers"] - found["room"]["places"] > 0
     roomy = sizeup.json(f"tune {SMALL} --preset {found['room']['preset']}")
     assert (roomy["traps_left"], roomy["has_room"]) == ([], True)
-    for key in ("changes", "before", "after", "rules"):
-        assert found["cure"][key] == roomy[key]
+    assert found["cure"] == {"changes": roomy["changes"], "traps_left": []}
 
     text = sizeup.text(f"tune {SMALL}")
     assert text.startswith("These rules leave room for only")
     assert "The cure, with --preset repaired:" in text
     assert len(text.splitlines()) <= 24
+
+
+def test_the_masque_keeps_all_his_maneuvers(sizeup):
+    found = sizeup.json("tune masque louie")
+    assert (found["room"]["places"], found["room"]["preset"]) == (2, "repaired")
+    assert len(found["after"]["maneuvers"]) == len(found["before"]["maneuvers"])
+    assert found["cure"]["traps_left"] == []
 
 
 def test_a_file_is_written_under_the_rules_in_force_and_says_so(sizeup):

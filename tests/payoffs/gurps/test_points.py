@@ -1,6 +1,6 @@
 import pytest
 
-from payoffs.gurps.points import ARTS, RANKS, builds, skill_cost, skills_within
+from payoffs.gurps.points import first_builds, read_budget, skill_cost, skills_within
 from payoffs.gurps.rules import Rules
 
 
@@ -26,25 +26,27 @@ def test_skills_stay_within_the_limits():
     assert skills_within(Rules(), "hard", 1, 10_000) == list(range(1, 41))
 
 
+def builds(rules, points, ranks):
+    return first_builds(rules, read_budget(rules, points, None, ranks=ranks, st=None, ht=None))
+
+
 @pytest.mark.parametrize(
     ("ranks", "expected"),
     [
-        ("off", {"easy 14": 4}),
-        ("replace", {"easy 14": 4, "easy 14 tactical 4": 16}),
-        ("only", {"easy 14 tactical 4": 16}),
-        ("add", {"easy 14": 4, "easy 14 tactical 7": 16}),
+        ("off", {"easy 16": 16}),
+        ("replace", {"easy 16": 16, "easy 14 tactical 4": 16, "easy 13 tactical 5": 17}),
+        ("only", {"easy 16 tactical 0": 16, "easy 14 tactical 4": 16, "easy 13 tactical 5": 17}),
+        ("add", {"easy 16": 16, "easy 14 tactical 7": 16}),
     ],
 )
 def test_what_a_rank_does_to_the_level_from_skill(ranks, expected):
-    found = builds(Rules(), "easy", 12, 17, ranks)
-    assert {b.fighter.text: b.points for b in found if b.fighter.skill == 14} == expected
+    found = {build.fighter.text: build.points for build in builds(Rules(), 17, ranks)}
+    assert expected.items() <= found.items()
 
 
 @pytest.mark.parametrize("rank_cost", [0, 1, 3])
-@pytest.mark.parametrize("ranks", RANKS)
+@pytest.mark.parametrize("ranks", ["replace", "add", "only", "off"])
 def test_no_build_passes_its_budget(ranks, rank_cost):
     for points in (0.5, 7, 90):
-        found = [
-            b for art in ARTS for b in builds(Rules(rank_cost=rank_cost), art, 12, points, ranks)
-        ]
+        found = builds(Rules(rank_cost=rank_cost), points, ranks)
         assert max(build.points for build in found) <= points

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from payoffs.contest.contest import Position, Side
+from solver.design.survey import Survey
 from solver.design.verdicts import judge
 from solver.engine import response
 from solver.engine.backward_induction import Solved, solve_contest
@@ -122,6 +123,6 @@ def test_play_from_a_wider_contest_is_refused(single_turn):
 def test_bans_that_are_tried_together_cost_what_each_costs_alone(random_contest, seed):
     contest = random_contest(seed)
     solved = solve_contest(contest)
-    for move, verdict in judge(solved, contest.moves[Side.YOU]).items():
-        banned = solve_contest(contest.without(Side.YOU, [move, *verdict.twins]))
-        assert verdict.ban_cost == pytest.approx(max(0, solved.score - banned.score), abs=1e-8)
+    for move, verdict in judge(Survey(solved), contest.moves[Side.YOU]).items():
+        banned = solve_contest(contest.without(Side.YOU, [move, *verdict["same_as"]]))
+        assert verdict["ban_cost"] == pytest.approx(max(0, solved.score - banned.score), abs=1e-8)
