@@ -126,6 +126,8 @@ def build(
         foes = [own]
     budget = lab.design.budget(points, own, dx=dx, st=st, ht=ht, ranks=ranks)
     builds = lab.design.builds(budget, partial(_shares, lab, foes))
+    if own and all(each.fighter != own for each in builds):
+        builds.append(Build(own, 0.0, 0))
     fighters = [each.fighter for each in builds]
     # New characters may meet each other, and then the choice of a build is a game of its own.
     pairs = [*product(fighters, foes), *(() if own else combinations(fighters, 2))]

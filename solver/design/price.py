@@ -139,7 +139,8 @@ def price(
     general = fold(what) in (ALL, RANK) and all(fold(ware.name) != fold(what) for ware in wares)
     rank = None
     if general and lab.design.rank_terms:
-        rank = _price_rank(lab, everyone, bool(fighters), lab.design.rank_terms, lab.design.dx(dx))
+        named = facts["source"] == "named"
+        rank = _price_rank(lab, everyone, named, lab.design.rank_terms, lab.design.dx(dx))
     elif dx is not None:
         raise SizeupError(
             OptionName("dx"), " applies only to the price of a rank: effects cost no skill."

@@ -51,7 +51,7 @@ def test_a_build_spends_its_levels_and_can_be_pasted(sizeup):
 def test_his_next_level_keeps_the_moves_that_he_knows(sizeup):
     own = "'skill 1 str 4 dex 4 end 4 art Parry'"
     builds = sizeup.json(f"build --points 1 --for {own} {WEAK} {SHORT}")["builds"]
-    assert {(each["skill"], each["move_points"]) for each in builds} == {(2, 0), (1, 1)}
+    assert {(each["skill"], each["move_points"]) for each in builds} == {(2, 0), (1, 1), (1, 0)}
     assert all(each["moves"][0] == "Parry" for each in builds)
 
 

@@ -18,7 +18,7 @@ maneuvers = { Hug = "3/0+crush" }
 def test_an_effect_goes_from_automatic_to_useless(sizeup):
     (price,) = sizeup.json(f"price ht-only {PAIR}")["effects"]
     costs = price["costs"]
-    assert [each["cost"] for each in costs] == list(range(price["useless_from"] + 1))
+    assert [each["cost"] for each in costs] == list(range(price["cost"] + 1))
     assert all(a["gain"] >= b["gain"] - 1e-9 for a, b in pairwise(costs))
     assert costs[price["not_automatic_from"] - 1]["use"] >= 2 / 3
     assert costs[price["not_automatic_from"]]["use"] < 2 / 3
