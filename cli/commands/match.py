@@ -37,7 +37,8 @@ _SHORT_TEXT = 38  # fits the table's first column
 @click.option("--style", metavar="NAME", help="A made-up foe's style, difficulty or art.")
 @click.option("--count", metavar="N", help="How many foes. Default: 3.")
 @click.option("--fights", metavar="N", help="Estimate a slow brawl from N fights.")
-def command(request: Request, pc: str, **own: Any) -> None:
+@options.all_option("Show every note on the sheets.")
+def command(request: Request, pc: str, everything: bool, **own: Any) -> None:
     """Which foe gives PC these odds?
 
     The odds are PC's score: the chance of a win, with a draw as half of one unless the rules say
@@ -67,32 +68,33 @@ def _report(found: Match) -> list[Block]:
 
 def _verdict(found: Match) -> list[Block]:
     """The best foe, or the wish that none meets."""
-    best, is_party = found.foes[0], "side" in found.you
-    score = percent(best["score"])
-    if interval := best["interval"]:
-        score = estimate_words(best["score"], interval)
-    comma = "," if "," in score else ""
-    answer = f'scores {score}{comma} against "{best["name"]}".'
+    best, what, odds = found.foes[0], found.shape or "foe", _asked(found.odds)
+    who = "the party" if "side" in found.you else found.you["name"]
+    score = estimate_words(best["score"], best["interval"]) if best["interval"] else None
+    answer = f"scores {score or percent(best['score'])} against {_called(best)}."
     if found.near:
-        return [Headline(f"{'The party' if is_party else found.you['name']} {answer}")]
+        return [Headline(f"{'The party' if 'side' in found.you else who} {answer}")]
 
-    what, odds = found.shape or "foe", _asked(found.odds)
-    answer = f"{'the party' if is_party else found.you['name']} {answer}"
-    more = " --no-limit tries more." if found.cut_short else ""
+    lines: list[Block]
     if found.max_drops is None or found.failed == "odds":
-        return [
-            Headline(f"No {what} comes near {odds}. The nearest: {answer}"),
-            _why_not_the_odds(found) + more,
-        ]
-    cap = f"--max-drops {_asked(found.max_drops)}"
-    if best["within_cap"]:
-        headline = f"No {what} gives {odds} within {cap}. The nearest within it: {answer}"
+        lines = [Headline(f"No {what} comes near {odds}."), _why_not_the_odds(found)]
+    elif best["within_cap"]:
+        lines = [Headline(f"No {what} gives {odds} within --max-drops {_asked(found.max_drops)}.")]
     else:
-        headline = f"No {what} keeps within {cap}. The nearest is past it: {answer}"
-    if not (past := found.past_cap):
-        return [Headline(headline), more.strip()]
-    costs = f"{_figure(past, past['score'])}, but a hero drops in {_figure(past, past['drops'])}"
-    return [Headline(headline), f'Past the cap, "{past["name"]}" gives {costs} of fights.{more}']
+        lines = [Headline(f"No {what} keeps within --max-drops {_asked(found.max_drops)}.")]
+    if past := found.past_cap:
+        lines.append(
+            f"Past the cap, {_called(past)} gives {_figure(past, past['score'])}, but a hero drops"
+            f" in {_figure(past, past['drops'])} of fights."
+        )
+    if found.cut_short:
+        lines.append("Not every foe was tried: --no-limit tries more.")
+    return [*lines, f"The nearest{'' if best['within_cap'] else ' is past it'}: {who} {answer}"]
+
+
+def _called(foe: Offer) -> str:
+    """A foe's name. It is in quotes only if it is text that a command would take."""
+    return f'"{foe["name"]}"' if foe["name"] == foe["fighter"] else foe["name"]
 
 
 def _why_not_the_odds(found: Match) -> str:
@@ -100,7 +102,7 @@ def _why_not_the_odds(found: Match) -> str:
         fault = "weak" if found.below is None else "strong"
         return f"All {found.tried} that were tried are too {fault}."
     below, above = percent(found.below), percent(found.above)
-    if found.rough:
+    if found.margin is not None:
         below, above = rough(percent(found.below, 0)), rough(percent(found.above, 0))
     return (
         f"Odds move in cliffs: among the {found.tried} that were tried, they jump from {below} to"
@@ -171,7 +173,7 @@ def _swings(foe: Offer) -> str:
             score = percent(swings[0]["score"], 0)
             same = [each["change"] for each in swings if percent(each["score"], 0) == score]
             ways.append(f"{score if swings[0]['exact'] else rough(score)} with {listing(same)}")
-    return f'Against "{foe["name"]}": {", ".join(ways)}.'
+    return f"Against {_called(foe)}: {', '.join(ways)}."
 
 
 def _figure(foe: Offer, chance: float | None, sure: bool = False) -> str:

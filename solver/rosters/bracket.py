@@ -10,7 +10,7 @@ from payoffs.text.errors import SizeupError
 from solver.questions.answer import Answer, Record
 from solver.questions.setup import Setup, Several, several
 from solver.rosters.roster import RosterOptions
-from solver.rosters.scores import Pair, Refused, Scorer, SkippedFile, skipped_files
+from solver.rosters.scores import Refused, Scorer, SkippedFile, skipped_files
 
 _LAST_ROUNDS = ("quarter-final", "semi-final", "final")
 
@@ -65,7 +65,7 @@ def bracket(*fighters: Several, **options: Unpack[RosterOptions]) -> Bracket:
         raise SizeupError("a bracket needs a second fighter.")
 
     seeds = list(combinations(range(len(field)), 2))
-    results = scorer.results("Solving the bouts", [Pair(field[a], field[b]) for a, b in seeds])
+    results = scorer.results("Solving the bouts", [(field[a], field[b]) for a, b in seeds])
     beats, tossed = {}, []
     for (high, low), result in zip(seeds, results, strict=True):
         you, foe = field[high].title, field[low].title

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Literal, NamedTuple, TypeAlias, cast
 
 from payoffs.system.lineup import Lineup, side_text
@@ -11,21 +12,19 @@ from payoffs.text.errors import SizeupError
 from solver.engine.limits import Estimate
 from solver.fights.fight import Fight, Forecast, Score
 from solver.fights.open_fight import Effort
-from solver.rosters.scores import QUICK, Pair, Refused, Scorer
+from solver.rosters.scores import QUICK, Refused, Scorer
 
 Shape: TypeAlias = Literal["mob", "gauntlet", "boss"]
 
 NEAR = 0.05
 """A miss that is still what was asked for."""
-SCREEN, CLOSER, FULL = range(3)
-"""The looks that a foe may get, from the cheapest. The last is the one that `advise` takes."""
 
-_LOOKS = (
-    Effort(exact_within=Estimate(0.15, 2**28), rough=True),
-    QUICK,
-    Effort(exact_within=Estimate(12, 2**29)),
-)
-_DOUBT = 0.02  # what a full look may yet move an estimate by
+_ROUGH = Effort(exact_within=Estimate(0.15, 2**28), rough=True)
+_FULL = Effort(exact_within=Estimate(12, 2**29))  # its estimates are those of `advise`
+_ROUGH_ERROR = 0.12  # how far off a rough score may be
+_DOUBT = 0.015  # and a closer one
+_DROPS_DOUBT = 0.05
+_SURE = 0.01  # a score this near to 0 or 1 says nothing of how strong a foe is
 _TRIALS = 30  # in a short search; a foe too slow for so many is not tried
 _ROUNDING = 1e-9
 
@@ -50,8 +49,8 @@ class Foe(NamedTuple):
 
     @staticmethod
     def of(*waves: Sequence[Monster]) -> "Foe":
-        """The side of these waves."""
-        return Foe(tuple(map(tuple, waves)))
+        """The side of these waves, less any that are empty."""
+        return Foe(tuple(tuple(wave) for wave in waves if wave))
 
     @property
     def members(self) -> list[Monster]:
@@ -62,19 +61,13 @@ class Foe(NamedTuple):
         """How far his stats are moved from the sheets', in all."""
         return sum(abs(points) for member in self.members for _, points in member.moves)
 
-    @property
-    def shape(self) -> Shape:
-        if len(self.waves) > 1:
-            return "gauntlet"
-        return "mob" if len(self.members) > 1 else "boss"
-
 
 class Trial(NamedTuple):
     """How the party does against one foe."""
 
     score: Score
     forecast: Forecast | None  # unless only the score was needed
-    look: int  # FULL, if no closer look could change it
+    is_final: bool  # no closer look is to come
     seconds: float  # as counted beforehand, so that every machine makes the same search
 
     @property
@@ -83,22 +76,29 @@ class Trial(NamedTuple):
         return self.forecast.progress.drops if self.forecast else 0.0
 
     @property
-    def doubt(self) -> float:
-        """The room to leave, so that he still fits after a full look."""
-        return _DOUBT if self.score.interval and self.look < FULL else 0.0
+    def is_provisional(self) -> bool:
+        """Whether it is an estimate that the last look may yet move."""
+        return self.score.interval is not None and not self.is_final
+
+    @property
+    def lead(self) -> float:
+        """The score, or up to 0.1 beyond where the end is sure: the more, the easier the win."""
+        score = self.score.value
+        if not self.forecast or _SURE < score < 1 - _SURE:
+            return score
+        winner = "you" if score > 0.5 else "foe"
+        falls = [fall["chance"] for fall in self.forecast.progress.falls if fall["side"] == winner]
+        ease = 0.08 * (1 - fmean(falls or [0])) + 0.02 / max(1, self.forecast.chances.turns)
+        return score + ease if winner == "you" else score - ease
 
 
 class Wishes(NamedTuple):
-    """What the GM asks for."""
+    """What the GM asks for. A provisional trial must meet it with room to spare."""
 
     odds: float
     count: int
     shape: Shape | None = None
     max_drops: float | None = None
-
-    def allows(self, foe: Foe) -> bool:
-        """Whether a foe has the shape asked for."""
-        return self.shape in (None, foe.shape)
 
     def miss(self, trial: Trial) -> float:
         """How far a score is from the odds."""
@@ -106,21 +106,27 @@ class Wishes(NamedTuple):
 
     def is_near(self, trial: Trial) -> bool:
         """Whether a foe gives the odds."""
-        return self.miss(trial) <= NEAR - trial.doubt
+        return self.miss(trial) <= (NEAR - _DOUBT if trial.is_provisional else NEAR)
 
-    def is_safe(self, trial: Trial) -> bool:
-        """Whether a foe keeps within any cap on drops."""
-        if self.max_drops is None:
-            return True
-        return trial.drops <= max(self.max_drops - trial.doubt, self.max_drops / 2) + _ROUNDING
+    def excess(self, trial: Trial) -> float:
+        """How far a foe is past any cap on drops."""
+        if (cap := self.max_drops) is None:
+            return 0.0
+        if trial.is_provisional and cap < 1:
+            cap = max(cap - _DROPS_DOUBT, cap / 2)
+        return max(0.0, trial.drops - cap - _ROUNDING)
 
     def fits(self, trial: Trial) -> bool:
-        """Whether a foe does both."""
-        return self.is_near(trial) and self.is_safe(trial)
+        """Whether a foe gives the odds within the cap."""
+        return self.is_near(trial) and not self.excess(trial)
 
     def is_weak(self, trial: Trial) -> bool:
-        """Whether a stronger foe is wanted."""
-        return trial.score.value > self.odds and self.is_safe(trial)
+        """Whether a stronger foe would be nearer to the wishes."""
+        return trial.score.value > self.odds and not self.excess(trial)
+
+    def distance(self, trial: Trial) -> float:
+        """How far a foe is from both wishes."""
+        return round(abs(trial.lead - self.odds) + self.excess(trial), 9)
 
 
 @dataclass(frozen=True)
@@ -131,8 +137,8 @@ class Judge:
     party: Combatant
     position: Mapping[str, object]
     sheets: Mapping[str, Combatant]  # the GM's own monsters, by their sources
-    with_odds: bool  # even a first look at a foe needs more than his score
-    fights: int | None = None  # of the full look at a brawl, if an estimate was asked for
+    with_odds: bool  # even a screen needs more than the score, which doubles an exact solve
+    fights: int | None = None  # of every closer look at a brawl, if an estimate was asked for
 
     def sheet(self, monster: Monster) -> Combatant:
         """A monster before any stat is moved."""
@@ -175,33 +181,47 @@ class Judge:
 
         return side_text(map(written, wave) for wave in foe.waves)
 
-    def effort(self, look: int) -> Effort:
-        """How hard a look works on a brawl."""
-        if self.fights and look > SCREEN:
-            return Effort(exact_within=Estimate(0, 0), fights=self.fights)
-        return _LOOKS[look]
-
-    def fight(self, foe: Foe, look: int) -> Fight:
+    def fight(self, foe: Foe, effort: Effort = _ROUGH) -> Fight:
         """The party's fight against a foe, not yet solved."""
-        return self.scorer.fight(Pair(self.party, self.side(foe)), self.effort(look), self.position)
+        return self.scorer.fight(self.party, self.side(foe), effort, self.position)
 
     def check_party(self) -> None:
         """Refuse a party whose equals would be too slow for a search."""
-        mirror = self.scorer.fight(Pair(self.party, self.party), _LOOKS[SCREEN])
+        mirror = self.scorer.fight(self.party, self.party, _ROUGH)
         self.scorer.check_time(_TRIALS, _TRIALS * mirror.needs.seconds)
         mirror.score(mirror.start)  # a brawl that goes on for too long is refused only here
 
-    def trial(self, foe: Foe, look: int) -> Trial | Refused:
-        """Take one look at a foe."""
+    def check_many(self, foes: Sequence[Foe]) -> None:
+        """Refuse more foes than can be screened in time."""
+        pairs = [(self.party, self.side(foe)) for foe in foes]
+        self.scorer.check_time(len(pairs), self.scorer.needs(pairs, _ROUGH).seconds)
+
+    def screen(self, foe: Foe, odds: float) -> Trial | Refused:
+        """A cheap trial. An estimate that may be near the odds gets a second, closer look."""
         try:
-            fight = self.fight(foe, look)
+            fight = self.fight(foe)
             seconds = fight.needs.seconds
-            if look == SCREEN:
-                self.scorer.check_time(_TRIALS, _TRIALS * seconds)
-                if not self.with_odds:  # which are half of the work
-                    return Trial(fight.score(fight.start), None, look, seconds / 2)
+            self.scorer.check_time(_TRIALS, _TRIALS * seconds)
+            if not self.with_odds:
+                return Trial(fight.score(fight.start), None, False, seconds / 2)
+            forecast = fight.forecast(fight.start)
+            score, interval = forecast.score[:2]
+            if interval and abs(score - odds) < NEAR + _ROUGH_ERROR and _SURE < score < 1 - _SURE:
+                fight = self.fight(foe, self._asked_or(QUICK))
+                seconds += fight.needs.seconds
+                forecast = fight.forecast(fight.start)
+        except SizeupError as mistake:
+            return Refused(mistake.message)
+        return Trial(forecast.score, forecast, forecast.score.interval is None, seconds)
+
+    def weigh(self, foe: Foe) -> Trial | Refused:
+        """The last look, which is the one that `advise` takes."""
+        try:
+            fight = self.fight(foe, self._asked_or(_FULL))
             forecast = fight.forecast(fight.start)
         except SizeupError as mistake:
             return Refused(mistake.message)
-        is_final = forecast.score.interval is None or self.effort(look) == self.effort(FULL)
-        return Trial(forecast.score, forecast, FULL if is_final else look, seconds)
+        return Trial(forecast.score, forecast, True, fight.needs.seconds)
+
+    def _asked_or(self, usual: Effort) -> Effort:
+        return Effort(exact_within=Estimate(0, 0), fights=self.fights) if self.fights else usual

@@ -1,7 +1,6 @@
 """Find the foes who give a fighter, or a party, the fight that a GM wants."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, TypedDict, Unpack, cast, get_args
 
@@ -16,7 +15,7 @@ from solver.questions.answer import Answer, Record
 from solver.questions.options import FolderOptions, PositionOptions, RuleOptions, SolvingOptions
 from solver.questions.setup import Setup, Several, several
 from solver.rosters import ladders
-from solver.rosters.foes import CLOSER, SCREEN, Foe, Judge, Monster, Shape, Wishes
+from solver.rosters.foes import Foe, Judge, Monster, Shape, Wishes
 from solver.rosters.scores import Scorer, SkippedFile, margin_of, skipped_files
 from solver.rosters.search import Search
 
@@ -83,10 +82,9 @@ class Match(Answer):
     failed: Literal["odds", "max_drops"] | None  # the wish that he does not meet
     past_cap: Offer | None  # where none fits, one who gives the odds but drops heroes too often
     margin: float | None  # the furthest that the range of a foe's estimate reaches from it
-    tried: int  # foes of the shape asked for
+    tried: int  # foes
     above: float | None  # the lowest of their scores that is over the odds
     below: float | None  # and the highest that is not
-    rough: bool  # some of those scores are estimates
     cut_short: bool  # foes were left untried, for want of time
     skipped: list[SkippedFile]
     you: Mapping[str, Any]  # his figures; for a party, the first hero's, and `side`
@@ -146,20 +144,28 @@ def match(
     heroes = several(pc)
     party = setup.side(heroes[0] if len(heroes) == 1 else heroes)
     monsters = setup.gather(from_)
-    is_duel = not (monsters.fighters or isinstance(party, Lineup) or wishes.max_drops is not None)
-    with_odds = not is_duel or wishes.shape in ("mob", "gauntlet")
+    with_odds = bool(
+        monsters.fighters
+        or isinstance(party, Lineup)
+        or wishes.shape in ("mob", "gauntlet")
+        or wishes.max_drops is not None
+    )
     judge = Judge(Scorer.of(setup), party, setup.position, _sheets(monsters), with_odds, fights)
     search = Search(judge, wishes)
-    _explore(search, style, setup)
+    ranked = _rank(search, style, setup)
+    _explore(search, ranked, style)
+    if wishes.max_drops is not None and not any(map(search.fits, search.tried)):
+        # Find what the odds would cost. The two searches share their trials.
+        _explore(replace(search, wishes=wishes._replace(count=1, max_drops=None)), ranked, style)
 
     foes = search.finalists()
-    setup.note(*judge.fight(foes[0], SCREEN).start.assumptions)
-    first, past = search.tried[foes[0]], None
+    setup.note(*judge.fight(foes[0]).start.assumptions)
     failed: Literal["odds", "max_drops"] | None = None
-    if not wishes.fits(first):
-        past = search.past_the_cap()
-        failed = "max_drops" if past or not wishes.is_safe(first) else "odds"
-    scores = [trial.score for foe, trial in search.tried.items() if wishes.allows(foe)]
+    past = None
+    if not search.fits(foes[0]):
+        past = _past_the_cap(search)
+        failed = "max_drops" if past or wishes.excess(search.tried[foes[0]]) else "odds"
+    scores = [trial.score.value for trial in search.tried.values()]
     swings = _swings(search, foes)
     return Match(
         foes=[_offer(search, foe, swings.get(foe)) for foe in foes],
@@ -171,9 +177,8 @@ def match(
         past_cap=_offer(search, past, None) if past else None,
         margin=margin_of(search.tried[foe].score for foe in foes),
         tried=len(scores),
-        above=min((each.value for each in scores if each.value > wishes.odds), default=None),
-        below=max((each.value for each in scores if each.value <= wishes.odds), default=None),
-        rough=any(each.interval for each in scores),
+        above=min((score for score in scores if score > wishes.odds), default=None),
+        below=max((score for score in scores if score <= wishes.odds), default=None),
         cut_short=search.cut_short,
         skipped=skipped_files(monsters),
         you=party.facts,
@@ -214,26 +219,43 @@ def _sheets(monsters: Gathered) -> dict[str, Combatant]:
     return dict(distinct.values())
 
 
-def _explore(search: Search, style: str | None, setup: Setup) -> None:
-    """Screen the foes of the kind and shape asked for."""
-    judge, is_boss = search.judge, search.wishes.shape == "boss"
+def _rank(search: Search, style: str | None, setup: Setup) -> list[Monster]:
+    """The monsters to build foes from, weak to strong. None, where the foes are all made up."""
+    judge = search.judge
     _check_nobody_is_down(search)
     monsters = [Monster(source) for source in judge.sheets]
     if not monsters:
         judge.check_party()
-        if not (is_boss and isinstance(judge.party, Lineup)):
-            search.explore(ladders.made_up(search, style))
-            return
-        monsters = ladders.plain_rivals(search, style)
-
+        if not (search.wishes.shape == "boss" and isinstance(judge.party, Lineup)):
+            return []
+        monsters = ladders.plain_rivals(search, style)  # skill alone makes no match for a party
     ranked = ladders.ranked(search, monsters)
     if left := [judge.sheet(each).title for each in monsters if each not in ranked]:
         why = next(iter(search.refusals.values()))
         setup.note(Message(f"Left out {listing(left, 'and', 3)}: ", why))
-    if is_boss:
-        search.explore(ladders.bosses(search, ranked))
-    elif setup.game.contest == "fight":  # any other is one against one, and all have been tried
-        search.explore(ladders.groups(search, ranked))
+    return ranked
+
+
+def _explore(search: Search, ranked: Sequence[Monster], style: str | None) -> None:
+    """Screen the foes of the kind and shape asked for."""
+    if not ranked:
+        search.explore(ladders.made_up(search, style), search.wishes.count)
+    elif search.wishes.shape == "boss":
+        for count, boss in enumerate(ladders.nearest_bosses(search, ranked), 1):
+            search.explore(ladders.tunings(search, boss), count)
+    elif search.judge.scorer.game.contest == "fight":  # in any other, all have been tried
+        search.explore(ladders.groups(search, ranked), search.wishes.count)
+
+
+def _past_the_cap(search: Search) -> Foe | None:
+    """Of those who give the odds but drop a hero too often, the one who does so least."""
+    wishes = search.wishes
+    past = {
+        foe: (round(trial.drops, 2), foe.points, wishes.miss(trial))
+        for foe, trial in search.tried.items()
+        if wishes.is_near(trial) and wishes.excess(trial._replace(is_final=True))
+    }
+    return min(past, key=past.__getitem__, default=None)
 
 
 def _check_nobody_is_down(search: Search) -> None:
@@ -257,7 +279,7 @@ def _offer(search: Search, foe: Foe, swings: list[Swing] | None) -> Offer:
     assert trial.forecast
     chances, likeliest = trial.forecast.chances, None
     if isinstance(judge.party, Lineup):
-        statuses = judge.fight(foe, SCREEN).start.statuses()
+        statuses = judge.fight(foe).start.statuses()
         falls = [
             HeroFall(name=fall["name"], chance=fall["chance"])
             for fall, status in zip(trial.forecast.progress.falls, statuses, strict=True)
@@ -276,8 +298,8 @@ def _offer(search: Search, foe: Foe, swings: list[Swing] | None) -> Offer:
         likeliest=likeliest,
         exact=trial.score.interval is None,
         interval=trial.score.interval,
-        fits=search.wishes.fits(trial),
-        within_cap=search.wishes.is_safe(trial),
+        fits=search.fits(foe),
+        within_cap=not search.wishes.excess(trial),
         changes=_changes(judge, foe.members[0]),
         swings=swings,
     )
@@ -303,15 +325,11 @@ def _changes(judge: Judge, monster: Monster) -> list[Change]:
 def _swings(search: Search, foes: Sequence[Foe]) -> dict[Foe, list[Swing]]:
     """The small changes that move each foe's score a lot; or if they are slow, the first's."""
     judge, changes = search.judge, {foe: dict(_small_changes(search, foe)) for foe in foes}
-    look = CLOSER if judge.with_odds else SCREEN  # either solves a duel
-    seconds = 0.0
-    for foe in foes:
-        with suppress(SizeupError):
-            seconds += len(changes[foe]) * judge.fight(foe, look).needs.seconds
+    seconds = sum(len(changes[foe]) * judge.fight(foe).needs.seconds for foe in foes)
     if seconds > _SWING_SECONDS and not judge.scorer.no_limit:
         changes = {foes[0]: changes[foes[0]]}
     others = dict.fromkeys(other for own in changes.values() for other in own.values())
-    search.look_at("Trying small changes", others, look)
+    search.screen("Trying small changes", others)
 
     swings = {}
     for foe, own in changes.items():
@@ -334,7 +352,7 @@ def _small_changes(search: Search, foe: Foe) -> Iterator[tuple[str, Foe]]:
     if takes_sides and search.wishes.shape != "boss":
         for kind in kinds:
             yield from _headcounts(foe, kind, _name(judge, kind))
-    if foe.shape != "boss" and search.tried[foe].score.interval and not judge.scorer.no_limit:
+    if len(foe.members) > 1 and search.tried[foe].score.interval and not judge.scorer.no_limit:
         return  # a group has too many stats to estimate a fight for each
     for kind in kinds:
         whose = f"{_name(judge, kind)} " if len(kinds) > 1 else ""
@@ -354,5 +372,4 @@ def _headcounts(foe: Foe, kind: Monster, name: str) -> Iterator[tuple[str, Foe]]
     if len(wave) < MOST_TOGETHER:
         yield f"one more {name}", Foe.of(*before, (*wave[:at], kind, *wave[at:]), *after)
     if len(foe.members) > 1:
-        waves = (*before, wave[:at] + wave[at + 1 :], *after)
-        yield f"one fewer {name}", Foe.of(*filter(None, waves))
+        yield f"one fewer {name}", Foe.of(*before, wave[:at] + wave[at + 1 :], *after)

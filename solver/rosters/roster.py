@@ -13,7 +13,7 @@ from solver.fights.fight import Forecast
 from solver.questions.answer import Answer, Record, key
 from solver.questions.options import FolderOptions, RuleOptions, SolvingOptions
 from solver.questions.setup import Setup, Several, several
-from solver.rosters.scores import Pair, Refused, Scorer, SkippedFile, margin_of, skipped_files
+from solver.rosters.scores import Refused, Scorer, SkippedFile, margin_of, skipped_files
 
 T = TypeVar("T")
 Grid: TypeAlias = list[list[T | None]]
@@ -108,7 +108,7 @@ def roster(*fighters: Several, vs: Several = (), **options: Unpack[RosterOptions
         )
 
     cells = [(r, c) for r in range(len(rows)) for c in range(len(columns))]
-    results = scorer.results("Solving the roster", [Pair(rows[r], columns[c]) for r, c in cells])
+    results = scorer.results("Solving the roster", [(rows[r], columns[c]) for r, c in cells])
     solved, unsolved = {}, []
     for (r, c), result in zip(cells, results, strict=True):
         if isinstance(result, Refused):

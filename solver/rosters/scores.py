@@ -5,39 +5,26 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
-from typing import Generic, NamedTuple, Self, TypedDict, TypeVar
+from typing import NamedTuple, Self, TypeAlias, TypedDict
 
 from payoffs.files.folders import Gathered
 from payoffs.game import Game
 from payoffs.system.referee import Combatant
-from payoffs.text.errors import Message, OptionName, SizeupError
+from payoffs.text.errors import Message, SizeupError
 from payoffs.text.spelling import counted
 from solver.engine.backward_induction import Engine
-from solver.engine.limits import Estimate
+from solver.engine.limits import Estimate, check_work
 from solver.fights.fight import Fight, Forecast, Score
 from solver.fights.open_fight import Effort, open_fight
 from solver.pool import run_all
 from solver.questions.setup import Setup
 
-USUAL = Effort()
-"""The look that `advise` takes at a fight."""
-QUICK = Effort(exact_within=Estimate(1.5, 2**29), fights=1500)
-"""One that estimates any slow brawl, from fewer fights and so with a wider range."""
+Sides: TypeAlias = tuple[Combatant, Combatant]
 
+_QUICK = Effort(exact_within=Estimate(1.5, 2**29), fights=1500)  # estimates any slow brawl
 _SAMPLE = 60  # jobs that are sized up front, to judge the whole
 _UNHURRIED_SECONDS = 60  # past this, the brawls of a table get a quick look
-_HOPELESS_FIGHTS = 50_000  # fewer may be quick, since those with equal figures are solved once
 _QUICKEST_SECONDS = 0.01  # of a fight
-
-F = TypeVar("F", bound=Combatant, covariant=True)
-T = TypeVar("T")
-
-
-class Pair(NamedTuple, Generic[F]):
-    """The two sides of a fight."""
-
-    you: F
-    foe: F
 
 
 class Refused(NamedTuple):
@@ -68,44 +55,46 @@ class Scorer:
 
     def fight(
         self,
-        pair: Pair[Combatant],
-        look: Effort = USUAL,
+        you: Combatant,
+        foe: Combatant,
+        look: Effort,
         position: Mapping[str, object] | None = None,
     ) -> Fight:
         """The pair's fight. The `look` says how hard to work on a brawl."""
         effort = look._replace(engine=self.engine, no_limit=self.no_limit)
-        return open_fight(self.game, *pair, position, effort=effort)
+        return open_fight(self.game, you, foe, position, effort=effort)
 
-    def result(self, pair: Pair[Combatant], look: Effort = USUAL) -> Forecast | Refused:
+    def result(self, pair: Sides, look: Effort) -> Forecast | Refused:
         """The score and the odds, where a pair that cannot be solved must spoil no other."""
         try:
-            fight = self.fight(pair, look)
+            fight = self.fight(*pair, look)
             return fight.forecast(fight.start)
         except SizeupError as mistake:
             return Refused(mistake.message)
 
-    def results(self, label: str, pairs: Sequence[Pair[Combatant]]) -> list[Forecast | Refused]:
+    def results(self, label: str, pairs: Sequence[Sides]) -> list[Forecast | Refused]:
         """The result of each pair, on all cores. Those that differ only in names are solved once.
 
         Refuses at once if they would take too long together.
         """
-        keys = [(pair.you.text, pair.foe.text) for pair in pairs]
+        keys = [(you.text, foe.text) for you, foe in pairs]
         distinct = dict(zip(keys, pairs, strict=True))
-        jobs, look = list(distinct.values()), USUAL
+        jobs, look = list(distinct.values()), Effort()
         needs = self.needs(jobs, look)
         if needs.seconds > _UNHURRIED_SECONDS and len(jobs) > 1 and not self.no_limit:
-            look, needs = QUICK, self.needs(jobs, QUICK)
+            look, needs = _QUICK, self.needs(jobs, _QUICK)
         self.check_time(len(jobs), needs.seconds)
         found = run_all(label, partial(self.result, look=look), jobs, memory=needs.bytes)
         by_key = dict(zip(distinct, found, strict=True))
         return [by_key[key] for key in keys]
 
-    def needs(self, pairs: Sequence[Pair[Combatant]], look: Effort) -> Estimate:
+    def needs(self, pairs: Sequence[Sides], look: Effort) -> Estimate:
         """The seconds that all the results would take, and the bytes for the largest."""
         each = []
-        for pair in _sample(pairs):
+        # Always the same sample. An even stride could keep to one column of a grid.
+        for pair in random.Random(0).sample(pairs, min(len(pairs), _SAMPLE)):
             try:
-                each.append(self.fight(pair, look).needs)
+                each.append(self.fight(*pair, look).needs)
             except SizeupError:  # it will be refused, which takes no time
                 each.append(Estimate(0, 0))
         seconds, memory = zip(*each, strict=True)
@@ -113,18 +102,12 @@ class Scorer:
 
     def check_time(self, fights: int, seconds: float) -> None:
         """Refuse so many fights, if their seconds in all are past the limit."""
-        if not self.no_limit and seconds > 300:
-            raise SizeupError(
-                f"this is too large: {counted(fights, 'fight')} would take about"
-                f" {seconds / 60:,.0f} minutes. Give fewer or smaller fighters, or go on with ",
-                OptionName("no_limit", True),
-                ".",
-            )
+        if not self.no_limit:
+            check_work(counted(fights, "fight"), seconds, "give fewer or smaller fighters")
 
     def check_count(self, fights: int) -> None:
         """Refuse a hopeless number of fights, before anybody's sheet is read."""
-        if fights > _HOPELESS_FIGHTS:
-            self.check_time(fights, fights * _QUICKEST_SECONDS)
+        self.check_time(fights, fights * _QUICKEST_SECONDS)
 
 
 def margin_of(scores: Iterable[Score]) -> float | None:
@@ -137,8 +120,3 @@ def skipped_files(*gathered: Gathered) -> list[SkippedFile]:
     """All that could not be read, each once."""
     skips = dict.fromkeys(skip for each in gathered for skip in each.skipped)
     return [SkippedFile(file=skip.file, reason=skip.reason) for skip in skips]
-
-
-def _sample(jobs: Sequence[T]) -> list[T]:
-    """Some of the jobs, always the same. An even stride could keep to one column of a grid."""
-    return random.Random(0).sample(jobs, min(len(jobs), _SAMPLE))

@@ -1,6 +1,5 @@
-"""The one search for foes: climb ladders of them cheaply, and then look closely at the best."""
+"""The one search for foes: climb ladders of them cheaply, and then weigh the best in full."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,24 +8,22 @@ from typing import NamedTuple
 from payoffs.text.errors import Message, SizeupError
 from solver.pool import run_all
 from solver.progress import progress
-from solver.rosters.foes import CLOSER, FULL, NEAR, SCREEN, Foe, Judge, Trial, Wishes
+from solver.rosters.foes import Foe, Judge, Trial, Wishes
 from solver.rosters.scores import Refused
 
-CLOSE = 0.02
-"""A miss so small that a nearer foe is not worth looking for."""
+_CLOSE = 0.02  # a miss so small that a nearer foe is not worth looking for
 
 # The budget is in estimated seconds, counted and never timed, so any machine gives one answer.
-_ENOUGH_SECONDS = 3.0  # after which any foes who fit will do
-_MOST_SECONDS = 12.0
+_ENOUGH_SECONDS = 3.0  # for one list of ladders, after which any foes who fit will do
+_MOST_SECONDS = 12.0  # for all lists
 _NO_LIMIT = 10  # times both
-_SPARE = {CLOSER: 5, FULL: 1}  # foes who may get a look, in the place of those who did not fit
+_SETTING_UP = 0.01  # seconds, for any trial
+_ROUNDS = 3  # of finalists, each in the place of those who proved worse than they had looked
 
-# Among foes who fit, each of these counts as a miss of so much.
+# In picking foes, each of these counts as a miss of so much.
 _ODDNESS = 0.015  # coming from a late ladder, since the plainest are first
 _SAMENESS = 0.015  # being like one already picked, for each way in which he is
 _BODY = 0.002  # one more fighter to run, or one more point moved
-_SOFTNESS = 0.05  # falling short of the cap on drops by the whole, where none gives the odds
-_SAME_FIGHT = 0.002  # scores this near are as good as the same fight
 
 
 class Ladder(NamedTuple):
@@ -34,8 +31,7 @@ class Ladder(NamedTuple):
 
     rungs: Sequence[Foe]
     start: int = 0
-    close: float = 0  # a miss so small that the next rung is seldom nearer
-    lean: int = 0  # 1 to find the weakest who gives the odds, -1 the strongest, 0 the nearest
+    lean: int = 0  # 1 to find the weakest who fits, -1 the strongest, 0 the nearest
 
 
 def climb(rungs: int, start: int, compare: Callable[[int], int | None]) -> None:
@@ -65,26 +61,21 @@ def climb(rungs: int, start: int, compare: Callable[[int], int | None]) -> None:
 
 
 def _climbed(
-    judge: Judge, wishes: Wishes, look: int, job: tuple[Ladder, Mapping[Foe, Trial | Refused]]
+    judge: Judge, wishes: Wishes, job: tuple[Ladder, Mapping[Foe, Trial | Refused]]
 ) -> dict[Foe, Trial | Refused]:
     """The trials made on the way up a ladder, with those of its rungs that were known."""
     ladder, found = job[0], dict(job[1])
 
-    def compare(rung: int, capped: bool) -> int | None:
+    def compare(rung: int) -> int | None:
         if (foe := ladder.rungs[rung]) not in found:
-            found[foe] = judge.trial(foe, look)
+            found[foe] = judge.screen(foe, wishes.odds)
         if isinstance(trial := found[foe], Refused):
             return None
-        if capped and not wishes.is_safe(trial):
-            return 1
-        if wishes.miss(trial) < ladder.close:
-            return 0
-        aim = wishes.odds + ladder.lean * (NEAR - trial.doubt)
-        return -1 if trial.score.value > aim else 1
+        if wishes.fits(trial) and (ladder.lean or wishes.miss(trial) <= _CLOSE):
+            return ladder.lean
+        return -1 if wishes.is_weak(trial) else 1
 
-    # A screen first leaves any cap aside, so that the answer can say what the odds would cost.
-    for capped in (False, True) if look == SCREEN else (True,):
-        climb(len(ladder.rungs), ladder.start, partial(compare, capped=capped))
+    climb(len(ladder.rungs), ladder.start, compare)
     return found
 
 
@@ -96,170 +87,126 @@ class Search:
     wishes: Wishes
     tried: dict[Foe, Trial] = field(default_factory=dict)  # the closest look at each
     refusals: dict[Foe, Message] = field(default_factory=dict)
-    seconds: float = 0.0  # spent on ladders
-    cut_short: bool = False  # ladders were left, for want of budget
-    _ladders: list[Ladder] = field(default_factory=list)
-    _found_on: dict[Foe, int] = field(default_factory=dict)  # the first of them that had him
+    found_on: dict[Foe, int] = field(default_factory=dict)  # the first ladder that had each
+    seconds: float = 0.0  # spent in exploring
+    cut_short: bool = False  # too few fit, and ladders were left for want of budget
 
-    # Screening
-
-    def explore(self, batches: Iterable[Sequence[Ladder]]) -> None:
-        """Screen ladders until they or the budget run out. A batch may depend on those before."""
-        budget = self._budget(_MOST_SECONDS)
-        with progress("Trying foes", budget) as advance:
+    def explore(self, batches: Iterable[Sequence[Ladder]], count: int) -> None:
+        """Climb batches of ladders until so many foes fit, or the budget is spent."""
+        scale = _NO_LIMIT if self.judge.scorer.no_limit else 1
+        enough, most = self.seconds + scale * _ENOUGH_SECONDS, scale * _MOST_SECONDS
+        with progress("Trying foes", max(enough, most) - self.seconds) as advance:
             for batch in batches:
-                if self.seconds > budget:
-                    self.cut_short = True
-                    break
-                spent = self._climb("", batch, SCREEN)
+                spent = self.climb("", batch)
                 self.seconds += spent
                 advance(spent)
-                if not self.tried:
-                    break
+                good = [foe for foe in self.pick(self.tried, count) if self.fits(foe)]
+                if self.seconds < enough:
+                    good = [foe for foe in good if self._is_ideal(foe)]
+                if len(good) == count or not self.tried:
+                    return
+                if self.seconds > max(enough, most):
+                    self.cut_short = True
+                    return
 
-    def look_at(self, label: str, foes: Iterable[Foe], look: int) -> None:
-        """Try each foe who has not had so close a look."""
-        self._climb(label, [Ladder([foe]) for foe in foes], look)
+    def screen(self, label: str, foes: Iterable[Foe]) -> None:
+        """Give each foe a cheap trial, unless he has had one."""
+        self.climb(label, [Ladder([foe]) for foe in foes])
 
-    @property
-    def is_tiring(self) -> bool:
-        """Whether so much has been spent that any foes who fit will do."""
-        return self.seconds > self._budget(_ENOUGH_SECONDS)
-
-    def has_enough(self) -> bool:
-        """Whether as many foes as were asked for fit, and it is not worth looking for nearer."""
-        trials = [self.tried[foe] for foe in self.pick(self.tried)]
-        good = [each for each in trials if self.is_tiring or self.wishes.miss(each) <= CLOSE]
-        return sum(map(self.wishes.fits, good)) == self.wishes.count
-
-    def _budget(self, seconds: float) -> float:
-        return seconds * _NO_LIMIT if self.judge.scorer.no_limit else seconds
-
-    def _climb(self, label: str, ladders: Sequence[Ladder], look: int) -> float:
+    def climb(self, label: str, ladders: Sequence[Ladder]) -> float:
         """Climb ladders on all cores, and keep their trials. Returns the seconds spent."""
-        known: dict[Foe, Trial | Refused] = {f: t for f, t in self.tried.items() if t.look >= look}
-        known |= {foe: Refused(reason) for foe, reason in self.refusals.items()}
+        known = self.tried | {foe: Refused(reason) for foe, reason in self.refusals.items()}
         jobs = [(each, {f: known[f] for f in each.rungs if f in known}) for each in ladders]
-        climbs = run_all(label, partial(_climbed, self.judge, self.wishes, look), jobs)
         spent = 0.0
-        for ladder, found in zip(ladders, climbs, strict=True):
+        for found in run_all(label, partial(_climbed, self.judge, self.wishes), jobs):
+            number = max(self.found_on.values(), default=-1) + 1
             for foe, trial in found.items():
-                if foe in known:
-                    continue
-                known[foe] = trial
-                if isinstance(trial, Refused):
-                    self.refusals[foe] = trial.reason
-                    self.tried.pop(foe, None)
-                else:
-                    self.tried[foe] = trial
-                    self._found_on.setdefault(foe, len(self._ladders))
-                    spent += trial.seconds
-            self._ladders.append(ladder)
+                if foe not in self.found_on:
+                    self.found_on[foe] = number
+                    self._keep(foe, trial)
+                    spent += _SETTING_UP + (trial.seconds if isinstance(trial, Trial) else 0)
         return spent
 
-    # Choosing
-
     def finalists(self) -> list[Foe]:
-        """The foes to offer, the best first. Each has had a full look."""
-        for look in (CLOSER, FULL):
-            due = self._due(look)
-            for _ in range(1 + _SPARE[look]):
-                if look == FULL:
-                    self.look_at("Weighing the finalists", due, look)
-                else:
-                    self._climb("Looking closer", list(map(self._ladder_from, due)), look)
-                grades = [self._grade(foe) for foe in self.pick(self._looked_at(look))]
-                worst = max(grades) if len(grades) == self.wishes.count else math.inf
-                due = [foe for foe in self._due(look) if self._grade(foe) < worst][:1]
-        if not (picked := self.pick(self._looked_at(FULL))):
+        """The foes to offer, the best first. Each has had the last look."""
+        kept: list[Foe] = []
+        for _ in range(_ROUNDS):
+            grades = {f: self._grade(f) for f in self.pick(self.tried, self.wishes.count, kept)}
+            due = [foe for foe in grades if not self.tried[foe].is_final]
+            trials = run_all("Weighing the finalists", self.judge.weigh, due)
+            for foe, trial in zip(due, trials, strict=True):
+                self._keep(foe, trial)
+            kept = [foe for foe in grades if foe in self.tried and self._grade(foe) <= grades[foe]]
+        weighed = [foe for foe, trial in self.tried.items() if trial.is_final]
+        if not (picked := self.pick(weighed, self.wishes.count, kept)):
             raise SizeupError(next(iter(self.refusals.values())))
         return sorted(picked, key=self._merit)
 
-    def past_the_cap(self) -> Foe | None:
-        """Of those who give the odds but drop a hero too often, the one who does so least."""
-        wishes = self.wishes
-        past = [
-            foe
-            for foe, trial in self.tried.items()
-            if wishes.allows(foe) and wishes.miss(trial) <= NEAR and not wishes.is_safe(trial)
-        ]
-        if not past:
-            return None
-        least = min(past, key=lambda foe: (round(self.tried[foe].drops, 2), foe.points))
-        self.look_at("", [least], CLOSER)
-        return least if least in self.tried and not wishes.is_safe(self.tried[least]) else None
+    def pick(self, foes: Iterable[Foe], count: int, first: Sequence[Foe] = ()) -> list[Foe]:
+        """The best of some foes, after any who are picked `first`.
 
-    def pick(self, foes: Iterable[Foe]) -> list[Foe]:
-        """The best of some foes, with a little favour for the plain and the different.
-
-        One past the cap is picked only if all are.
+        One past the cap is picked only if all are, and a boss only with one set of changes.
         """
-        left = [foe for foe in foes if self.wishes.allows(foe)]
-        left = [foe for foe in left if self.wishes.is_safe(self.tried[foe])] or left
-        fitting = [foe for foe in left if self.wishes.fits(self.tried[foe])]
-        left = [foe for foe in left if not any(_goes_beyond(foe, other) for other in fitting)]
-        picked: list[Foe] = []
-        while left and len(picked) < self.wishes.count:
+        picked, left = list(first), [foe for foe in foes if foe not in first]
+        if any(self._grade(foe) < 2 for foe in (*picked, *left)):
+            picked, left = ([f for f in some if self._grade(f) < 2] for some in (picked, left))
+        while len(picked) < count:
+            if self.wishes.shape == "boss":
+                sheets = {foe.members[0].source for foe in picked}
+                left = [foe for foe in left if foe.members[0].source not in sheets]
+            if not left:
+                break
             picked.append(min(left, key=lambda foe: self._demerit(foe, picked)))
             left.remove(picked[-1])
         return picked
 
-    def _looked_at(self, look: int) -> list[Foe]:
-        return [foe for foe, trial in self.tried.items() if trial.look >= look]
+    def fits(self, foe: Foe) -> bool:
+        """Whether a foe who has been tried meets every wish."""
+        return self.wishes.fits(self.tried[foe])
 
-    def _due(self, look: int) -> list[Foe]:
-        """The best of those who have had the look before this one, if they still lack this."""
-        return [foe for foe in self.pick(self._looked_at(look - 1)) if self.tried[foe].look < look]
+    def is_weak(self, foe: Foe) -> bool:
+        """Whether one stronger than a foe who has been tried is wanted."""
+        return self.wishes.is_weak(self.tried[foe])
 
-    def _ladder_from(self, foe: Foe) -> Ladder:
-        """A closer look may move an estimate, and then a neighbour on his ladder may fit."""
-        if self.tried[foe].score.interval is None:
-            return Ladder([foe])
-        ladder = self._ladders[self._found_on[foe]]
-        close = 0 if ladder.lean else NEAR - self.tried[foe].doubt
-        return ladder._replace(start=ladder.rungs.index(foe), close=close)
+    def distance(self, foe: Foe) -> float:
+        """How far a foe who has been tried is from the wishes, with a little for his bulk."""
+        return self.wishes.distance(self.tried[foe]) + _BODY * (len(foe.members) + foe.points)
+
+    def _keep(self, foe: Foe, trial: Trial | Refused) -> None:
+        if isinstance(trial, Refused):
+            self.refusals[foe] = trial.reason
+            self.tried.pop(foe, None)
+        else:
+            self.tried[foe] = trial
+
+    def _is_ideal(self, foe: Foe) -> bool:
+        """Whether no better foe is worth looking for. A boss might do with a smaller change."""
+        return not foe.points and self.wishes.miss(self.tried[foe]) <= _CLOSE
 
     def _grade(self, foe: Foe) -> int:
         """0 if he fits, 1 if he only keeps within the cap, and else 2."""
-        if not self.wishes.is_safe(self.tried[foe]):
+        if self.wishes.excess(self.tried[foe]):
             return 2
-        return 0 if self.wishes.is_near(self.tried[foe]) else 1
+        return 0 if self.fits(foe) else 1
 
     def _merit(self, foe: Foe) -> tuple[int, float, float]:
-        """The order of an answer: those who fit by the least change, and then the nearest."""
+        """The order of an answer: the least change, or least past the cap, and then the nearest."""
         trial, grade = self.tried[foe], self._grade(foe)
-        first = (foe.points, 0, round(trial.drops, 2))[grade]
-        return grade, first, self.wishes.miss(trial)
+        first = foe.points if grade == 0 else round(self.wishes.excess(trial), 2)
+        return grade, first, self.wishes.miss(trial) if grade == 0 else self.wishes.distance(trial)
 
-    def _demerit(self, foe: Foe, picked: Sequence[Foe]) -> tuple[float, ...]:
-        """The order of picking, given who is picked already."""
-        trial, ladder = self.tried[foe], self._found_on[foe]
-        grade, first, miss = self._merit(foe)
-        twins = [
-            other
-            for other in picked
-            if abs(self.tried[other].score.value - trial.score.value) < _SAME_FIGHT
-        ]
-        same_cast = any(self._cast(other) == self._cast(foe) for other in picked)
-        same_form = any((len(other.waves) > 1) == (len(foe.waves) > 1) for other in picked)
-        miss += _SAMENESS * (bool(twins) + same_cast + 2 * same_form)
-        miss += _ODDNESS * ladder / (ladder + 6) + _BODY * (len(foe.members) + foe.points)
-        if grade == 1 and self.wishes.max_drops:
-            miss += _SOFTNESS * (1 - trial.drops / self.wishes.max_drops)
-        if same_cast and foe.points:  # another monster is worth twice the change
-            first *= 2
-        repeats = any(grade or self._found_on[twin] == ladder for twin in twins)
-        return grade, repeats and same_cast, first, round(miss, 9)
+    def _demerit(self, foe: Foe, picked: Sequence[Foe]) -> tuple[int, float, float]:
+        """The order of picking, with a little favour for the plain and for the different."""
+        grade, first, _ = self._merit(foe)
+        shared = {*self._traits(foe)} & {trait for each in picked for trait in self._traits(each)}
+        oddness = self.found_on[foe] / (self.found_on[foe] + 6)
+        miss = self.distance(foe) + _SAMENESS * len(shared) + _ODDNESS * oddness
+        return grade, first, round(miss, 9)
 
-    def _cast(self, foe: Foe) -> set[str]:
-        """A foe's monsters; or if they are made up, their arts, with which their text starts."""
+    def _traits(self, foe: Foe) -> list[object]:
+        """The ways in which foes can be alike: who they are, their form, and their score."""
         sources = {member.source for member in foe.members}
-        return {each if each in self.judge.sheets else each.split()[0] for each in sources}
-
-
-def _goes_beyond(foe: Foe, other: Foe) -> bool:
-    """Whether a boss has all of another's changes to the same sheet, and more."""
-    if foe.points <= other.points or foe.members[0].source != other.members[0].source:
-        return False
-    moves = dict(foe.members[0].moves)
-    return all(moves.get(stat, 0) / points >= 1 for stat, points in other.members[0].moves)
+        # A made-up fighter's text starts with his art.
+        cast = frozenset(each if each in self.judge.sheets else each.split()[0] for each in sources)
+        form = "waves" if len(foe.waves) > 1 else "together"
+        return [cast, form, round(self.tried[foe].score.value, 3)]

@@ -14,7 +14,7 @@ HERO = "easy 12 st 4 ht 4"
 
 
 @pytest.fixture(autouse=True)
-def monsters(sizeup):
+def campaign(sizeup):
     Path("sizeup.toml").write_text(
         f'[fighters]\nann = "{HERO}"\nrat = "easy 10 st 2 ht 2"\nwolf = "easy 11 st 3 ht 3"\n'
     )
