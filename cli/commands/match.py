@@ -6,7 +6,7 @@ import click
 
 from cli import options
 from cli.commands.roster import estimate_line, rough, skipped_line
-from cli.output.phrases import estimate_words, rules_line
+from cli.output.phrases import rules_line
 from cli.output.report import Block, Headline, Table, Verbatim
 from cli.parsing import Word
 from cli.request import Request
@@ -70,8 +70,7 @@ def _verdict(found: Match) -> list[Block]:
     """The best foe, or the wish that none meets."""
     best, what, odds = found.foes[0], found.shape or "foe", _asked(found.odds)
     who = "the party" if "side" in found.you else found.you["name"]
-    score = estimate_words(best["score"], best["interval"]) if best["interval"] else None
-    answer = f"scores {score or percent(best['score'])} against {_called(best)}."
+    answer = f"scores {_figure(best, best['score'])} against {_called(best)}."
     if found.near:
         return [Headline(f"{'The party' if 'side' in found.you else who} {answer}")]
 

@@ -12,7 +12,7 @@ from payoffs.text.errors import SizeupError
 from solver.engine.limits import Estimate
 from solver.fights.fight import Fight, Forecast, Score
 from solver.fights.open_fight import Effort
-from solver.rosters.scores import QUICK, Refused, Scorer
+from solver.rosters.scores import Refused, Scorer
 
 Shape: TypeAlias = Literal["mob", "gauntlet", "boss"]
 
@@ -20,11 +20,11 @@ NEAR = 0.05
 """A miss that is still what was asked for."""
 
 _ROUGH = Effort(exact_within=Estimate(0.15, 2**28), rough=True)
+_CLOSER = Effort(exact_within=Estimate(0.5, 2**28), fights=600)
 _FULL = Effort(exact_within=Estimate(12, 2**29))  # its estimates are those of `advise`
-_ROUGH_ERROR = 0.12  # how far off a rough score may be
+_ROUGH_ERROR = 0.08  # how far off a rough score may be
 _DOUBT = 0.015  # and a closer one
 _DROPS_DOUBT = 0.05
-_SURE = 0.01  # a score this near to 0 or 1 says nothing of how strong a foe is
 _TRIALS = 30  # in a short search; a foe too slow for so many is not tried
 _ROUNDING = 1e-9
 
@@ -81,14 +81,19 @@ class Trial(NamedTuple):
         return self.score.interval is not None and not self.is_final
 
     @property
+    def is_sure(self) -> bool:
+        """Whether the score is too near to 0 or 1 to say how strong the foe is."""
+        return not 0.01 < self.score.value < 0.99
+
+    @property
     def lead(self) -> float:
-        """The score, or up to 0.1 beyond where the end is sure: the more, the easier the win."""
+        """The score; or if the end is sure, further out the fewer winners fall and the sooner."""
         score = self.score.value
-        if not self.forecast or _SURE < score < 1 - _SURE:
+        if not (self.forecast and self.is_sure):
             return score
         winner = "you" if score > 0.5 else "foe"
         falls = [fall["chance"] for fall in self.forecast.progress.falls if fall["side"] == winner]
-        ease = 0.08 * (1 - fmean(falls or [0])) + 0.02 / max(1, self.forecast.chances.turns)
+        ease = 0.2 * (1 - fmean(falls or [0])) + 0.05 / max(1, self.forecast.chances.turns)
         return score + ease if winner == "you" else score - ease
 
 
@@ -196,32 +201,35 @@ class Judge:
         pairs = [(self.party, self.side(foe)) for foe in foes]
         self.scorer.check_time(len(pairs), self.scorer.needs(pairs, _ROUGH).seconds)
 
+    def glance(self, foe: Foe) -> Trial | Refused:
+        """The cheapest trial."""
+        return self._trial(foe, _ROUGH)
+
     def screen(self, foe: Foe, odds: float) -> Trial | Refused:
-        """A cheap trial. An estimate that may be near the odds gets a second, closer look."""
-        try:
-            fight = self.fight(foe)
-            seconds = fight.needs.seconds
-            self.scorer.check_time(_TRIALS, _TRIALS * seconds)
-            if not self.with_odds:
-                return Trial(fight.score(fight.start), None, False, seconds / 2)
-            forecast = fight.forecast(fight.start)
-            score, interval = forecast.score[:2]
-            if interval and abs(score - odds) < NEAR + _ROUGH_ERROR and _SURE < score < 1 - _SURE:
-                fight = self.fight(foe, self._asked_or(QUICK))
-                seconds += fight.needs.seconds
-                forecast = fight.forecast(fight.start)
-        except SizeupError as mistake:
-            return Refused(mistake.message)
-        return Trial(forecast.score, forecast, forecast.score.interval is None, seconds)
+        """A glance, and then a closer look at an estimate that may be near the odds."""
+        rough = self.glance(foe)
+        if isinstance(rough, Refused) or rough.is_sure or not rough.is_provisional:
+            return rough
+        if abs(rough.score.value - odds) > NEAR + _ROUGH_ERROR:
+            return rough
+        return self._trial(foe, _CLOSER, rough.seconds)
 
     def weigh(self, foe: Foe) -> Trial | Refused:
         """The last look, which is the one that `advise` takes."""
+        return self._trial(foe, _FULL)
+
+    def _trial(self, foe: Foe, look: Effort, spent: float = 0) -> Trial | Refused:
+        is_final = look is _FULL
+        if self.fights and not look.rough:
+            look, is_final = Effort(exact_within=Estimate(0, 0), fights=self.fights), True
         try:
-            fight = self.fight(foe, self._asked_or(_FULL))
+            fight = self.fight(foe, look)
+            seconds = spent + fight.needs.seconds
+            if look.rough:
+                self.scorer.check_time(_TRIALS, _TRIALS * seconds)
+            if look.rough and not self.with_odds:
+                return Trial(fight.score(fight.start), None, False, seconds / 2)
             forecast = fight.forecast(fight.start)
         except SizeupError as mistake:
             return Refused(mistake.message)
-        return Trial(forecast.score, forecast, True, fight.needs.seconds)
-
-    def _asked_or(self, usual: Effort) -> Effort:
-        return Effort(exact_within=Estimate(0, 0), fights=self.fights) if self.fights else usual
+        return Trial(forecast.score, forecast, is_final or not forecast.score.interval, seconds)

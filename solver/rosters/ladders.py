@@ -47,18 +47,18 @@ def _best_first(
         batch: list[Ladder] = []
         while distances and len(batch) < _BATCH:
             foe = min(distances, key=lambda foe: distances[foe] + _STALENESS * used[foe])
-            if ladder := next(ladders.setdefault(foe, ladders_from(foe)), None):
-                batch.append(ladder)
-                used[foe] += 1
-            else:
+            if (ladder := next(ladders.setdefault(foe, ladders_from(foe)), None)) is None:
                 spent.add(foe)
                 del distances[foe]
+            elif ladder.rungs:
+                batch.append(ladder)
+                used[foe] += 1
         yield batch
 
 
-def _onward(steps: Sequence[Foe], harder: bool, lean: int = 0) -> Ladder:
+def _onward(steps: Sequence[Foe], harder: bool) -> Ladder:
     """The ladder of some steps away from a foe, to be climbed from the first."""
-    return Ladder(steps, 0, lean) if harder else Ladder(steps[::-1], len(steps) - 1, lean)
+    return Ladder(steps) if harder else Ladder(steps[::-1], len(steps) - 1)
 
 
 # Made-up foes
@@ -166,7 +166,7 @@ def _regroupings(
             ways.append([Foe.of(*earlier, strongest_first([*last, *more])) for more in room])
         if may_add_wave:
             ways.append([Foe.of(first, *foe.waves) for first in company])
-        yield from (_onward(steps, harder) for steps in ways if steps)
+        yield from (_onward(steps, harder) for steps in ways)
 
 
 # Bosses
@@ -186,7 +186,7 @@ def tunings(search: Search, sheet: Foe) -> Batches:
     """One boss, with fewer and fewer points of his stats moved.
 
     All the stats together show how many points will do. Then each is moved alone, from the sheet
-    and from every near miss. Left to run out, this tries every smaller change that could fit.
+    and from every version tried. Left to run out, this tries every smaller change that could fit.
     """
     if search.fits(sheet):
         return
@@ -196,30 +196,40 @@ def tunings(search: Search, sheet: Foe) -> Batches:
         return [foe for foe in search.tried if foe.members[0].source == sheet.members[0].source]
 
     def to_beat() -> int:
-        """The least change that fits; or else well over the least that went too far."""
+        """The least change that fits; or else a few points over the least that went too far."""
         fitting = [foe.points for foe in versions() if search.fits(foe)]
-        too_far = [2 * foe.points + 5 for foe in versions() if search.is_weak(foe) != harder]
+        too_far = [foe.points + 6 for foe in versions() if search.is_weak(foe) != harder]
         return min(fitting or too_far, default=0)
+
+    def promise(foe: Foe, most: int) -> float:
+        """One who went too far has points to give back. One who is sure to fall short is last."""
+        trial = search.tried[foe]
+        if trial.is_sure and search.is_weak(foe) == harder and not search.fits(foe):
+            return 1 + search.distance(foe)
+        return _CHANGE * (foe.points / most + search.wishes.miss(trial))
+
+    def promising() -> dict[Foe, float]:
+        most = to_beat()
+        return {foe: promise(foe, most) for foe in versions() if 0 < foe.points <= most}
 
     def ladders_from(boss: Foe) -> Iterator[Ladder]:
         """Toward the odds by each stat; or if he fits, back toward the sheet."""
         moves, fits, is_weak = dict(boss.members[0].moves), search.fits(boss), search.is_weak(boss)
+        first_steps = []
         for stat in moves if fits else _stats(search, boss):
             is_raised = moves[stat] > 0 if stat in moves else is_weak
             up = not is_raised if fits else is_weak
-            if steps := _moved(search, boss, [stat], up, to_beat() - 1):
-                yield _onward(steps, up, lean=1 if is_raised else -1)
-
-    def promising() -> dict[Foe, float]:
-        most = to_beat()
-        return {
-            foe: search.distance(foe) + _CHANGE * foe.points / max(1, most)
-            for foe in versions()
-            if foe.points <= most
-        }
+            steps = _moved(search, boss, [stat], up, to_beat() - 1)
+            if up != is_raised:  # back as far as the sheet
+                steps = steps[: abs(moves[stat])]
+            first_steps += steps[:1]
+            # The far end first: one trial there shows if the whole ladder falls short.
+            rungs = steps if up else steps[::-1]
+            yield Ladder(rungs, len(rungs) - 1 if up else 0, lean=1 if is_raised else -1)
+        yield from (Ladder([step]) for step in first_steps)
 
     together = _moved(search, sheet, _stats(search, sheet), harder, _MOST_POINTS)
-    yield [_onward(together, harder, lean=1 if harder else -1)]
+    yield [_onward(together, harder)]
     yield list(ladders_from(sheet))
     yield from _best_first(promising, ladders_from)
 

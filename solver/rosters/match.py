@@ -11,11 +11,12 @@ from payoffs.system.referee import Combatant
 from payoffs.text.errors import Message, OptionName, SizeupError
 from payoffs.text.spelling import asked_odds, chance, listing, look_up, whole
 from solver.fights.estimated import MOST_FIGHTS
+from solver.pool import run_all
 from solver.questions.answer import Answer, Record
 from solver.questions.options import FolderOptions, PositionOptions, RuleOptions, SolvingOptions
 from solver.questions.setup import Setup, Several, several
 from solver.rosters import ladders
-from solver.rosters.foes import Foe, Judge, Monster, Shape, Wishes
+from solver.rosters.foes import Foe, Judge, Monster, Shape, Trial, Wishes
 from solver.rosters.scores import Scorer, SkippedFile, margin_of, skipped_files
 from solver.rosters.search import Search
 
@@ -328,19 +329,26 @@ def _swings(search: Search, foes: Sequence[Foe]) -> dict[Foe, list[Swing]]:
     seconds = sum(len(changes[foe]) * judge.fight(foe).needs.seconds for foe in foes)
     if seconds > _SWING_SECONDS and not judge.scorer.no_limit:
         changes = {foes[0]: changes[foes[0]]}
-    others = dict.fromkeys(other for own in changes.values() for other in own.values())
-    search.screen("Trying small changes", others)
+    others = list(dict.fromkeys(other for own in changes.values() for other in own.values()))
+    untried = [other for other in others if other not in search.tried]
+    glances = run_all("Trying small changes", judge.glance, untried)
+    trials = search.tried | dict(zip(untried, glances, strict=True))
 
     swings = {}
     for foe, own in changes.items():
-        usual, found = search.tried[foe].score.value, []
-        for change, other in own.items():
-            if other in search.tried:
-                score, interval = search.tried[other].score[:2]
-                if abs(score - usual) >= _SWING:
-                    found.append(
-                        Swing(change=change, score=score, exact=not interval, interval=interval)
-                    )
+        usual = search.tried[foe].score.value
+        scores = {
+            change: trial.score
+            for change, other in own.items()
+            if isinstance(trial := trials[other], Trial)
+        }
+        found = [
+            Swing(
+                change=change, score=score.value, exact=not score.interval, interval=score.interval
+            )
+            for change, score in scores.items()
+            if abs(score.value - usual) >= _SWING
+        ]
         swings[foe] = sorted(found, key=lambda swing: -round(abs(swing["score"] - usual), 9))
     return swings
 

@@ -140,7 +140,9 @@ class Search:
         weighed = [foe for foe, trial in self.tried.items() if trial.is_final]
         if not (picked := self.pick(weighed, self.wishes.count, kept)):
             raise SizeupError(next(iter(self.refusals.values())))
-        return sorted(picked, key=self._merit)
+        best, *others = sorted(picked, key=self._merit)
+        # Beside one who fits, a boss who was tuned and still misses is of no use.
+        return [best, *(f for f in others if self.fits(f) or not (f.points and self.fits(best)))]
 
     def pick(self, foes: Iterable[Foe], count: int, first: Sequence[Foe] = ()) -> list[Foe]:
         """The best of some foes, after any who are picked `first`.
