@@ -90,9 +90,12 @@ def command(
     if request.format == "html":
         request.write(page("audit.html", verdict=verdict, sections=_sections(found, True)))
     else:
-        sections = _sections(found, everything).values()
-        blocks = [part for section in sections for block in section for part in _fitted(block)]
-        request.answer(found, [*verdict, *blocks])
+        blocks: list[Block] = [*verdict]
+        for section in _sections(found, everything).values():
+            blocks += [part for block in section for part in _fitted(block)]
+            if everything:
+                blocks.append("")
+        request.answer(found, blocks)
 
 
 def _fitted(block: Block) -> list[Block]:

@@ -50,7 +50,7 @@ def report(review: Review, everything: bool) -> list[Block]:
     """The report, with as many of the moments as fit the screen."""
     judged = sorted(
         review.maneuvers,
-        key=lambda each: (KINDEST_FIRST.index(each["verdict"]), -each["use"], -each["ban_cost"]),
+        key=lambda each: (KINDEST_FIRST.index(each["verdict"]), -each["worth"], -each["use"]),
     )
     core = [each for each in judged if each["verdict"] == "core"]
     saved = [each for each in judged if each["verdict"] == "situational"]
@@ -90,7 +90,10 @@ def _answer(core: Sequence[Judged], saved: int, traps: int) -> str:
 
 def _why_use(review: Review, judged: Judged) -> str:
     mean = " on average" if _many(review) else ""
-    cost = _amount(review, judged["ban_cost"]) + _against(review, judged["foe"])
+    worst = max(judged["against"], key=lambda each: each["ban_cost"])
+    cost = _amount(review, worst["ban_cost"])
+    if worst["ban_cost"]:
+        cost += _against(review, worst["foe"])
     need = "he has no other choice" if judged["forced"] else f"going without costs {cost}"
     return f"{percent(judged['use'], 0, exact=True)} of best play{mean}; {need}{_twins(judged)}"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import combinations_with_replacement, pairwise, product
+from itertools import combinations_with_replacement, compress, pairwise, product
 from typing import TypedDict, Unpack, cast
 
 import numpy as np
@@ -40,6 +40,7 @@ from solver.engine.backward_induction import Solved
 from solver.engine.reach import reachable
 from solver.fights.advice import Advice, advice_at
 from solver.matrix.tie_rule import TIE
+from solver.matrix.zero_sum import solve_matrix
 from solver.pool import run_all
 from solver.questions.answer import Record
 from solver.questions.setup import Setup, Several, several
@@ -367,8 +368,18 @@ def _sweep(lab: Lab) -> Sweep:
 
 
 def _one_turn(lab: Lab, match: Match) -> tuple[list[Move], list[Move]]:
-    """The moves that each side mixes when only one turn's damage counts."""
+    """The moves that each side mixes when only one turn's damage counts.
+
+    It is one matrix, and there are thousands, so the engine for whole contests is left out.
+    """
     referee = lab.game.referee(*match)
-    solved = lab.solve(referee.exchange(referee.state()))
-    advice = advice_at(solved, solved.contest.start)
-    return list(advice.mix), list(advice.foe_mix)
+    contest = referee.exchange(referee.state())
+    turn, outcomes = contest.turns[contest.start.phase], contest.outcomes
+    worths = np.array([ending.worth for ending in contest.endings])[contest.after[0] - 1]
+    by_cell = np.add.reduceat(outcomes.chance * worths[outcomes.event], outcomes.starts[:-1])
+    payoffs = by_cell[turn.cells]
+    if turn.sees is Side.FOE:  # he has one best reply to whatever is played
+        payoffs = payoffs.min(axis=1, keepdims=True)
+    solution = solve_matrix(payoffs, engine=lab.engine)
+    yours, his = (contest.options(side, contest.start.phase) for side in Side)
+    return list(compress(yours, solution.row_mix)), list(compress(his, solution.column_mix))
