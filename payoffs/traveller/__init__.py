@@ -1,6 +1,12 @@
 """The MegaTraveller duel, and its scenes.
 
-Start with `resolution.py`, which is the rules of one action, and `phases.py`, which is how a round
-goes on. `tables.py` makes a Contest of them, and `referee.py` is what the solver talks to.
+Start with `action.py`, which is the rule of one action. Then:
+
+- `duel`: who may play what, and when it ends
+- `phases`: how a round goes on
+- `tables`: every action at once, for the solver
+- `play`: one action with dice, and its words
+- `referee`: all of that, as the solver and the commands see it
+
 `rulebook.py` reads fighters and techniques.
 """

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from payoffs.contest.contest import Side
 from payoffs.system.state import State
 
 NOBODY, BOTH = 0, 3
 WHO = ("nobody", "you", "foe", "both")
-DRAWN = ("no", "yes")
 SIDES = (None, Side.YOU, Side.FOE)
 DAMAGE = ("damage", "foe_damage")  # the keys of each side's wounds in a state
+BOARD = ("round", *DAMAGE)
 
 
 def who(side: int) -> int:
@@ -37,10 +37,6 @@ class Phase(NamedTuple):
     @staticmethod
     def of(state: State) -> Phase:
         return Phase._make([state.get(key, 0) for key in Phase._fields])
-
-    def within(self, state: State) -> State:
-        """The state with this phase in place of its own."""
-        return {key: getattr(self, key) if key in self._fields else state[key] for key in state}
 
     @property
     def actor(self) -> Side | None:
@@ -87,6 +83,17 @@ class Change(NamedTuple):
     fled: bool = False
 
 
+Odds: TypeAlias = dict[Change, dict[int, float]]
+"""The chance of each outcome of an action, by its change and its damage."""
+
+
+def led_by(state: State, leader: Side) -> State:
+    """The state once the coin has fallen for a side, unless it has fallen already."""
+    if state["attacker"]:
+        return state
+    return {**state, "attacker": who(leader), "leader": who(leader)}
+
+
 def advance(phase: Phase, change: Change, actions: int) -> Phase:
     """The phase after an action. If nobody attacks in it, the round has ended."""
     held = phase.held
@@ -111,16 +118,3 @@ def advance(phase: Phase, change: Change, actions: int) -> Phase:
         stunned=change.stunned,
         drawn=phase.drawn | change.drawn,
     )
-
-
-def forget(phase: Phase, actions: int, most: tuple[int, int]) -> Phase:
-    """Drop the imbalance that no blow can meet this round, and any past the `most` that counts."""
-    kept = [min(phase.imbalance, most[0]), min(phase.foe_imbalance, most[1])]
-    if (side := phase.actor) is not None:
-        if not phase.is_leading:
-            kept[side] = 0
-        if phase.action == actions and not phase.can_attack(side):
-            kept[1 - side] = 0
-    if kept == [phase.imbalance, phase.foe_imbalance]:
-        return phase
-    return phase._replace(imbalance=kept[0], foe_imbalance=kept[1])

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from payoffs.system.state import PositionOption, State, refuse_option
 from payoffs.text.errors import Message, OptionName, SizeupError
 from payoffs.text.spelling import fold, look_up, whole, yes
-from payoffs.traveller.phases import DAMAGE, NOBODY, WHO
-from payoffs.traveller.resolution import Duel
+from payoffs.traveller.duel import Duel
+from payoffs.traveller.phases import BOARD, DAMAGE, NOBODY, WHO
 from payoffs.traveller.rules import CONTEST
 
 OPTIONS = {
@@ -41,7 +41,7 @@ _INSTEAD = {
 
 def read_state(asked: Mapping[str, object], duel: Duel) -> State:
     """The start, but for the options asked. Refuses any that does not apply."""
-    used = ["round", *DAMAGE, *duel.gauges]
+    used = [*BOARD, *duel.gauges]
     _check_options(asked, used)
     said = dict(asked)
     for key, fighter, out_at in zip(DAMAGE, duel.fighters, duel.out_at, strict=True):

@@ -6,10 +6,9 @@ from payoffs.contest.contest import Move, Side
 from payoffs.system.referee import Repertoire
 from payoffs.system.state import Named, State
 from payoffs.text.spelling import in_full, listing, look_up
+from payoffs.traveller.duel import Duel
 from payoffs.traveller.phases import Phase
-from payoffs.traveller.scenes import TRY
-from payoffs.traveller.tables import Tables
-from payoffs.traveller.techniques import FILLERS, WAIT, Technique
+from payoffs.traveller.techniques import FILLERS, TRY, WAIT, Technique
 
 TEMPERAMENTS = {  # these are ours; the page has none
     "berserker": "throws only his heaviest blows, and defends the simplest way",
@@ -22,10 +21,8 @@ TEMPERAMENTS = {  # these are ours; the page has none
 class Techniques(Repertoire):
     """One fighter's blows, defences and escapes. A move is a technique's name."""
 
-    def __init__(self, tables: Tables, side: Side) -> None:
-        self._tables, self.duel, self.side = tables, tables.duel, side
-        self.fighter = self.duel.fighters[side]
-        self.owner = self.fighter.title
+    def __init__(self, duel: Duel, side: Side) -> None:
+        self.duel, self.side, self.owner = duel, side, duel.fighters[side].title
 
     def read(self, text: str) -> Move:
         names = [*self.duel.techniques, *FILLERS]
@@ -53,9 +50,9 @@ class Techniques(Repertoire):
             return f"it cannot be thrown at a {posture} fighter"
         return f"the attacker picks a blow, such as {self.duel.blows(self.side, False)[0].name}"
 
-    def _options(self, phase: Phase) -> list[str]:
-        choice = self._tables.choice(phase)
-        return [str(move) for move in (choice.foe if self.side else choice.you)]
+    def _options(self, phase: Phase) -> Sequence[Move]:
+        choice = self.duel.choice(phase)
+        return choice.foe if self.side else choice.you
 
     def named(self) -> tuple[Named, ...]:
         duel = self.duel
@@ -75,7 +72,7 @@ class Techniques(Repertoire):
             return move in FILLERS
         options = [self.duel.technique(name) for name in names]
         steady = phase.can_attack(self.side.other) and not phase.imbalance_of(self.side.other)
-        return _suits(temperament, self.duel.technique(str(move)), options, steady)
+        return _suits(temperament, self.duel.technique(move), options, steady)
 
 
 def _suits(temperament: str, move: Technique, options: Sequence[Technique], steady: bool) -> bool:

@@ -18,8 +18,16 @@ from payoffs.traveller.fighter import FIELDS, LIMITS, UNTRAINED, Art, Traveller
 from payoffs.traveller.positions import OPTIONS
 from payoffs.traveller.repertoire import TEMPERAMENTS
 from payoffs.traveller.rules import CONTEST, TravellerRules
-from payoffs.traveller.scenes import TRY, scene_moves
-from payoffs.traveller.techniques import COLUMNS, NEVER, PISTOL, TABLES, Technique, read_techniques
+from payoffs.traveller.techniques import (
+    COLUMNS,
+    NEVER,
+    PISTOL,
+    TABLES,
+    TRY,
+    Technique,
+    read_techniques,
+    scene_moves,
+)
 
 T = TypeVar("T")
 

@@ -10,8 +10,9 @@ from payoffs.text.sections import Reader, Section, words
 from payoffs.text.spelling import fold, look_up, quote, share, yes
 from payoffs.traveller.rules import AMOUNT, DICE, MODIFIER, PEN, TravellerRules
 
-# A move, to the solver, is a technique's name or one of these, which leave nothing to choose.
-STAND_UP, WAIT, COIN = FILLERS = ("Stand Up", "Wait", "Coin")
+STAND_UP, WAIT, COIN = "Stand Up", "Wait", "Coin"
+TRY = "try"
+FLEE, DRAW, SHOOT, DISARM = "Try to Flee", "Try to Draw", "Try to Shoot", "Disarm"
 PISTOL = "pistol"
 NEVER = "--"
 
@@ -44,8 +45,8 @@ class Technique(NamedTuple):
 
     @property
     def only_disarms(self) -> bool:
-        others = self.dv, self.points, self.knockdown, self.imbalance, self.hold
-        return self.attacks and self.disarm and not any(others)
+        does_more = self.dv or self.points or self.knockdown or self.imbalance or self.hold
+        return self.disarm and self.attacks and not does_more
 
     def location(self, prone: bool) -> str:
         return self.prone if prone else self.stand
@@ -53,6 +54,35 @@ class Technique(NamedTuple):
     def under(self, rules: TravellerRules) -> Technique:
         values: dict[str, Any] = {field: rules.value(rule) for field, rule in self.ruled}
         return self._replace(**values)
+
+
+# A move, to the solver, is a technique's name or one of these, which leave nothing to choose.
+FILLERS = {
+    STAND_UP: Technique(STAND_UP, "escape", common=True),
+    WAIT: Technique(WAIT, "wait"),
+    COIN: Technique(COIN, "wait"),
+}
+
+
+def scene_moves(rules: TravellerRules, known: Mapping[str, Technique]) -> dict[str, Technique]:
+    """The known moves with the scene's. A campaign's own Disarm keeps its figures.
+
+    The page tells both scenes but gives no figures, so all of these are our ruling.
+    """
+    if rules.scene == "off":
+        return dict(known)
+    attempt = Technique(FLEE, TRY, rules.try_penalty, bal=rules.try_bal, common=True, note="ours")
+    shot = attempt._replace(name=SHOOT, pen=rules.pistol_pen, dv=rules.pistol_dv, needs=PISTOL)
+    tries = [attempt] if rules.scene == "flee" else [attempt._replace(name=DRAW), shot]
+    ours = Technique(
+        DISARM, "grapple", rules.disarm_df, rules.disarm_atk, bal=1, common=True, note="ours"
+    )
+    disarm = next((move for move in known.values() if fold(move.name) == fold(DISARM)), ours)
+    first = {move.name: move for move in tries}  # of equally good moves, he should try
+    return first | dict(known) | first | {disarm.name: disarm._replace(disarm=True)}
+
+
+# In a campaign
 
 
 class _Column(NamedTuple):

@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 
 from payoffs import Campaign, Game, Side
+from payoffs.traveller.action import Action
+from payoffs.traveller.phases import Phase
 from solver import solve
 from solver.engine.backward_induction import solve_contest
-from solver.fights.checks import simulate
+from solver.fights.checks import luck, simulate
 from solver.fights.solution import perfect_odds
-from solver.questions.verify import luck
 
 ROOT = Path(__file__).parents[3]
 CASES = json.loads((ROOT / "tests/data/reference-values.json").read_text())["traveller"]
@@ -85,7 +86,7 @@ def test_over_the_duel_turn_kick_is_dominated_and_elbow_strike_is_not():
 @pytest.mark.parametrize(("armor", "share"), [(0, 1), (1, 1), (2, 0.5), (3, 0)])
 def test_penetration_of_a_snap_kick(armor, share):
     judge = referee("skill 2", f"skill 2 armor {armor}")
-    assert judge.duel.armor_share(Side.YOU, judge.duel.technique("Snap Kick")) == share
+    assert Action(judge.duel, Phase(), Side.YOU, judge.duel.technique("Snap Kick")).share() == share
 
 
 def test_armor_that_stops_everything_gives_a_draw_and_the_reason():
