@@ -41,6 +41,8 @@ E = TypeVar("E", bound=Hashable)  # an event
 T = TypeVar("T", bound=Hashable)
 Gauges: TypeAlias = Mapping[str, Callable[[T], int | str]]
 
+Phases: TypeAlias = frozenset[int]
+
 _ROUNDING = 1e-9
 _NUMBERS = (float, int, Real, Decimal, np.bool_)
 _ROWS = (tuple, list)
@@ -70,13 +72,17 @@ class Numbering(dict[T, int]):
     """Numbers things in the order in which they are first looked up."""
 
     def __init__(self, first: Iterable[T] = ()) -> None:
-        self.order = list(dict.fromkeys(first))
-        super().__init__((thing, number) for number, thing in enumerate(self.order))
+        self.order: list[T] = []
+        self.add(first)
 
     def __missing__(self, thing: T) -> int:
         number = self[thing] = len(self.order)
         self.order.append(thing)
         return number
+
+    def add(self, things: Iterable[T]) -> list[int]:
+        """The number of each thing, whether it is new or not."""
+        return list(map(self.__getitem__, things))
 
 
 def build_contest(
@@ -109,8 +115,16 @@ def build_contest(
     _check(_is_number(limit), "limit", limit, "a number")
     if shared := sorted((board_gauges or {}).keys() & (phase_gauges or {}).keys()):
         raise SizeupError(f"{shared[0]!r} is both a board gauge and a phase gauge. Rename one.")
-    found = explore([phase], choice, outcomes, limit=limit)
-    boards, endings, table = _explore_boards(board, found.events, after, limit)
+    try:
+        found = explore([phase], choice, outcomes, limit=limit)
+        boards, endings, table = _explore_boards(board, found.events, after, limit)
+    except TypeError as error:
+        if "unhashable" not in str(error):
+            raise
+        raise SizeupError(
+            f"a board, phase, event or move is not hashable ({error}). Use tuples for lists, and"
+            " frozensets for sets."
+        ) from error
     contest = Contest(
         moves=found.moves,
         turns=found.turns,
@@ -139,8 +153,7 @@ def explore(
 
     `moves` fixes the moves' order for all phases; without it, each phase keeps its own.
     """
-    phases, events = Numbering[P](), Numbering[E]()
-    _numbers(phases, list(starts), "phase")
+    phases, events = Numbering(starts), Numbering[E]()
     known = [Numbering(own) for own in moves or ((), ())]
     offers: list[tuple[Choice, list[int], list[int]]] = []
     counts: list[int] = []  # of each cell's outcomes
@@ -163,8 +176,8 @@ def explore(
         own_chances, own_events, own_phases = _columns(cells, phase, you, foe)
         counts += map(len, cells)
         chances += own_chances
-        happenings += _numbers(events, list(compress(own_events, own_chances)), "event")
-        following += _numbers(phases, list(compress(own_phases, own_chances)), "phase")
+        happenings += events.add(compress(own_events, own_chances))
+        following += phases.add(compress(own_phases, own_chances))
 
     listed = tuple(known[0].order), tuple(known[1].order)
     turns, chance = _turns(offers), np.array(chances, float)
@@ -183,7 +196,7 @@ def _options(known: Numbering[Move], moves: Sequence[Move], side: Side, phase: P
             f"in phase {phase!r}, {side.name} needs a list of at least one move, not {moves!r}."
             " Give a side that only waits a single move, such as ['wait']."
         )
-    return list(dict.fromkeys(_numbers(known, moves, "move")))
+    return list(dict.fromkeys(known.add(moves)))
 
 
 def _columns(
@@ -226,8 +239,7 @@ def _explore_boards(
 ) -> tuple[list[B], tuple[Ending, ...], Ints]:
     """Every board that can follow the start, the endings, and `Contest.after`."""
     # Endings are numbered apart, from -1 down: an Ending is a tuple, and could equal a board.
-    boards, endings = Numbering[B](), Numbering[Ending]()
-    _numbers(boards, [start], "board")
+    boards, endings = Numbering([start]), Numbering[Ending]()
     rows = []
     for board in boards.order:  # grows as boards are found
         _check_count(boards.order, "boards", limit)
@@ -237,7 +249,6 @@ def _explore_boards(
             if board is not None:
                 raise
             raise SizeupError("after(board, event) gave None, not a board or an Ending.") from error
-        _check_hashable(ahead, "board")
         rows.append([~endings[to] if isinstance(to, Ending) else boards[to] for to in ahead])
     if not endings:
         raise SizeupError("the contest never ends: after(board, event) gives no Ending.")
@@ -297,7 +308,7 @@ def _ints(numbers: Sequence[object]) -> Ints:
     return np.array(numbers, dtype=np.int32)
 
 
-Phases: TypeAlias = frozenset[int]
+# The positions that occur
 
 
 def pruned(contest: Contest) -> Contest:
@@ -356,26 +367,6 @@ def _steps(contest: Contest, phase: int) -> set[tuple[int, int]]:
 
 
 # Mistakes in what the caller's functions give
-
-
-def _numbers(known: Numbering[T], things: Collection[T], what: str) -> list[int]:
-    """The number of each thing. `what` they are is for the error, if one cannot be hashed."""
-    try:
-        return list(map(known.__getitem__, things))
-    except TypeError:
-        _check_hashable(things, what)
-        raise
-
-
-def _check_hashable(things: Iterable[object], what: str) -> None:
-    for thing in things:
-        try:
-            hash(thing)
-        except TypeError:
-            raise SizeupError(
-                f"the {what} {thing!r} is not hashable. Use tuples for lists, and frozensets"
-                " for sets."
-            ) from None
 
 
 def _check(holds: bool, what: str, given: object, wanted: str) -> None:

@@ -1,17 +1,23 @@
-"""A tactical contest in words: each turn as it is played, and where things stand."""
+"""A tactical contest in words: where it stands, and how moves differ. `play.py` tells a turn."""
 
+import math
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from payoffs.contest.contest import Move, Side
-from payoffs.gurps import contrast
-from payoffs.gurps.members import Bout, Member
+from payoffs.gurps.members import Member
 from payoffs.gurps.orders import SideMoves, orders_in
-from payoffs.gurps.play import Attack, attacks_of
-from payoffs.gurps.scoreboard import Scoreboard
-from payoffs.gurps.turn import banked
+from payoffs.gurps.play import Attack, aftermath, attacks_of, calls, tell_dice
+from payoffs.gurps.scoreboard import Force, Scoreboard, hits_needed
+from payoffs.gurps.turn import banked, blow
 from payoffs.system.referee import Commentary
 from payoffs.system.state import Pair, Played, State
 from payoffs.text.spelling import counted, listing, percent
+
+Attacks = Sequence[Attack]
+"""One of YOU's moves against the foe's likeliest. In a duel, YOU's attack and then the foe's."""
 
 
 class TacticalCommentary(Commentary):
@@ -23,77 +29,14 @@ class TacticalCommentary(Commentary):
     # A turn
 
     def calls(self, state: State, moves: Pair) -> list[str]:
-        lines, is_duel = [], self._scoreboard.bout(state).is_duel
-        for attack in attacks_of(self._scoreboard, state, moves):
-            strike, needs = attack.blow, "cannot hit"
-            if attack.roll.needs:
-                chance = percent(float(strike.chance), 0)
-                needs = f"needs {attack.roll.needs} ({chance}) to do {_points(attack)}"
-            risk = f"; a miss costs {strike.riposte} by a riposte" if strike.riposte else ""
-            lines.append(f"{_slip(attack, is_duel)}, {needs}{risk}.")
-        return lines
+        return calls(attacks_of(self._scoreboard, state, moves))
 
     def tell(
         self, state: State, moves: Pair, played: Played, heard_calls: bool = False
     ) -> list[str]:
-        attacks, lines = attacks_of(self._scoreboard, state, moves), []
-        for attack, rolled in zip(attacks, self._rolled(attacks, played), strict=True):
-            if heard_calls:
-                lines.append(f"{attack.striker.name} {rolled}.")
-            else:
-                slip = _slip(attack, is_duel=len(attacks) == 2)
-                lines.append(f"{slip}, effective skill {attack.blow.skill}, {rolled}.")
-        return lines + self._aftermath(state, attacks, played)
-
-    def _rolled(self, attacks: list[Attack], played: Played) -> list[str]:
-        """For each attack, `rolls 7 and hits for 4`."""
-        lines, dice = [], _dice_of(played)
-        for attack, (roll, hit) in zip(attacks, dice, strict=True):
-            strike = attack.blow
-            result = f"hits for {_points(attack)}" if hit else "misses"
-            if not hit and strike.riposte:
-                result += f", into a riposte for {strike.riposte}"
-            if self._scoreboard.nets and all(hit for _, hit in dice):
-                net = played.facts[attack.striker.side]["dealt"]
-                result += f", net {net}" if net != strike.points else ""
-            lines.append(f"rolls {roll} and {result}")
-        return lines
-
-    def _aftermath(self, state: State, attacks: list[Attack], played: Played) -> list[str]:
-        """What the players should write down: wounds, conditions, banks, and who is up now."""
-        bout, struck = self._scoreboard.bout(state), played.struck
-        lines = [line for member in bout.members for line in _wounds(member, state, struck)]
-        if played.ending:
-            return lines
-        later = self._scoreboard.bout(played.state)
-        if later.waves == bout.waves:
-            landed = [a for a, (_, hit) in zip(attacks, _dice_of(played), strict=True) if hit]
-            afflicted = {attack.victim for attack in landed if attack.play.slip.leaves}
-            for member in later.members:
-                was, now = member.moves.condition(state), member.moves.condition(struck)
-                if member in afflicted:
-                    lines.append(f"{member.name} suffers {now.meaning}.")
-                elif was.name and not now.name:
-                    lines.append(f"{member.name} recovers from {was.name}.")
-        if later == bout:
-            return lines + [attack.banking for attack in attacks if attack.banking]
-        fallen = [member.name for member in bout.members if member not in later.members]
-        lines.append(f"{listing(fallen, 'and')} {'are' if len(fallen) > 1 else 'is'} down.")
-        return lines + self._sequel(bout, later, played)
-
-    def _sequel(self, bout: Bout, later: Bout, played: Played) -> list[str]:
-        """What changes between two bouts."""
-        if later.waves == bout.waves:
-            return ["It is one against one: the ordinary rules resume."] if later.is_duel else []
-        lines = []
-        for member in (member for member in later.members if member in bout.members):
-            if healed := member.body.damage(played.struck) - member.body.damage(played.state):
-                lines.append(f"{member.name} rests, and heals {healed}.")
-        for side in Side:
-            if (wave := later.waves[side]) != bout.waves[side]:
-                title = self._scoreboard.lineups[side].wave_title(wave)
-                lines.append(f"Wave {wave + 1} steps in: {title}.")
-        return lines
+        attacks = attacks_of(self._scoreboard, state, moves)
+        dice = tell_dice(attacks, played, self._scoreboard.nets, heard_calls)
+        return dice + aftermath(self._scoreboard, state, attacks, played)
 
     # A position
 
@@ -138,32 +81,30 @@ class TacticalCommentary(Commentary):
     def cause(self, state: State, moves: Pair) -> str:
         attacks = attacks_of(self._scoreboard, state, moves)
         if len(attacks) > 2:
-            yours, his = (contrast.pace(state, attacks, side) for side in Side)
+            yours, his = (_pace(state, attacks, side) for side in Side)
             return f"If every blow lands, your side {yours}; the foe's {his}."
-        forces = (contrast.force_of(self._scoreboard, attacks, side) for side in Side)
+        forces = (_force_of(self._scoreboard, attacks, side) for side in Side)
         reason = self._scoreboard.cause(state, *forces)
         if self._has_waves_to_come(state):
             reason = f"In this fight, {reason[0].lower()}{reason[1:]}"
-        yours, his = contrast.chances_of(attacks)
+        yours, his = _chances_of(attacks)
         return f"{reason}; this turn your roll succeeds {yours} of the time and your foe's {his}."
 
     def obvious(self, state: State, moves: Sequence[Move]) -> tuple[list[Move], str]:
-        return contrast.all_out(moves), "the all-out attack"
+        return _all_out(moves), "the all-out attack"
 
     def contrast(self, state: State, mine: Pair, other: Pair | None, whole: bool) -> list[str]:
         board = self._scoreboard
         bout, attacks = board.bout(state), attacks_of(board, state, mine)
         if bout.is_duel:
             rival = attacks_of(board, state, other) if other else None
-            return contrast.duel_contrast(board, state, attacks, rival, whole)
+            return _duel_contrast(board, state, attacks, rival, whole)
         lines = []
         for moves in [mine, other] if other else [mine]:
             label = SideMoves(board, bout, Side.YOU).brief(moves[Side.YOU])
-            lines.append(
-                contrast.brawl_contrast(state, label, attacks_of(board, state, moves), whole)
-            )
+            lines.append(_brawl_contrast(state, label, attacks_of(board, state, moves), whole))
         for attack in attacks[: len(bout.of(Side.YOU))]:
-            lines += contrast.effect_bought(attack, whole)
+            lines += _effect_bought(attack, whole)
         return list(dict.fromkeys(lines))
 
     def savings(self, state: State, move: Move) -> list[str]:
@@ -188,35 +129,191 @@ class TacticalCommentary(Commentary):
         ]
 
 
-def _slip(attack: Attack, is_duel: bool) -> str:
-    """`Louie plays 3/1 at Sora: modifier -2 (-4 under gouge)`."""
-    striker, roll = attack.striker, attack.roll
-    aim = "" if is_duel else f" at {attack.victim.name}"
-    modifier = f"{roll.modifier:+}" if roll.modifier else "0"
-    why = f" ({roll.why})" if roll.why else ""
-    label = striker.moves.label(attack.maneuver)
-    return f"{striker.name} plays {label}{aim}: modifier {modifier}{why}"
+def _all_out(moves: Sequence[Move]) -> list[Move]:
+    """Those of some moves that have the most attack and the fewest effects."""
+
+    def rank(move: Move) -> tuple[int, int, int]:
+        own = [order.maneuver for order in orders_in(move)]
+        effects = sum(bool(maneuver.effect) for maneuver in own)
+        return sum(m.attack for m in own), -effects, sum(m.defense for m in own)
+
+    best = max(map(rank, moves))
+    return [move for move in moves if rank(move) == best]
 
 
-def _points(attack: Attack) -> str:
-    """What a hit does, and why: `6 (+3 for crush)`."""
-    why = f" ({attack.damage_why})" if attack.damage_why else ""
-    return f"{attack.blow.points}{why}"
+def _effect_bought(attack: Attack, whole: bool) -> list[str]:
+    """What a maneuver's effect buys. A condition is nothing unless the `whole` fight is scored."""
+    effect = attack.play.slip.effect
+    does = effect.phrases(of_condition=False)
+    if whole and effect.leaves_condition:
+        left = attack.striker.moves.conditions[attack.play.slip.leaves]
+        does.append(f"leaves him, if it hits, with {left.penalty} for {left.duration}")
+    if not does:
+        return []
+    return [f"For {counted(effect.cost, 'point')}, {effect.name} {listing(does, 'and')}."]
 
 
-def _dice_of(played: Played) -> list[tuple[int | None, bool]]:
-    """Each member's roll, and whether it hit."""
-    dice: list[tuple[int | None, bool]] = []
-    for facts in played.facts:
-        if "members" in facts:
-            dice += [(member["roll"], member["hit"]) for member in facts["members"]]
+# In a duel
+
+
+def _duel_contrast(
+    scoreboard: Scoreboard, state: State, mine: Attacks, rival: Attacks | None, whole: bool
+) -> list[str]:
+    """What YOU's maneuver does, beside a rival."""
+    both = [mine, rival] if rival else [mine]
+    lines = [_dice(scoreboard, attacks) for attacks in both]
+    if scoreboard.nets:
+        lines.append(_netted(both))
+    lines += _effect_bought(mine[Side.YOU], whole)
+    for side in Side if whole else ():
+        # A bank makes the next hit larger than the rest, so a plain count would be wrong.
+        if not any(banked(scoreboard.rules, attacks[side].play) for attacks in both):
+            count = _Count(scoreboard, state, side, _force_of(scoreboard, mine, side))
+            lines += count.kept(mine, rival) if side is Side.YOU else count.denied(mine, rival)
+    return lines
+
+
+def _force_of(scoreboard: Scoreboard, attacks: Attacks, side: Side) -> Force:
+    """The hardest that a side could hit, against the other's maneuver."""
+    member, play = attacks[side].striker, attacks[side].play
+    known = member.moves
+
+    def hardest(condition: int, bank: int) -> tuple[int, int]:
+        slips = known.slips(np.array(known.affordable(known.level_under(condition) + bank)))
+        strike = blow(scoreboard.rules, member.play(slips, condition), attacks[side.other].play)
+        return int(strike.points.max()), int(strike.to_ht.max())
+
+    condition = known.conditions.fresh(play.suffers.name)
+    wears_off = known.conditions[condition].turns_left is not None
+    now, now_to_ht = hardest(condition, play.bank)
+    later, later_to_ht = hardest(0 if wears_off else condition, 0)
+    return Force(now, later, now_to_ht, later_to_ht)
+
+
+def _chances_of(attacks: Attacks) -> list[str]:
+    """Each one's chance to hit, in words."""
+    return [percent(float(attack.blow.chance), 0, exact=True) for attack in attacks]
+
+
+def _dice(scoreboard: Scoreboard, attacks: Attacks) -> str:
+    """`With 3/2 against 6/0 you hit 74% of the time for 3, and he 98% for 6.`"""
+    (you, foe), (yours, his) = attacks, _chances_of(attacks)
+    hit = "hit" if scoreboard.hit == "hit" else "succeed"
+    return (
+        f"With {you.maneuver} against {foe.maneuver} you {hit} {yours} of the time for"
+        f" {you.blow.points}, and he {his} for {foe.blow.points}."
+    )
+
+
+def _netted(both: Sequence[Attacks]) -> str:
+    """For a contest in which the two fighters' points cancel."""
+    parts = []
+    for you, foe in both:
+        lead = int(you.blow.points - foe.blow.points)
+        net = f"{abs(lead)} to {'you' if lead > 0 else 'him'}" if lead else "nothing"
+        parts.append(f"{net} with {you.maneuver}")
+    return f"When both succeed only the difference counts: {listing(parts, 'and')}."
+
+
+class _Count(NamedTuple):
+    """How many more hits one side needs once this turn's has landed."""
+
+    scoreboard: Scoreboard
+    state: State
+    side: Side
+    force: Force
+
+    def left(self, points: int, to_ht: int = 0) -> float:
+        force = self.force._replace(now=points, now_to_ht=to_ht)
+        return self.scoreboard.needs(self.state, self.side, force) - 1
+
+    def after(self, attacks: Attacks) -> float:
+        strike = attacks[self.side].blow
+        return self.left(int(strike.points), int(strike.to_ht))
+
+    def leaves(self, count: float) -> str:
+        """`leaves you needing 2 more hits of 6`, or `drops him`."""
+        if not count:
+            return self.scoreboard.finishes[self.side]
+        size = "at full force" if self.force.later_to_ht else f"of {self.force.later}"
+        more = counted(int(count), f"more {self.scoreboard.hit}")
+        return f"leaves {'you' if self.side is Side.YOU else 'him'} needing {more} {size}"
+
+    def instead(self, count: float, other: float) -> str:
+        """The same for another count, briefly if the first has said the rest."""
+        return f"leaves {other:.0f}" if count and other else self.leaves(other)
+
+    def kept(self, mine: Attacks, rival: Attacks | None) -> list[str]:
+        """YOU's own count: what his move keeps, and the least that would."""
+        you, count = mine[Side.YOU], self.after(mine)
+        if not (points := int(you.blow.points)) or math.isinf(count):
+            return []
+        alone = ", if he fails," if self.scoreboard.nets else ""
+        line = (
+            f"A {self.scoreboard.hit} for {points} with {you.maneuver}{alone} {self.leaves(count)}"
+        )
+        if rival and (other := rival[Side.YOU]).blow.points:
+            theirs, would = self.after(rival), f"{other.blow.points} with {other.maneuver}"
+            if theirs == count and other.blow.points > points:
+                return [f"{line}, and {would} does no better."]
+            if theirs != count and math.isfinite(theirs):
+                return [f"{line}; {would} {self.instead(count, theirs)}."]
+        least = next((n for n in range(points + 1) if self.left(n) == count), 0)
+        if least > 1:
+            return [f"{line}; anything under {least} falls short of that."]
+        return [f"{line}, but so would one for 1." if 0 < least < points else f"{line}."]
+
+    def denied(self, mine: Attacks, rival: Attacks | None) -> list[str]:
+        """The foe's count, where YOU's choice changes it."""
+        count, theirs = self.after(mine), self.after(rival or mine)
+        if rival is None or count == theirs or math.isinf(count + theirs):
+            return []
+        alone = ", if you fail," if self.scoreboard.nets else ""
+        return [
+            f"Against {mine[Side.YOU].maneuver} his {self.scoreboard.hit}{alone}"
+            f" {self.leaves(count)}; against {rival[Side.YOU].maneuver} it"
+            f" {self.instead(count, theirs)}."
+        ]
+
+
+# In a brawl
+
+
+def _brawl_contrast(state: State, label: str, attacks: Attacks, whole: bool) -> str:
+    """What one of YOU's moves deals and takes, and whom it drops first."""
+    dealt, taken = (_average(attacks, side) for side in Side)
+    ahead = f"; if every blow lands, it {_pace(state, attacks, Side.YOU)}" if whole else ""
+    return (
+        f"With {label} your side deals {dealt:.1f} and takes {taken:.1f} this turn, on"
+        f" average{ahead}."
+    )
+
+
+def _average(attacks: Attacks, side: Side) -> float:
+    """The damage that a side deals in a turn, with its ripostes."""
+    total = 0.0
+    for attack in attacks:
+        strike = attack.blow
+        if attack.striker.side is side:
+            total += strike.chance * strike.points
         else:
-            dice.append((facts["roll"], facts["hit"]))
-    return dice
+            total += (1 - strike.chance) * strike.riposte
+    return total
 
 
-def _wounds(member: Member, before: State, after: State) -> list[str]:
-    """`Louie takes 1 on ST and 3 on HT.`; nothing if he is unhurt."""
-    lost = zip(("ST", "HT"), member.body.lost(before), member.body.lost(after), strict=True)
-    marks = [f"{now - was} on {stat}" for stat, was, now in lost if now > was]
-    return [f"{member.name} takes {' and '.join(marks)}."] if marks else []
+def _pace(state: State, attacks: Attacks, side: Side) -> str:
+    """What a side does if every blow lands: `does 6 a turn, and drops thug #1 in 4 turns`."""
+    dealt: dict[Member, int] = {}
+    for attack in attacks:
+        if attack.striker.side is side and attack.blow.points:
+            dealt[attack.victim] = dealt.get(attack.victim, 0) + int(attack.blow.points)
+    if not dealt:
+        return "does no damage"
+
+    def turns(victim: Member) -> float:
+        left = victim.fighter.collapses_at - victim.body.damage(state)
+        return hits_needed(left, dealt[victim], dealt[victim])
+
+    first = min(dealt, key=turns)
+    when = counted(int(turns(first)), "turn")
+    return f"does {sum(dealt.values())} a turn, and drops {first.name} in {when}"

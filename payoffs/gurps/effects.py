@@ -129,6 +129,8 @@ BODILY_KEYS = [key for key in ACTING_KEYS if _FIELDS[key].metadata["bodily"]]
 NO_EFFECT = Effect("", 0)
 
 
+# As people write them
+
 # People also leave the sign out: "stagger 2".
 _EQUALS = re.compile(r"\s*[=:]\s*|(?<=[a-z])\s+(?=[-+]?\d|fight\b)", re.IGNORECASE)
 
@@ -138,8 +140,6 @@ def read_effect(name: str, section: Section) -> Effect:
     section.allow([*EFFECT_KEYS, "note"])
     given = [key for key in EFFECT_KEYS if key in section or key == "cost"]
     values = {key: section.get(key, EFFECT_KEYS[key]) for key in given}
-    with section.at("lasts"):
-        _check_lasts(values)
     with section.at():
         return _effect(name, values)
 
@@ -156,7 +156,6 @@ def made_up_effect(text: str) -> Effect:
             if not equals and key not in SWITCH_KEYS:
                 raise SizeupError(f"{key} needs a value, as in {key}=2.")
             values[key] = EFFECT_KEYS[key](value if equals else True, key)
-        _check_lasts(values)
         words = (
             key if value is True else f"{key}-{str(value).replace('-', 'minus-')}"
             for key, value in values.items()
@@ -165,13 +164,11 @@ def made_up_effect(text: str) -> Effect:
         return _effect("-".join(words) or "it", {"cost": 0, **values})
 
 
-def _check_lasts(values: Mapping[str, object]) -> None:
-    if "lasts" in values and not any(map(values.get, CONDITION_KEYS)):
-        raise SizeupError(f"lasts needs a condition: {listing(CONDITION_KEYS)}.")
-
-
 def _effect(name: str, values: Mapping[str, Any]) -> Effect:
-    return Effect(name, **{fold(key).replace("-", "_"): value for key, value in values.items()})
+    return Effect(name, **{_FIELDS[key].name: value for key, value in values.items()})
+
+
+# Conditions
 
 
 class Condition(NamedTuple):
@@ -249,7 +246,7 @@ class Conditions(tuple[Condition, ...]):
         if not names:
             raise SizeupError(
                 option,
-                " needs an effect in play that staggers, dazes or disarms."
+                f" needs an effect in play that has {listing(CONDITION_KEYS)}."
                 " A campaign defines them, and 'sizeup list effects' shows them.",
             )
         first = look_up(name, names | {"none": 0}, Message(option, " value"))

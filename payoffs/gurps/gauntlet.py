@@ -54,16 +54,8 @@ class Gauntlet(Scoreboard):
             for fallen in combinations(bout.members, count):
                 yield fallen, self.onward(bout, fallen)
 
-    def bouts(self, first: Bout) -> list[Bout]:
-        if self.is_one_on_one:
-            return [first]
-        found, known = [first], {first}
-        for bout in found:  # grows as bouts are found
-            for _, later in self.sequels(bout):
-                if isinstance(later, Bout) and later not in known:
-                    known.add(later)
-                    found.append(later)
-        return sorted(found, key=lambda bout: (sum(bout.waves), bout.waves, -len(bout.members)))
+    def next_bouts(self, bout: Bout) -> list[Bout]:
+        return [later for fallen, later in self.sequels(bout) if fallen and isinstance(later, Bout)]
 
     def decision(self, damages: Sequence[Amount]) -> Amount:
         """WIN, DRAW or LOSS when the turns run out, given the damage of each who stands."""

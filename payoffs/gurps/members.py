@@ -26,7 +26,11 @@ DOUBLE_KNOCK_OUT = "double knock-out"
 
 
 class Body:
-    """A fighter's wounds, in a state and on the boards of a contest."""
+    """A fighter's wounds, in a state and on the boards of a contest.
+
+    The usual way is to take damage on ST, down to 1, and then on HT, which is never worse. The
+    players may place it otherwise.
+    """
 
     def __init__(self, fighter: Fighter, side: Side, number: int, apart: bool) -> None:
         """`apart` says that a foe can aim blows at his HT. Else only his total damage matters."""
@@ -222,14 +226,8 @@ class Bout(NamedTuple):
 
     def readings(self, phase: Phase) -> dict[str, int]:
         """A phase under the keys that it has in a state."""
-        keys = (member.moves.condition_key for member in self.members)
-        conditions = dict(zip(keys, phase.conditions, strict=True))
-        return {
-            "sees": phase.sees,
-            "bank": phase.banks[0],
-            "foe_bank": phase.banks[1],
-            **conditions,
-        }
+        keys = ["sees", "bank", "foe_bank", *(each.moves.condition_key for each in self.members)]
+        return dict(zip(keys, (phase.sees, *phase.banks, *phase.conditions), strict=True))
 
     def options(self, member: Member, phase: Phase) -> list[int]:
         """The places in a member's `maneuvers` of all that he may play."""
@@ -237,13 +235,6 @@ class Bout(NamedTuple):
         if not self.is_duel:
             return known.in_brawl(condition)
         return known.affordable(known.level_under(condition) + phase.banks[member.side])
-
-    @property
-    def likeness(self) -> object:
-        """Equal for two bouts whose turns go alike, such as two waves of the same thugs."""
-        return tuple(
-            (m.side, m.number, replace(m.fighter, name="", damage=0)) for m in self.members
-        )
 
 
 def line_up(

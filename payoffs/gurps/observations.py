@@ -114,7 +114,7 @@ def sights(referees: Sequence[TacticalReferee], contests: Sequence[Contest]) -> 
         boards = layout.boards
         if (shape := _shape(referee)) not in afters:
             afters[shape] = boards.after({boards.first: all_events})
-        ways = np.nonzero(layout.possible)[1].astype(np.int32)
+        ways = np.flatnonzero(layout.possible).astype(np.int32) % 4
         found.append(Sights(ways, events[contest.outcomes.event], afters[shape]))
     return found
 

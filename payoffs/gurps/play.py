@@ -1,14 +1,11 @@
-"""One turn with real dice: the rolls that it calls for, what comes of them, and why.
+"""One turn with real dice: the rolls that it calls for, what comes of them, and its words.
 
 `run_turn` does the ruling.
 """
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import product
 from typing import NamedTuple
-
-import numpy as np
 
 from payoffs.contest.contest import Side
 from payoffs.contest.dice import Dice, Roll
@@ -21,7 +18,7 @@ from payoffs.gurps.rules import Rules
 from payoffs.gurps.scoreboard import Scoreboard
 from payoffs.gurps.turn import Blow, Play, banked, blow, hitting_rolls, run_turn
 from payoffs.system.state import SEERS, Facts, MemberFacts, Pair, Played, State
-from payoffs.text.spelling import counted, listing
+from payoffs.text.spelling import counted, listing, percent
 
 # Simulated fights and the page's dice repeat their turns, so the latest are remembered. With many
 # more, the garbage collector spends what they save.
@@ -41,47 +38,10 @@ class Attack(NamedTuple):
     banking: str  # a sentence on what the turn does to his bank; empty if nothing
 
 
-class _Ruling(NamedTuple):
-    """What a turn does on any board, once it is known who hit."""
-
-    harms: tuple[tuple[int, int], ...]  # each member's points, and how many of them go to HT
-    following: Phase
-    why: tuple[str, ...]
-
-
-class _Clash:
-    """Two sides' moves in a phase."""
-
-    def __init__(self, scoreboard: Scoreboard, bout: Bout, phase: Phase, moves: Pair) -> None:
-        self._scoreboard = scoreboard
-        self.attacks = _attacks(scoreboard, bout, phase, moves)
-        self._rulings: dict[tuple[bool, ...], _Ruling] = {}
-
-    def ruling(self, hits: tuple[bool, ...]) -> _Ruling:
-        if hits not in self._rulings:
-            # A duel's four ways take no longer together than one. A brawl has too many.
-            ways = list(product((True, False), repeat=2)) if len(hits) == 2 else [hits]
-            self._rulings.update(zip(ways, self._ruled(ways), strict=True))
-        return self._rulings[hits]
-
-    def _ruled(self, ways: list[tuple[bool, ...]]) -> Iterator[_Ruling]:
-        board, plays = self._scoreboard, [attack.play for attack in self.attacks]
-        result = run_turn(board.rules, plays, list(np.array(ways, int).T), board.nets)
-        sees, banks = int(result.sees), (int(result.banks[0]), int(result.banks[-1]))
-        by_way = np.array([result.points, result.to_ht, result.conditions]).transpose(2, 0, 1)
-        for hits, (points, to_ht, conditions) in zip(ways, by_way.tolist(), strict=True):
-            following = Phase(tuple(conditions), sees, banks)
-            why = tuple(_why(self.attacks, hits, board.nets))
-            yield _Ruling(tuple(zip(points, to_ht, strict=True)), following, why)
-
-
-_clash = lru_cache(_REMEMBERED)(_Clash)
-
-
 def attacks_of(scoreboard: Scoreboard, state: State, moves: Pair) -> list[Attack]:
     """The attack of each who stands, in the order in which they roll."""
     bout = scoreboard.bout(state)
-    return _clash(scoreboard, bout, bout.phase(state), moves).attacks
+    return _attacks(scoreboard, bout, bout.phase(state), moves)
 
 
 def play_turn(
@@ -89,11 +49,11 @@ def play_turn(
 ) -> Played:
     """Roll for every attack, and resolve the turn."""
     bout = scoreboard.bout(state)
-    clash = _clash(scoreboard, bout, bout.phase(state), moves)
-    attacks = clash.attacks
+    phase = bout.phase(state)
+    attacks = _attacks(scoreboard, bout, phase, moves)
     rolls = [dice(attack.roll) for attack in attacks]
     hits = [roll in (a.roll.succeeds or ()) for a, roll in zip(attacks, rolls, strict=True)]
-    harms, following, why = clash.ruling(tuple(hits))
+    harms, following, why = _ruling(scoreboard, bout, phase, moves, tuple(hits))
 
     onward = {**bout.readings(following), "turn": state.get("turn", 0) + 1}
     moved = {key: onward.get(key, reading) for key, reading in state.items()}
@@ -115,6 +75,20 @@ def play_turn(
     return Played(after, ending, both, SEERS[after.get("sees", 0)], struck, taken, why)
 
 
+@lru_cache(_REMEMBERED)
+def _ruling(
+    scoreboard: Scoreboard, bout: Bout, phase: Phase, moves: Pair, hits: tuple[bool, ...]
+) -> tuple[list[tuple[int, int]], Phase, tuple[str, ...]]:
+    """What a turn does on any board: each member's points and those to HT, the phase, and why."""
+    attacks = _attacks(scoreboard, bout, phase, moves)
+    result = run_turn(scoreboard.rules, [each.play for each in attacks], hits, scoreboard.nets)
+    harms = list(zip(map(int, result.points), map(int, result.to_ht), strict=True))
+    banks = int(result.banks[0]), int(result.banks[-1])
+    following = Phase(tuple(map(int, result.conditions)), int(result.sees), banks)
+    return harms, following, tuple(_why(attacks, hits, scoreboard.nets))
+
+
+@lru_cache(_REMEMBERED)
 def _attacks(scoreboard: Scoreboard, bout: Bout, phase: Phase, moves: Pair) -> list[Attack]:
     rules, members = scoreboard.rules, bout.members
     orders = orders_in(moves[Side.YOU]) + orders_in(moves[Side.FOE])
@@ -252,3 +226,110 @@ def _why(attacks: list[Attack], hits: tuple[bool, ...], nets: bool) -> Iterator[
     for attack in attacks:
         if attack.banking:
             yield attack.banking
+
+
+# In words
+
+
+def calls(attacks: list[Attack]) -> list[str]:
+    """What each must roll."""
+    lines = []
+    for attack in attacks:
+        strike, needs = attack.blow, "cannot hit"
+        if attack.roll.needs:
+            chance = percent(float(strike.chance), 0)
+            needs = f"needs {attack.roll.needs} ({chance}) to do {_points(attack)}"
+        risk = f"; a miss costs {strike.riposte} by a riposte" if strike.riposte else ""
+        lines.append(f"{_slip(attack, is_duel=len(attacks) == 2)}, {needs}{risk}.")
+    return lines
+
+
+def tell_dice(attacks: list[Attack], played: Played, nets: bool, heard_calls: bool) -> list[str]:
+    """What each rolled: `Louie rolls 7 and hits for 4.`"""
+    lines, dice = [], _dice_of(played)
+    for attack, (roll, hit) in zip(attacks, dice, strict=True):
+        strike, who = attack.blow, attack.striker.name
+        if not heard_calls:
+            who = f"{_slip(attack, is_duel=len(attacks) == 2)}, effective skill {strike.skill},"
+        result = f"hits for {_points(attack)}" if hit else "misses"
+        if not hit and strike.riposte:
+            result += f", into a riposte for {strike.riposte}"
+        net = played.facts[attack.striker.side]["dealt"]
+        if nets and all(hit for _, hit in dice) and net != strike.points:
+            result += f", net {net}"
+        lines.append(f"{who} rolls {roll} and {result}.")
+    return lines
+
+
+def aftermath(
+    scoreboard: Scoreboard, state: State, attacks: list[Attack], played: Played
+) -> list[str]:
+    """What the players should write down: wounds, conditions, banks, and who is up now."""
+    bout, struck = scoreboard.bout(state), played.struck
+    lines = [line for member in bout.members for line in _wounds(member, state, struck)]
+    if played.ending:
+        return lines
+    later = scoreboard.bout(played.state)
+    if later.waves == bout.waves:
+        landed = [a for a, (_, hit) in zip(attacks, _dice_of(played), strict=True) if hit]
+        afflicted = {attack.victim for attack in landed if attack.play.slip.leaves}
+        for member in later.members:
+            was, now = member.moves.condition(state), member.moves.condition(struck)
+            if member in afflicted:
+                lines.append(f"{member.name} suffers {now.meaning}.")
+            elif was.name and not now.name:
+                lines.append(f"{member.name} recovers from {was.name}.")
+    if later == bout:
+        return lines + [attack.banking for attack in attacks if attack.banking]
+    fallen = [member.name for member in bout.members if member not in later.members]
+    lines.append(f"{listing(fallen, 'and')} {'are' if len(fallen) > 1 else 'is'} down.")
+    return lines + _sequel(scoreboard, bout, later, played)
+
+
+def _sequel(scoreboard: Scoreboard, bout: Bout, later: Bout, played: Played) -> list[str]:
+    """What changes between two bouts."""
+    if later.waves == bout.waves:
+        return ["It is one against one: the ordinary rules resume."] if later.is_duel else []
+    lines = []
+    for member in (member for member in later.members if member in bout.members):
+        if healed := member.body.damage(played.struck) - member.body.damage(played.state):
+            lines.append(f"{member.name} rests, and heals {healed}.")
+    for side in Side:
+        if (wave := later.waves[side]) != bout.waves[side]:
+            title = scoreboard.lineups[side].wave_title(wave)
+            lines.append(f"Wave {wave + 1} steps in: {title}.")
+    return lines
+
+
+def _slip(attack: Attack, is_duel: bool) -> str:
+    """`Louie plays 3/1 at Sora: modifier -2 (-4 under gouge)`."""
+    striker, roll = attack.striker, attack.roll
+    aim = "" if is_duel else f" at {attack.victim.name}"
+    modifier = f"{roll.modifier:+}" if roll.modifier else "0"
+    why = f" ({roll.why})" if roll.why else ""
+    label = striker.moves.label(attack.maneuver)
+    return f"{striker.name} plays {label}{aim}: modifier {modifier}{why}"
+
+
+def _points(attack: Attack) -> str:
+    """What a hit does, and why: `6 (+3 for crush)`."""
+    why = f" ({attack.damage_why})" if attack.damage_why else ""
+    return f"{attack.blow.points}{why}"
+
+
+def _dice_of(played: Played) -> list[tuple[int | None, bool]]:
+    """Each member's roll, and whether it hit."""
+    dice: list[tuple[int | None, bool]] = []
+    for facts in played.facts:
+        if "members" in facts:
+            dice += [(member["roll"], member["hit"]) for member in facts["members"]]
+        else:
+            dice.append((facts["roll"], facts["hit"]))
+    return dice
+
+
+def _wounds(member: Member, before: State, after: State) -> list[str]:
+    """`Louie takes 1 on ST and 3 on HT.`; nothing if he is unhurt."""
+    lost = zip(("ST", "HT"), member.body.lost(before), member.body.lost(after), strict=True)
+    marks = [f"{now - was} on {stat}" for stat, was, now in lost if now > was]
+    return [f"{member.name} takes {' and '.join(marks)}."] if marks else []

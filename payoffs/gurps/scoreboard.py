@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from payoffs.contest.builder import Numbering
 from payoffs.contest.contest import ENDLESS, Ending, Numbers, Side
 from payoffs.gurps.members import Bout, Member, Waves
 from payoffs.gurps.rules import Rules
@@ -73,9 +74,16 @@ class Scoreboard(ABC):
         waves, members = self.present(state)
         return Bout(waves, tuple(member for member in members if member.body.stands(state)))
 
+    def next_bouts(self, bout: Bout) -> list[Bout]:
+        """The other bouts that one turn can lead to."""
+        return []
+
     def bouts(self, first: Bout) -> list[Bout]:
         """A bout and all that can follow it, each before those that it leads to."""
-        return [first]
+        found = Numbering([first])
+        for bout in found.order:  # grows as bouts are found
+            found.add(self.next_bouts(bout))
+        return sorted(found, key=lambda bout: (sum(bout.waves), bout.waves, -len(bout.members)))
 
     def is_last_wave(self, bout: Bout, side: Side) -> bool:
         return bout.waves[side] + 1 == len(self.waves[side])
@@ -138,6 +146,10 @@ class Scoreboard(ABC):
         """What follows once points are marked: the end, or the state of the next turn."""
 
     # Boards. A bout's boards are the turn, and the points on some axes.
+
+    def board_shape(self, bout: Bout) -> tuple[int, ...]:
+        """The axes of a bout's boards. The turn is first, so a timed contest only moves onward."""
+        return self.rules.last_turn or 1, *self.shape(bout)
 
     @abstractmethod
     def labels(self) -> dict[str, str]:

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterable
+from functools import cache, partial
 from itertools import product
 
 import numpy as np
 
 from payoffs.contest.contest import Side, Size
-from payoffs.gurps.boards import shape_of
 from payoffs.gurps.members import Bout, Member
 from payoffs.gurps.rules import Rules
 from payoffs.gurps.scoreboard import Scoreboard
@@ -21,13 +21,7 @@ def size_of(scoreboard: Scoreboard, first: Bout) -> Size:
     """The size of the contest from a bout on."""
     if scoreboard.is_one_on_one:
         return bout_size(scoreboard, first)
-    known: dict[object, Size] = {}
-
-    def size(bout: Bout) -> Size:
-        if (likeness := bout.likeness) not in known:
-            known[likeness] = bout_size(scoreboard, bout)
-        return known[likeness]
-
+    size = cache(partial(bout_size, scoreboard))
     # A large brawl has too many bouts to list, so the largest of each two waves are tried first.
     largest, work = [], 0
     for waves in product(*(range(first.waves[s], len(scoreboard.waves[s])) for s in Side)):
@@ -42,7 +36,7 @@ def size_of(scoreboard: Scoreboard, first: Bout) -> Size:
 
 def bout_size(scoreboard: Scoreboard, bout: Bout) -> Size:
     """The size of one bout."""
-    boards = math.prod(shape_of(scoreboard, bout))
+    boards = math.prod(scoreboard.board_shape(bout))
     if bout.is_duel:
         return _duel_size(scoreboard, bout, boards)
     phases = math.prod(len(_conditions_met(bout, member)) for member in bout.members)

@@ -1,13 +1,20 @@
-"""The turn tables of one bout: every move against every move, for each way that the dice can go.
+"""The turn tables: every move against every move, for each way that the dice can go.
 
-One call of `run_turn` fills a Grid with all that could ever be played. A phase's table is the rows
-and columns of it that are legal then: with a bank, more of them. Each entry names an event, which
-is what it does to the score, and the next phase, which holds the look, the banks and the
-conditions. Nothing here knows of boards; `boards.py` adds those.
+How a banked turn becomes a table:
+
+1. `_run_grid` calls `run_turn` once, on arrays: all that each side could play with a full bank,
+   dearest first, by the four ways to hit and miss.
+2. A phase is the look, the two banks and the conditions. What the fighters can afford in it is a
+   corner of that grid, and those rows and columns are its `Turn`.
+3. Each entry names an event, which is what it does to the score, and the next phase, which holds
+   the banks that it leaves. A phase that is new gets its own table in turn.
+
+Nothing here knows of boards; `contest.py` adds those.
 """
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
@@ -16,7 +23,7 @@ import numpy as np
 from payoffs.contest.builder import Numbering
 from payoffs.contest.contest import Bools, Contest, Ints, Move, Numbers, Outcomes, Side, Turn
 from payoffs.gurps.members import Bout, Member, Phase
-from payoffs.gurps.orders import MemberOrder, Orders, targets_of
+from payoffs.gurps.orders import MemberOrder, Orders, orders_in, targets_of
 from payoffs.gurps.scoreboard import Scoreboard
 from payoffs.gurps.turn import Amount, Play, Result, run_turn
 from payoffs.system.state import SEERS
@@ -25,14 +32,7 @@ Figures: TypeAlias = tuple[int, ...]
 """A phase or an event, as a few whole numbers."""
 
 _COUNTABLE = 1 << 22  # below this, counting each code is quicker than sorting them
-_AXES = ((-1, 1, 1), (1, -1, 1))  # the shapes of YOU's moves and the foe's in a Grid
-
-
-class Grid(NamedTuple):
-    """A whole table, run as one turn. The arrays are [row, column, way that the dice go]."""
-
-    moves: tuple[Sequence[Move], Sequence[Move]]
-    result: Result  # an any-time bank has a first axis more: the bank before the turn
+_AXES = ((-1, 1, 1), (1, -1, 1))  # the shapes of YOU's moves and the foe's in a grid
 
 
 class Events(NamedTuple):
@@ -42,27 +42,16 @@ class Events(NamedTuple):
     to_ht: Numbers
 
 
-class BoutTables(NamedTuple):
-    """A bout's phases, with a turn table for each."""
+class _Grid(NamedTuple):
+    """All that could be played under some conditions. Its arrays are [row, column, way]."""
 
-    phases: list[Phase]  # the starts come first
-    moves: tuple[Sequence[Move], Sequence[Move]]
-    turns: list[Turn]
-    outcomes: Outcomes
-    events: Events
-    possible: Bools  # [cell, way that the dice go]: those that are among the outcomes
-
-
-class _NumberedGrid(NamedTuple):
-    """A Grid, with its moves and its events by their numbers in a bout."""
-
-    moves: list[Ints]  # each side's
+    moves: list[Ints]  # each side's, by their numbers
     event: Ints
-    result: Result
+    result: Result  # an any-time bank has a first axis more: the bank before the turn
 
 
 class _Block(NamedTuple):
-    """The cells of a Grid from a row and a column on. Several phases may share them."""
+    """The cells of a grid from a row and a column on. Several phases may share them."""
 
     first_cell: int
     top: int
@@ -70,66 +59,101 @@ class _Block(NamedTuple):
     width: int
 
 
-def bout_tables(scoreboard: Scoreboard, bout: Bout, starts: Sequence[Phase]) -> BoutTables:
-    """The tables of the starts, and of every phase that can follow them."""
-    return _Builder(scoreboard, bout).tables(starts)
+class Tables:
+    """The phases of a contest, each with its table. They are added bout by bout."""
 
-
-class _Builder:
-    """Numbers a bout's phases, events, moves and cells as it meets them."""
-
-    def __init__(self, scoreboard: Scoreboard, bout: Bout) -> None:
-        self._scoreboard, self._bout = scoreboard, bout
-        self._phases, self._events = Numbering[Figures](), Numbering[Figures]()
+    def __init__(self, scoreboard: Scoreboard) -> None:
+        self._scoreboard = scoreboard
+        self.phases: dict[Bout, dict[Phase, int]] = {}
+        self.events: dict[Bout, Events] = {}
         self._moves = Numbering[Move](), Numbering[Move]()
-        self._grids: dict[tuple[int, ...], _NumberedGrid] = {}  # by the members' conditions
-        self._blocks: dict[Phase, _Block] = {}
+        self._turns: list[Turn] = []
         self._pool: list[tuple[Amount, Amount, Amount]] = []  # each block's outcomes
         self._cells = 0
 
-    def tables(self, starts: Sequence[Phase]) -> BoutTables:
-        self._phases = Numbering((start.sees, *start.banks, *start.conditions) for start in starts)
-        phases, turns = [], []
-        for sees, bank, foe_bank, *conditions in self._phases.order:  # grows as phases are found
-            phases.append(Phase(tuple(conditions), sees, (bank, foe_bank)))
-            turns.append(self._turn(phases[-1]))
-        harms = np.array(self._events.order, np.int32).T.reshape(2, len(self._bout.members), -1)
-        outcomes, possible = _pooled(self._pool)
-        moves = self._moves[0].order, self._moves[1].order
-        return BoutTables(phases, moves, turns, outcomes, Events(*harms), possible)
+    def add(self, bout: Bout, starts: Sequence[Phase]) -> dict[Phase, int]:
+        """Make the tables of the starts and of all phases that follow. Returns their numbers."""
+        phases = Numbering[Figures]((each.sees, *each.banks, *each.conditions) for each in starts)
+        first, events = len(self._turns), Numbering[Figures]()
+        numbers: dict[Phase, int] = {}
+        grids: dict[tuple[int, ...], _Grid] = {}  # by the members' conditions
+        blocks: dict[Phase, _Block] = {}
+        for sees, bank, foe_bank, *conditions in phases.order:  # grows as phases are found
+            phase = Phase(tuple(conditions), sees, (bank, foe_bank))
+            grid = grids.get(phase.conditions) or self._grid(bout, phase.conditions, events)
+            if bout.is_duel:  # a brawl's is large, and serves one phase only
+                grids[phase.conditions] = grid
+            if (source := self._source(bout, phase)) not in blocks:
+                blocks[source] = self._block(bout, source, grid, phases, first)
+            first_cell, top, left, width = blocks[source]
+            rows, columns = _legal(bout, phase, grid)
+            cells = (first_cell + (rows - top) * width)[:, None] + (columns - left)
+            numbers[phase] = len(self._turns)
+            yours, his = grid.moves
+            self._turns.append(Turn(yours[rows], his[columns], cells, SEERS[sees]))
+        harms = np.array(events.order, np.int32).T.reshape(2, len(bout.members), -1)
+        self.events[bout], self.phases[bout] = Events(*harms), numbers
+        return numbers
 
-    def _turn(self, phase: Phase) -> Turn:
-        """One phase's table."""
-        grid = self._grid(phase.conditions)
-        block = self._block(grid, _source(self._scoreboard, self._bout, phase))
-        rows, columns = _legal(self._bout, phase, grid.moves)
-        firsts = block.first_cell + (rows - block.top) * block.width
-        cells = firsts[:, None] + (columns - block.left)
-        return Turn(grid.moves[0][rows], grid.moves[1][columns], cells, SEERS[phase.sees])
+    def _grid(self, bout: Bout, conditions: tuple[int, ...], events: Numbering[Figures]) -> _Grid:
+        moves, result = _run_grid(self._scoreboard, bout, conditions)
+        numbers = [np.array(self._moves[side].add(moves[side]), np.int32) for side in Side]
+        event = _numbered(_harms(bout, result), events)
+        return _Grid(numbers, event, result._replace(points=[], to_ht=[]))
 
-    def _grid(self, conditions: tuple[int, ...]) -> _NumberedGrid:
-        if conditions in self._grids:
-            return self._grids[conditions]
-        moves, result = _run_grid(self._scoreboard, self._bout, conditions)
-        numbers = [np.array([self._moves[s][move] for move in moves[s]], np.int32) for s in Side]
-        event = _numbered(_harms(self._bout, result), self._events)
-        grid = _NumberedGrid(numbers, event, result._replace(points=[], to_ht=[]))
-        if self._bout.is_duel:  # a brawl's is large, and serves one phase only
-            self._grids[conditions] = grid
-        return grid
+    def _source(self, bout: Bout, phase: Phase) -> Phase:
+        """The phase whose cells another uses.
 
-    def _block(self, grid: _NumberedGrid, source: Phase) -> _Block:
-        """The cells of a phase that is a `_source`. New ones are added to the pool."""
-        if source not in self._blocks:
-            # The dearest maneuvers come first, so what they can afford is a corner of the grid.
-            top, left = (int(places[0]) for places in _legal(self._bout, source, grid.moves))
-            chance = grid.result.chance[top:, left:]
-            following = _following(grid.result, source, top, left, self._phases)
-            self._pool.append((chance, _corner(grid.event, top, left), following))
-            height, width, _ = chance.shape
-            self._blocks[source] = _Block(self._cells, top, left, width)
-            self._cells += height * width
-        return self._blocks[source]
+        Who sees changes no outcome. Nor does a next-turn bank, which is spent or lost either way,
+        so the cells of full banks serve for all.
+        """
+        if self._scoreboard.rules.bank == "any-time" or not bout.is_duel:
+            return Phase(phase.conditions, 0, phase.banks)
+        you, foe = bout.members
+        return Phase(phase.conditions, 0, (you.moves.bank_limit, foe.moves.bank_limit))
+
+    def _block(
+        self, bout: Bout, source: Phase, grid: _Grid, phases: Numbering[Figures], first: int
+    ) -> _Block:
+        """Add the cells of a phase to the pool, and number the `phases` that they lead to."""
+        top, left = (int(places[0]) for places in _legal(bout, source, grid))
+        result = grid.result
+
+        def corner(values: Amount) -> Amount:
+            """An array of the grid need not vary along both rows and columns, or at all."""
+            if np.ndim(values) == 0:
+                return values
+            rows, columns, _ = values.shape
+            return values[top if rows > 1 else 0 :, left if columns > 1 else 0 :]
+
+        banks = result.banks[0], result.banks[-1]
+        if bout.is_duel and self._scoreboard.rules.bank == "any-time":
+            banks = banks[0][source.banks[0]], banks[1][source.banks[1]]
+        figures = [corner(each) for each in (result.sees, *banks, *result.conditions)]
+        following = _numbered(figures, phases, first)
+        chance = result.chance[top:, left:]
+        self._pool.append((chance, corner(grid.event), following))
+        block = _Block(self._cells, top, left, chance.shape[1])
+        self._cells += len(chance) * block.width
+        return block
+
+    def finished(self) -> tuple[tuple[tuple[Move, ...], tuple[Move, ...]], tuple[Turn, ...]]:
+        """Each side's moves, best liked first, and the turn of each phase."""
+        if self._scoreboard.is_one_on_one:  # its moves were met in that order
+            return (tuple(self._moves[0]), tuple(self._moves[1])), tuple(self._turns)
+        liking = self._scoreboard.first.members[0].moves.liking
+
+        def order(move: Move) -> list[object]:
+            return [(liking(maneuver), target) for maneuver, target in orders_in(move)]
+
+        yours, his = moves = [tuple(sorted(met, key=order)) for met in self._moves]
+        rows, columns = (np.argsort(self._moves[s].add(moves[s])).astype(np.int32) for s in Side)
+        turns = (replace(t, rows=rows[t.rows], columns=columns[t.columns]) for t in self._turns)
+        return (yours, his), tuple(turns)
+
+    def outcomes(self) -> tuple[Outcomes, Bools]:
+        """The outcomes of all cells, and for each cell's each way whether it is among them."""
+        return _pooled(self._pool)
 
 
 def exchange(scoreboard: Scoreboard, bout: Bout, phase: Phase) -> Contest:
@@ -165,8 +189,10 @@ def _worth_playing(bout: Bout, member: Member, phase: Phase) -> Ints:
     return np.array(places, np.int32)
 
 
-def _run_grid(scoreboard: Scoreboard, bout: Bout, conditions: tuple[int, ...]) -> Grid:
-    """Run one turn with all that each side could play under some conditions."""
+def _run_grid(
+    scoreboard: Scoreboard, bout: Bout, conditions: tuple[int, ...]
+) -> tuple[list[Sequence[Move]], Result]:
+    """All that each side could play under some conditions, and one turn run with all of it."""
     moves: list[Sequence[Move]] = []
     plays: list[Play] = []
     for side in Side:
@@ -188,8 +214,7 @@ def _run_grid(scoreboard: Scoreboard, bout: Bout, conditions: tuple[int, ...]) -
             plays.append(member.play(slips, conditions[len(plays)], banks, aimed))
     # The first way is that all hit, and the last that all miss.
     hits = 1 - np.indices([2] * len(plays), np.int32).reshape(len(plays), 1, 1, -1)
-    result = run_turn(scoreboard.rules, plays, list(hits), scoreboard.nets)
-    return Grid((moves[0], moves[1]), result)
+    return moves, run_turn(scoreboard.rules, plays, list(hits), scoreboard.nets)
 
 
 def _all_orders(
@@ -203,23 +228,11 @@ def _all_orders(
     return [Orders(orders) for orders in product(*each)]
 
 
-def _legal(bout: Bout, phase: Phase, moves: Sequence[Ints]) -> list[Ints]:
-    """The rows and the columns of its Grid that may be played in a phase."""
+def _legal(bout: Bout, phase: Phase, grid: _Grid) -> list[Ints]:
+    """The rows and the columns of its grid that may be played in a phase."""
     if not bout.is_duel:
-        return [np.arange(len(own), dtype=np.int32) for own in moves]
+        return [np.arange(len(own), dtype=np.int32) for own in grid.moves]
     return [np.array(bout.options(member, phase), np.int32) for member in bout.members]
-
-
-def _source(scoreboard: Scoreboard, bout: Bout, phase: Phase) -> Phase:
-    """The phase whose cells another uses.
-
-    Who sees changes no outcome. Nor does a next-turn bank, which is spent or lost either way, so
-    the cells of full banks serve for all.
-    """
-    if scoreboard.rules.bank == "any-time" or not bout.is_duel:
-        return Phase(phase.conditions, 0, phase.banks)
-    you, foe = bout.members
-    return Phase(phase.conditions, 0, (you.moves.bank_limit, foe.moves.bank_limit))
 
 
 def _harms(bout: Bout, result: Result) -> list[Amount]:
@@ -232,28 +245,8 @@ def _harms(bout: Bout, result: Result) -> list[Amount]:
     return list(map(np.minimum, [*result.points, *result.to_ht], limits))
 
 
-def _following(
-    result: Result, source: Phase, top: int, left: int, phases: Numbering[Figures]
-) -> Ints:
-    """The number of the phase that each entry of a block leads to."""
-    banks = [  # only an any-time bank depends on the one before
-        after[before] if np.ndim(after) == 4 else after
-        for after, before in zip((result.banks[0], result.banks[-1]), source.banks, strict=True)
-    ]
-    digits = [_corner(each, top, left) for each in (result.sees, *banks, *result.conditions)]
-    return _numbered(digits, phases)
-
-
-def _corner(values: Amount, top: int, left: int) -> Amount:
-    """An array of a Grid from a row and a column on. It need not vary along both."""
-    if np.ndim(values) == 0:
-        return values
-    rows, columns, _ = values.shape
-    return values[top if rows > 1 else 0 :, left if columns > 1 else 0 :]
-
-
-def _numbered(digits: Sequence[Amount], known: Numbering[Figures]) -> Ints:
-    """The number of each entry, given its figures, an array each. New ones go in rising order."""
+def _numbered(digits: Sequence[Amount], known: Numbering[Figures], first: int = 0) -> Ints:
+    """The number of each entry, from `first`, given an array for each of its figures."""
     spans = [int(digit.max()) + 1 if np.ndim(digit) else int(digit) + 1 for digit in digits]
     is_countable = math.prod(spans) < _COUNTABLE
     codes = np.zeros((1, 1, 1), np.intp)
@@ -262,33 +255,30 @@ def _numbered(digits: Sequence[Amount], known: Numbering[Figures]) -> Ints:
             codes = codes * span + digit
     found = np.flatnonzero(np.bincount(codes.ravel())) if is_countable else np.unique(codes)
     figures = zip(*(digit.tolist() for digit in np.unravel_index(found, spans)), strict=True)
-    numbers = np.array([known[own] for own in figures], np.int32)
+    own = np.array(known.add(figures), np.int32) + first
     if not is_countable:
-        return numbers[found.searchsorted(codes)]
+        return own[found.searchsorted(codes)]
     by_code = np.empty(found[-1] + 1, np.int32)
-    by_code[found] = numbers
+    by_code[found] = own
     return by_code.take(codes)
 
 
 def _pooled(blocks: Sequence[tuple[Amount, Amount, Amount]]) -> tuple[Outcomes, Bools]:
     """Lay blocks of chances, events and phases end to end, less what cannot happen.
 
-    Also returns, by cell and way, which can.
+    Also returns which entries were kept.
     """
-    ways, total = blocks[0][0].shape[-1], sum(block[0].size for block in blocks)
-    columns = np.empty(total), np.empty(total, np.int32), np.empty(total, np.int32)
-    start = 0
+    total = sum(block[0].size for block in blocks)
+    chance, event, phase = np.empty(total), np.empty(total, np.int32), np.empty(total, np.int32)
+    firsts, start = [], 0
     for block in blocks:
         shape, stop = block[0].shape, start + block[0].size
-        for column, values in zip(columns, block, strict=True):
+        for column, values in zip((chance, event, phase), block, strict=True):
             column[start:stop].reshape(shape)[...] = values
+        firsts.append(np.arange(start, stop, shape[-1], dtype=np.int32))
         start = stop
-    chance, event, phase = columns
-    possible = (chance > 0).reshape(-1, ways)
-    if possible.all():
-        return Outcomes(
-            np.arange(0, total + 1, ways, dtype=np.int32), chance, event, phase
-        ), possible
-    starts = np.concatenate([[0], np.cumsum(possible.sum(axis=1))]).astype(np.int32)
-    kept = possible.ravel()
-    return Outcomes(starts, chance[kept], event[kept], phase[kept]), possible
+    starts, kept = np.concatenate([*firsts, [total]], dtype=np.int32), chance > 0
+    if kept.all():
+        return Outcomes(starts, chance, event, phase), kept
+    starts = np.concatenate([[0], kept.cumsum()], dtype=np.int32)[starts]
+    return Outcomes(starts, chance[kept], event[kept], phase[kept]), kept

@@ -1,7 +1,6 @@
 """The contests of one against one that are decided by a tally: pursuit, tug and race.
 
-`step`, `result` and `decision` work on arrays too, so the same lines fill the tables and move one
-contest along.
+`step` and `ending` work on arrays too, so the same lines fill the tables and play a turn.
 """
 
 import math
@@ -58,31 +57,32 @@ class Tally(Scoreboard):
         """The tallies after each side has earned some points."""
 
     @abstractmethod
-    def result(self, tallies: Sequence[Amount]) -> Amount:
-        """WIN, DRAW or LOSS if the goal is reached, and else GOING."""
+    def toward_goal(self, tallies: Sequence[Amount]) -> dict[Side, Amount]:
+        """How far each side that has a goal has come."""
+
+    def ending(self, tallies: Sequence[Amount], is_late: bool) -> Amount:
+        """A place in `endings`, or GOING. Once anybody is at the goal, the one ahead wins."""
+        come = self.toward_goal(tallies)
+        yours, his = (come.get(side, 0) for side in Side)
+        short = AT_THE_LIMIT + self.decision(yours - his) if is_late else GOING
+        return np.where(np.maximum(yours, his) >= self.goal, compare(yours - his), short)
 
     @abstractmethod
-    def decision(self, tallies: Sequence[Amount]) -> Amount:
-        """WIN, DRAW or LOSS when the turns run out."""
+    def decision(self, lead: Amount) -> Amount:
+        """WIN, DRAW or LOSS when the turns run out, given how much further YOU has come."""
 
-    @abstractmethod
-    def toward_goal(self, state: State, side: Side) -> int | None:
-        """How far a side has come; None if he has no goal to reach."""
-
-    def ending(self, tallies: Sequence[Amount], is_late: Amount) -> Amount:
-        """A place in `endings`, or GOING."""
-        result = self.result(tallies)
-        return np.where(is_late & (result == GOING), AT_THE_LIMIT + self.decision(tallies), result)
+    def _tallies(self, state: State) -> list[int]:
+        return [state[key] for key in self.dials]
 
     def scored(
         self, bout: Bout, state: State, harms: Sequence[tuple[int, int]], takes: tuple[str, str]
     ) -> State:
         (his, _), (yours, _) = harms
-        tallies = self.step([state[key] for key in self.dials], yours, his)
+        tallies = self.step(self._tallies(state), yours, his)
         return {**state, **dict(zip(self.dials, map(int, tallies), strict=True))}
 
     def settled(self, bout: Bout, state: State) -> tuple[State, Ending | None]:
-        ending = int(self.ending([state[key] for key in self.dials], self.is_late(state)))
+        ending = int(self.ending(self._tallies(state), self.is_late(state)))
         return (state, None) if ending == GOING else self.ended(state, self.endings[ending])
 
     def labels(self) -> dict[str, str]:
@@ -100,13 +100,13 @@ class Tally(Scoreboard):
 
     def status(self, member: Member, wave: int, state: State) -> Status:
         status = super().status(member, wave, state)
-        if (tally := self.toward_goal(state, member.side)) is not None:
+        if (tally := self.toward_goal(self._tallies(state)).get(member.side)) is not None:
             status["pools"] = [Pool(name="tally", left=max(0, tally), full=self.goal)]
             status["gauges"] = [list(self.dials)[-1 if member.side else 0]]
         return status
 
     def needs(self, state: State, side: Side, force: Force) -> float:
-        tally = self.toward_goal(state, side)
+        tally = self.toward_goal(self._tallies(state)).get(side)
         return math.inf if tally is None else hits_needed(self.goal - tally, force.now, force.later)
 
 
@@ -125,14 +125,11 @@ class Pursuit(Tally):
         gain = yours - his if self.evader is Side.YOU else his - yours
         return [np.maximum(0, tallies[0] + gain)]
 
-    def result(self, tallies: Sequence[Amount]) -> Amount:
-        return np.where(tallies[0] >= self.goal, WIN if self.evader is Side.YOU else LOSS, GOING)
+    def toward_goal(self, tallies: Sequence[Amount]) -> dict[Side, Amount]:
+        return {self.evader: tallies[0]}
 
-    def decision(self, tallies: Sequence[Amount]) -> Amount:
+    def decision(self, lead: Amount) -> Amount:
         return LOSS if self.evader is Side.YOU else WIN
-
-    def toward_goal(self, state: State, side: Side) -> int | None:
-        return state["tally"] if side is self.evader else None
 
     def status(self, member: Member, wave: int, state: State) -> Status:
         status = super().status(member, wave, state)
@@ -169,14 +166,11 @@ class Tug(Tally):
     def step(self, tallies: Sequence[Amount], yours: Amount, his: Amount) -> list[Amount]:
         return [tallies[0] + yours - his]
 
-    def result(self, tallies: Sequence[Amount]) -> Amount:
-        return np.where(abs(tallies[0]) >= self.goal, compare(tallies[0]), GOING)
+    def toward_goal(self, tallies: Sequence[Amount]) -> dict[Side, Amount]:
+        return {Side.YOU: tallies[0], Side.FOE: -tallies[0]}
 
-    def decision(self, tallies: Sequence[Amount]) -> Amount:
+    def decision(self, lead: Amount) -> Amount:
         return DRAW
-
-    def toward_goal(self, state: State, side: Side) -> int | None:
-        return state["tally"] if side is Side.YOU else -state["tally"]
 
     def standing(self, state: State) -> str:
         lead = state["tally"]
@@ -202,15 +196,11 @@ class Race(Tally):
     def step(self, tallies: Sequence[Amount], yours: Amount, his: Amount) -> list[Amount]:
         return [tallies[0] + yours, tallies[1] + his]
 
-    def result(self, tallies: Sequence[Amount]) -> Amount:
-        is_over = np.maximum(tallies[0], tallies[1]) >= self.goal
-        return np.where(is_over, self.decision(tallies), GOING)
+    def toward_goal(self, tallies: Sequence[Amount]) -> dict[Side, Amount]:
+        return {Side.YOU: tallies[0], Side.FOE: tallies[1]}
 
-    def decision(self, tallies: Sequence[Amount]) -> Amount:
-        return compare(tallies[0] - tallies[1])
-
-    def toward_goal(self, state: State, side: Side) -> int | None:
-        return state["tally" if side is Side.YOU else "foe_tally"]
+    def decision(self, lead: Amount) -> Amount:
+        return compare(lead)
 
     def standing(self, state: State) -> str:
         you, foe = self.names

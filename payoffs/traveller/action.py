@@ -9,7 +9,7 @@
 for the tables, and `play.py` rolls them.
 """
 
-from functools import cache, cached_property
+from functools import lru_cache
 
 from payoffs.contest.contest import Side
 from payoffs.contest.dice import ways
@@ -135,8 +135,9 @@ class Action:
         """The DM to stop a blow that has hit by some margin."""
         return _limited(self.duel.rules, self._guard - margin)
 
-    @cached_property
+    @property
     def _guard(self) -> int:
+        """The DM to stop the blow, before the margin and the limit."""
         duel, defender, defence = self.duel, self.side.other, self.answer
         skill = _agility(duel, defender) + defence.bonus + _training(duel, defender, defence)
         return skill - self.move.bonus
@@ -155,7 +156,10 @@ class Action:
         key = self._likeness, self.dm
         if (odds := self.duel.known_odds.get(key)) is None:
             odds = self.duel.known_odds[key] = {}
-            works, stops = self.chance, self._chance_stopped()
+            works = self.chance
+            stops = (
+                _chance_stopped(self.duel.rules, self.dm, self._guard) if self.move.attacks else 0
+            )
             change, _ = self.outcome(works=False)
             _add(odds, {change: {0: 1.0}}, 1 - works)
             for stopped, weight in ((True, stops), (False, works - stops)):
@@ -172,16 +176,6 @@ class Action:
         """Equal for two actions whose outcomes are the same for the same dice."""
         phase, moves = self.phase, (self.side, self.move.name, self.answer.name)
         return moves, phase.prone, phase.disarmed, phase.stunned, phase.drawn
-
-    def _chance_stopped(self) -> float:
-        """The chance of a hit that the defence then stops."""
-        if not self.move.attacks:
-            return 0.0
-        rules, dm = self.duel.rules, self.dm
-        return sum(
-            ways(2)[roll] / 36 * chance_at(rules, self.defence_dm(roll + dm - rules.target))
-            for roll in successes(rules, dm)
-        )
 
     def _odds_once_it_works(self, stopped: bool) -> Odds:
         key = self._likeness, "stopped" if stopped else "landed"
@@ -212,12 +206,14 @@ def successes(rules: TravellerRules, dm: int) -> range:
 
 def chance_at(rules: TravellerRules, dm: int) -> float:
     """The chance that a task succeeds at a DM."""
-    return _chance_of(successes(rules, dm))
+    return sum(ways(2)[total] for total in successes(rules, dm)) / 36
 
 
-@cache
-def _chance_of(totals: range) -> float:
-    return sum(ways(2)[total] for total in totals) / 36
+@lru_cache(maxsize=4096)  # most pairs of moves share their DMs
+def _chance_stopped(rules: TravellerRules, dm: int, guard: int) -> float:
+    """The chance of a hit that the defence then stops."""
+    margins = {roll + dm - rules.target: ways(2)[roll] / 36 for roll in successes(rules, dm)}
+    return sum(p * chance_at(rules, _limited(rules, guard - n)) for n, p in margins.items())
 
 
 def footing_dm(duel: Duel, side: Side, move: Technique = FILLERS[STAND_UP]) -> int:
