@@ -9,7 +9,7 @@ import numpy as np
 from payoffs.contest.contest import Move, Side
 from payoffs.gurps.members import Member
 from payoffs.gurps.orders import SideMoves, orders_in
-from payoffs.gurps.play import Attack, aftermath, attacks_of, calls, tell_dice
+from payoffs.gurps.play import Attack, attacks_of, calls, tell
 from payoffs.gurps.scoreboard import Force, Scoreboard, hits_needed
 from payoffs.gurps.turn import banked, blow
 from payoffs.system.referee import Commentary
@@ -34,9 +34,7 @@ class TacticalCommentary(Commentary):
     def tell(
         self, state: State, moves: Pair, played: Played, heard_calls: bool = False
     ) -> list[str]:
-        attacks = attacks_of(self._scoreboard, state, moves)
-        dice = tell_dice(attacks, played, self._scoreboard.nets, heard_calls)
-        return dice + aftermath(self._scoreboard, state, attacks, played)
+        return tell(self._scoreboard, state, moves, played, heard_calls)
 
     # A position
 
@@ -51,10 +49,10 @@ class TacticalCommentary(Commentary):
         parts.append(board.standing(state))
         for member in bout.members:
             if bank := member.moves.bank(state):
-                parts.append(f"{member.name} has {bank} banked.")
+                parts.append(f"{member.called} has {bank} banked.")
             if (condition := member.moves.condition(state)).name:
-                parts.append(f"{member.name} is under {condition.meaning}.")
-        parts += [f"{m.name} has the look." for m in bout.members if m.moves.has_look(state)]
+                parts.append(f"{member.called} is under {condition.meaning}.")
+        parts += [f"{m.called} has the look." for m in bout.members if m.moves.has_look(state)]
         return " ".join(parts)
 
     def remarks(self, state: State) -> list[str]:
@@ -165,8 +163,8 @@ def _duel_contrast(
     if scoreboard.nets:
         lines.append(_netted(both))
     lines += _effect_bought(mine[Side.YOU], whole)
-    for side in Side if whole else ():
-        # A bank makes the next hit larger than the rest, so a plain count would be wrong.
+    # Where points cancel, or a bank makes the next hit larger, a plain count of hits would mislead.
+    for side in Side if whole and not scoreboard.nets else ():
         if not any(banked(scoreboard.rules, attacks[side].play) for attacks in both):
             count = _Count(scoreboard, state, side, _force_of(scoreboard, mine, side))
             lines += count.kept(mine, rival) if side is Side.YOU else count.denied(mine, rival)
@@ -199,9 +197,10 @@ def _dice(scoreboard: Scoreboard, attacks: Attacks) -> str:
     """`With 3/2 against 6/0 you hit 74% of the time for 3, and he 98% for 6.`"""
     (you, foe), (yours, his) = attacks, _chances_of(attacks)
     hit = "hit" if scoreboard.hit == "hit" else "succeed"
+    risk = f" A miss costs you {you.blow.riposte}." if you.blow.riposte else ""
     return (
         f"With {you.maneuver} against {foe.maneuver} you {hit} {yours} of the time for"
-        f" {you.blow.points}, and he {his} for {foe.blow.points}."
+        f" {you.blow.points}, and he {his} for {foe.blow.points}.{risk}"
     )
 
 
@@ -248,10 +247,7 @@ class _Count(NamedTuple):
         you, count = mine[Side.YOU], self.after(mine)
         if not (points := int(you.blow.points)) or math.isinf(count):
             return []
-        alone = ", if he fails," if self.scoreboard.nets else ""
-        line = (
-            f"A {self.scoreboard.hit} for {points} with {you.maneuver}{alone} {self.leaves(count)}"
-        )
+        line = f"A {self.scoreboard.hit} for {points} with {you.maneuver} {self.leaves(count)}"
         if rival and (other := rival[Side.YOU]).blow.points:
             theirs, would = self.after(rival), f"{other.blow.points} with {other.maneuver}"
             if theirs == count and other.blow.points > points:
@@ -268,9 +264,8 @@ class _Count(NamedTuple):
         count, theirs = self.after(mine), self.after(rival or mine)
         if rival is None or count == theirs or math.isinf(count + theirs):
             return []
-        alone = ", if you fail," if self.scoreboard.nets else ""
         return [
-            f"Against {mine[Side.YOU].maneuver} his {self.scoreboard.hit}{alone}"
+            f"Against {mine[Side.YOU].maneuver} his {self.scoreboard.hit}"
             f" {self.leaves(count)}; against {rival[Side.YOU].maneuver} it"
             f" {self.instead(count, theirs)}."
         ]
@@ -316,4 +311,4 @@ def _pace(state: State, attacks: Attacks, side: Side) -> str:
 
     first = min(dealt, key=turns)
     when = counted(int(turns(first)), "turn")
-    return f"does {sum(dealt.values())} a turn, and drops {first.name} in {when}"
+    return f"does {sum(dealt.values())} a turn, and drops {first.called} in {when}"

@@ -140,7 +140,8 @@ def read_effect(name: str, section: Section) -> Effect:
     section.allow([*EFFECT_KEYS, "note"])
     given = [key for key in EFFECT_KEYS if key in section or key == "cost"]
     values = {key: section.get(key, EFFECT_KEYS[key]) for key in given}
-    with section.at():
+    is_stray = "lasts" in values and not any(map(values.get, CONDITION_KEYS))
+    with section.at("lasts") if is_stray else section.at():
         return _effect(name, values)
 
 

@@ -153,7 +153,7 @@ class Gauntlet(Scoreboard):
             left = member.body.left(state)
             return f"{member.body.damage(state)} damage (ST {left['st']}, HT {left['ht']})"
 
-        return " ".join(f"{each.name}: {health(each)}." for each in self.present(state).members)
+        return " ".join(f"{each.called}: {health(each)}." for each in self.present(state).members)
 
     def needs(self, state: State, side: Side, force: Force) -> float:
         """Through all that the victim has, or through his HT alone."""

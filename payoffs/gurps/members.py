@@ -17,7 +17,7 @@ from payoffs.gurps.repertoire import Maneuvers
 from payoffs.gurps.rules import Rules
 from payoffs.gurps.turn import Amount, Play, Slip
 from payoffs.notation.split import read_split
-from payoffs.system.lineup import Lineup
+from payoffs.system.lineup import Lineup, told_apart
 from payoffs.system.state import Pool, State, key_of
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import fold
@@ -168,6 +168,7 @@ class Member:
     fighter: Fighter
     moves: Maneuvers
     body: Body
+    called: str  # his name in a sentence, with his side if a foe has the same
 
     @property
     def name(self) -> str:
@@ -246,10 +247,12 @@ def line_up(
         for side in Side
     ]
     aims_at_ht = [any(_aims_at_ht(own) for wave in waves for own in wave) for waves in known]
+    names = [{own.owner for wave in waves for own in wave} for waves in known]
 
     def member(own: Maneuvers, number: int) -> Member:
         body = Body(own.fighter, own.side, number, apart=aims_at_ht[own.side.other])
-        return Member(own.side, number, own.fighter, own, body)
+        called = told_apart(own.owner, own.side, names[own.side.other])
+        return Member(own.side, number, own.fighter, own, body, called)
 
     return [
         [tuple(member(own, number) for number, own in enumerate(wave, 1)) for wave in waves]

@@ -200,7 +200,7 @@ def _reasons(rules: Rules, strike: Blow, striker: Play, victim: Play) -> tuple[s
 
 def _banking(rules: Rules, member: Member, play: Play) -> str:
     """What a turn does to a fighter's bank, and why; empty if it is left alone."""
-    name, bank, held = member.moves.owner, int(banked(rules, play)), play.level - play.slip.spent
+    name, bank, held = member.called, int(banked(rules, play)), play.level - play.slip.spent
     if held < 0:
         lapses = ", and the rest lapses" if bank < play.bank + held else ""
         return f"{name} spends {counted(-held, 'banked point')}{lapses}."
@@ -217,10 +217,10 @@ def _why(attacks: list[Attack], hits: tuple[bool, ...], nets: bool) -> Iterator[
     for attack, hit in zip(attacks, hits, strict=True):
         striker, strike = attack.striker, attack.blow
         if hit and attack.damage_why:
-            yield f"{striker.name} does {strike.points}: {attack.damage_why}."
+            yield f"{striker.called} does {strike.points}: {attack.damage_why}."
         if not hit and strike.riposte:
-            riposte = f"a riposte by {attack.victim.name} for {strike.riposte}"
-            yield f"{striker.name} misses, into {riposte}."
+            riposte = f"a riposte by {attack.victim.called} for {strike.riposte}"
+            yield f"{striker.called} misses, into {riposte}."
     if nets and all(hits) and all(points := [attack.blow.points for attack in attacks]):
         yield f"Both succeed, so only the difference of {listing(points, 'and')} counts."
     for attack in attacks:
@@ -244,24 +244,27 @@ def calls(attacks: list[Attack]) -> list[str]:
     return lines
 
 
-def tell_dice(attacks: list[Attack], played: Played, nets: bool, heard_calls: bool) -> list[str]:
-    """What each rolled: `Louie rolls 7 and hits for 4.`"""
-    lines, dice = [], _dice_of(played)
+def tell(
+    scoreboard: Scoreboard, state: State, moves: Pair, played: Played, heard_calls: bool
+) -> list[str]:
+    """What each rolled, as in `Louie rolls 7 and hits for 4.`, and what follows."""
+    attacks, dice, lines = attacks_of(scoreboard, state, moves), _dice_of(played), []
     for attack, (roll, hit) in zip(attacks, dice, strict=True):
-        strike, who = attack.blow, attack.striker.name
+        strike, who = attack.blow, attack.striker.called
         if not heard_calls:
             who = f"{_slip(attack, is_duel=len(attacks) == 2)}, effective skill {strike.skill},"
-        result = f"hits for {_points(attack)}" if hit else "misses"
+        hits, misses = ("hits", "misses") if scoreboard.hit == "hit" else ("succeeds", "fails")
+        result = f"{hits} for {_points(attack)}" if hit else misses
         if not hit and strike.riposte:
             result += f", into a riposte for {strike.riposte}"
         net = played.facts[attack.striker.side]["dealt"]
-        if nets and all(hit for _, hit in dice) and net != strike.points:
+        if scoreboard.nets and all(hit for _, hit in dice) and net != strike.points:
             result += f", net {net}"
         lines.append(f"{who} rolls {roll} and {result}.")
-    return lines
+    return lines + _aftermath(scoreboard, state, attacks, played)
 
 
-def aftermath(
+def _aftermath(
     scoreboard: Scoreboard, state: State, attacks: list[Attack], played: Played
 ) -> list[str]:
     """What the players should write down: wounds, conditions, banks, and who is up now."""
@@ -276,12 +279,12 @@ def aftermath(
         for member in later.members:
             was, now = member.moves.condition(state), member.moves.condition(struck)
             if member in afflicted:
-                lines.append(f"{member.name} suffers {now.meaning}.")
+                lines.append(f"{member.called} suffers {now.meaning}.")
             elif was.name and not now.name:
-                lines.append(f"{member.name} recovers from {was.name}.")
+                lines.append(f"{member.called} recovers from {was.name}.")
     if later == bout:
         return lines + [attack.banking for attack in attacks if attack.banking]
-    fallen = [member.name for member in bout.members if member not in later.members]
+    fallen = [member.called for member in bout.members if member not in later.members]
     lines.append(f"{listing(fallen, 'and')} {'are' if len(fallen) > 1 else 'is'} down.")
     return lines + _sequel(scoreboard, bout, later, played)
 
@@ -293,7 +296,7 @@ def _sequel(scoreboard: Scoreboard, bout: Bout, later: Bout, played: Played) -> 
     lines = []
     for member in (member for member in later.members if member in bout.members):
         if healed := member.body.damage(played.struck) - member.body.damage(played.state):
-            lines.append(f"{member.name} rests, and heals {healed}.")
+            lines.append(f"{member.called} rests, and heals {healed}.")
     for side in Side:
         if (wave := later.waves[side]) != bout.waves[side]:
             title = scoreboard.lineups[side].wave_title(wave)
@@ -304,11 +307,11 @@ def _sequel(scoreboard: Scoreboard, bout: Bout, later: Bout, played: Played) -> 
 def _slip(attack: Attack, is_duel: bool) -> str:
     """`Louie plays 3/1 at Sora: modifier -2 (-4 under gouge)`."""
     striker, roll = attack.striker, attack.roll
-    aim = "" if is_duel else f" at {attack.victim.name}"
+    aim = "" if is_duel else f" at {attack.victim.called}"
     modifier = f"{roll.modifier:+}" if roll.modifier else "0"
     why = f" ({roll.why})" if roll.why else ""
     label = striker.moves.label(attack.maneuver)
-    return f"{striker.name} plays {label}{aim}: modifier {modifier}{why}"
+    return f"{striker.called} plays {label}{aim}: modifier {modifier}{why}"
 
 
 def _points(attack: Attack) -> str:
@@ -332,4 +335,4 @@ def _wounds(member: Member, before: State, after: State) -> list[str]:
     """`Louie takes 1 on ST and 3 on HT.`; nothing if he is unhurt."""
     lost = zip(("ST", "HT"), member.body.lost(before), member.body.lost(after), strict=True)
     marks = [f"{now - was} on {stat}" for stat, was, now in lost if now > was]
-    return [f"{member.name} takes {' and '.join(marks)}."] if marks else []
+    return [f"{member.called} takes {' and '.join(marks)}."] if marks else []

@@ -45,7 +45,7 @@ class Tally(Scoreboard):
         """Only a pursuit has an `evader`."""
         super().__init__(rules, lineups, waves)
         self.goal, self.evader = rules.goal or 0, evader
-        self.names = [member.name for member in self.first.members]
+        self.names = [member.called for member in self.first.members]
 
     @property
     @abstractmethod

@@ -8,9 +8,10 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import Any, NamedTuple, Self, cast
 
-from payoffs.contest.contest import Ints
+from payoffs.contest.contest import Ints, Side
 from payoffs.system.referee import Combatant
 from payoffs.system.rulebook import Notes
+from payoffs.system.state import SIDE_WORDS
 from payoffs.text.errors import SizeupError
 from payoffs.text.spelling import plain
 
@@ -167,6 +168,11 @@ def each_named_apart(fighters: Sequence[Combatant]) -> list[Combatant]:
             title = f"{stem} ({number})"
         named[title] = fighter if title == fighter.title else _renamed(fighter, title)
     return list(named.values())
+
+
+def told_apart(name: str, side: Side, foes: Collection[str]) -> str:
+    """A fighter's name for a sentence: `thug (foe)`, if one of his foes has the same."""
+    return f"{name} ({SIDE_WORDS[side]})" if name in foes else name
 
 
 def _file_of(fighter: Combatant) -> str:

@@ -32,13 +32,11 @@ class TravellerCommentary(Commentary):
             else:
                 order = "leading" if phase.is_leading else "going second"
                 action = f"action {phase.action} of {self.duel.rules.actions}"
-                parts.append(
-                    f"{clock}: {self.duel.fighters[actor].title}, {order}, takes {action}."
-                )
+                parts.append(f"{clock}: {self.duel.names[actor]}, {order}, takes {action}.")
         for side in Side:
             damage = f"{state[DAMAGE[side]]} damage (out at {self.duel.out_at[side]})"
             notes = ", ".join([damage, *self.tags(state, side)])
-            parts.append(f"{self.duel.fighters[side].title}: {notes}.")
+            parts.append(f"{self.duel.names[side]}: {notes}.")
         return " ".join(parts)
 
     def tags(self, state: State, side: Side) -> list[str]:
@@ -76,8 +74,7 @@ class TravellerCommentary(Commentary):
             return percent(footing_chance(self.duel, side), 0, exact=True)
 
         phase, lines = Phase.of(state), []
-        you, foe = (fighter.title for fighter in self.duel.fighters)
-        you, foe = names = (you, foe) if you != foe else (f"{you} (you)", f"{foe} (foe)")
+        you, foe = names = self.duel.names
         for side, name in zip(Side, names, strict=True):
             if phase.is_held(side):
                 lines.append(f"{name} is held: each action goes on escaping.")
@@ -126,7 +123,7 @@ class TravellerCommentary(Commentary):
     ) -> list[str]:
         if action := Action.of(self.duel, Phase.of(state), moves):
             return play.tell(action, state["round"], played)
-        leader = self.duel.fighters[Phase.of(played.state).actor or Side.YOU].title
+        leader = self.duel.names[Phase.of(played.state).actor or Side.YOU]
         roll = played.facts[Side.YOU]["roll"]
         return [f"The coin (1d6) shows {roll}: {leader} leads round {state['round']}."]
 
@@ -257,7 +254,7 @@ def _scene_remarks(duel: Duel, caught: Side, phase: Phase) -> list[str]:
     """What a drawn pistol can do."""
     if not phase.drawn or phase.is_disarmed(caught):
         return []
-    shot, name = duel.techniques[SHOOT], duel.fighters[caught].title
+    shot, name = duel.techniques[SHOOT], duel.names[caught]
     share = Action(duel, phase, caught, shot).share()
     armor = {1.0: "", 0.0: ", but the armor stops it all"}.get(share, f", x {share:.3g} for armor")
     return [f"A shot does {shot.dv}d6{armor}. Disarm takes {name}'s pistol for good."]

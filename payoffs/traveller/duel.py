@@ -9,6 +9,7 @@ from typing import Any
 
 from payoffs.contest.builder import Choice
 from payoffs.contest.contest import Ending, Move, Side
+from payoffs.system.lineup import told_apart
 from payoffs.system.state import State
 from payoffs.traveller.fighter import Traveller
 from payoffs.traveller.phases import BOARD, Odds, Phase
@@ -39,6 +40,8 @@ class Duel:
         techniques: Mapping[str, Technique],
     ) -> None:
         self.fighters, self.rules = fighters, rules
+        titles = [fighter.title for fighter in fighters]
+        self.names = [told_apart(titles[side], side, [titles[side.other]]) for side in Side]
         self.caught = None if rules.scene == "off" else Side[rules.caught.upper()]
         self._draws = self.caught if rules.scene == "pistol" else None  # his pistol is holstered
         moves = scene_moves(rules, techniques)

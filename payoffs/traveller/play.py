@@ -36,7 +36,7 @@ def play_action(duel: Duel, state: State, moves: Pair, dice: Dice) -> Played:
     """Roll for one action, or for the coin, and resolve it."""
     facts = _NOTHING.copy(), _NOTHING.copy()
     if (action := Action.of(duel, Phase.of(state), moves)) is None:
-        you, foe = (f"{fighter.title} leads" for fighter in duel.fighters)
+        you, foe = (f"{name} leads" for name in duel.names)
         leads = range(duel.rules.lead_on, 7)
         roll = dice(Roll(Side.YOU, 1, "for the lead", succeeds=leads, verdicts=(you, foe)))
         facts[Side.YOU]["roll"] = roll
@@ -129,7 +129,7 @@ def calls(action: Action) -> list[str]:
 def tell(action: Action, round: int, played: Played) -> list[str]:
     """The arithmetic of an action in some round, and what the players should write down."""
     duel, phase, side, move = action.duel, action.phase, action.side, action.move
-    names, lines = [fighter.title for fighter in duel.fighters], _attempt(action, played)
+    names, lines = duel.names, _attempt(action, played)
     own, stopped = played.facts[side], played.facts[side.other]["defended"]
     if own["hit"] and (move.dv or move.points):
         working = _working(action, own["damage_roll"], stopped)
@@ -165,7 +165,7 @@ def _attempt(action: Action, played: Played) -> list[str]:
     """The actor's roll, and any defence."""
     duel, side, move = action.duel, action.side, action.move
     own, other = played.facts[side], played.facts[side.other]
-    actor, defender = duel.fighters[side].title, duel.fighters[side.other].title
+    actor, defender = duel.names[side], duel.names[side.other]
     if move.name == WAIT:
         return [f"{actor} is stunned, and loses the action."]
     task = f"{_dm(action.dm, _openings(action))}, rolls {own['roll']} and"
@@ -190,7 +190,7 @@ def _tries(action: Action) -> str:
     """`Colga tries Haymaker`, or `Colga tries to stand`."""
     move = action.move
     what = _purpose(move) if move.kind == TRY or move.name == STAND_UP else move.name
-    return f"{action.duel.fighters[action.side].title} tries {what}"
+    return f"{action.duel.names[action.side]} tries {what}"
 
 
 def _working(action: Action, thrown: int | None, stopped: bool) -> str:

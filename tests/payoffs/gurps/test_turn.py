@@ -176,3 +176,14 @@ def test_every_contest_tells_its_clock_and_statuses(contest, at, clock, pools, t
     assert referee.clock(state, turns_played=3)["text"] == clock
     assert [[pool["left"] for pool in each["pools"]] for each in statuses] == pools
     assert " ".join(tag for each in statuses for tag in each["tags"]) == tags
+
+
+def test_two_who_share_a_name_are_told_apart_by_their_sides():
+    judge = Game.of().referee("hard 10", "hard 10")
+    start, moves = judge.state(), (Maneuver(5, 0), Maneuver(4, 1))
+    told = judge.commentary.tell(start, moves, judge.play(start, moves, Given([7, 18])), True)
+    assert told == [
+        "hard 10 (you) rolls 7 and hits for 5.",
+        "hard 10 (foe) rolls 18 and misses.",
+        "hard 10 (foe) takes 5 on ST.",
+    ]

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from payoffs import Campaign, Game, Side
+from payoffs import Campaign, Game, Side, build_contest
 from payoffs.traveller.action import Action
-from payoffs.traveller.phases import Phase
+from payoffs.traveller.phases import BOARD, Phase, advance
 from solver import solve
 from solver.engine.backward_induction import solve_contest
 from solver.fights.checks import luck, simulate
@@ -129,16 +129,32 @@ def test_hiding_the_blow_can_only_help_the_attacker():
     assert score("secret") > score("declared")
 
 
-def test_forgetting_imbalance_changes_no_score(monkeypatch):
-    def solved():
-        contest = referee("skill 4 str 1 end 1", "skill 0 str 1 end 1", rounds=2, dm_limit=4)
-        return solve_contest(contest.contest())
+def test_the_tables_score_as_one_built_from_every_phase_that_play_reaches():
+    """The tables forget any imbalance that no blow can meet."""
+    judge = referee("skill 4 str 1 end 1", "skill 0 str 1 end 1", rounds=2, dm_limit=4)
+    duel = judge.duel
 
-    few = solved()
-    monkeypatch.setattr("payoffs.traveller.tables.forget", lambda phase, *_: phase)
-    every = solved()
-    assert every.contest.phases > 4 * few.contest.phases
-    assert few.score == pytest.approx(every.score, abs=1e-12)
+    def outcomes(phase, *moves):
+        if (action := Action.of(duel, phase, moves)) is None:
+            return [(0.5, (0, 0, 0), phase.led_by(side)) for side in Side]
+        found = []
+        for change, damages in action.odds().items():
+            later = advance(phase, change, duel.rules.actions)
+            for damage, chance in damages.items():
+                taken = (damage, 0) if action.side is Side.FOE else (0, damage)
+                found.append((chance, (later.actor is None, *taken), later))
+        return found
+
+    def after(board, event):
+        board = tuple(map(sum, zip(board, event, strict=True)))
+        return duel.ending(dict(zip(BOARD, board, strict=True))) or board
+
+    few = judge.contest()
+    every = build_contest(
+        board=(1, 0, 0), phase=Phase(), choice=duel.choice, outcomes=outcomes, after=after
+    )
+    assert every.phases > 4 * few.phases
+    assert solve(few).score == pytest.approx(solve(every).score, abs=1e-12)
 
 
 @pytest.mark.parametrize(("campaign", "rules"), [(None, {}), (None, {"actions": 1}), (EXAMPLE, {})])
