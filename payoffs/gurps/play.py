@@ -209,7 +209,7 @@ def _banking(rules: Rules, member: Member, play: Play) -> str:
         if bank < kept + held:
             return f"{name} holds back {held}, but his bank is full at {bank}."
         return f"{name} banks the {held} that he held back."
-    return f"{name}'s unspent bank of {play.bank} lapses." if bank < play.bank else ""
+    return f"{name} lets his bank of {play.bank} lapse." if bank < play.bank else ""
 
 
 def _why(attacks: list[Attack], hits: tuple[bool, ...], nets: bool) -> Iterator[str]:

@@ -246,11 +246,11 @@ def test_the_commentary_says_what_changed_a_number(at, slips, rolls, said):
 @pytest.mark.parametrize(
     ("rule", "bank", "slip", "said"),
     [
-        ("any-time", 0, "1/1", "easy 16 banks the 2 that he held back."),
-        ("any-time", 3, "1/1", "easy 16 holds back 2, but his bank is full at 4."),
-        ("any-time", 3, "5/0", "easy 16 spends 1 banked point."),
-        ("next-turn", 3, "5/0", "easy 16 spends 1 banked point, and the rest lapses."),
-        ("next-turn", 3, "4/0", "easy 16's unspent bank of 3 lapses."),
+        ("any-time", 0, "1/1", "(you) banks the 2 that he held back."),
+        ("any-time", 3, "1/1", "(you) holds back 2, but his bank is full at 4."),
+        ("any-time", 3, "5/0", "(you) spends 1 banked point."),
+        ("next-turn", 3, "5/0", "(you) spends 1 banked point, and the rest lapses."),
+        ("next-turn", 3, "4/0", "(you) lets his bank of 3 lapse."),
     ],
 )
 def test_the_commentary_says_why_a_bank_changed(rule, bank, slip, said):
@@ -268,4 +268,7 @@ def test_a_roll_that_nobody_noted_is_told_as_its_range():
     state, moves = judge.state(), (judge.moves[0].read("4/0"), judge.moves[1].read("4/0"))
     played = judge.play(state, moves, Given(["3-16", 17], ranges=True))
     lines = judge.commentary.tell(state, moves, played, heard_calls=True)
-    assert lines[:2] == ["easy 16 rolls 3-16 and hits for 4.", "easy 16 rolls 17 and misses."]
+    assert lines[:2] == [
+        "easy 16 (you) rolls 3-16 and hits for 4.",
+        "easy 16 (foe) rolls 17 and misses.",
+    ]

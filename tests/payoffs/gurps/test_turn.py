@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from payoffs import Campaign, Fighter, Game, Side, SizeupError
+from payoffs import Campaign, Fighter, Game, Maneuver, Side, SizeupError
 from payoffs.contest.dice import Given
 from solver import solve
 
