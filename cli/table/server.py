@@ -10,28 +10,18 @@ import secrets
 import socket
 import threading
 from collections.abc import Sequence
-from typing import Any, cast
 
 import ifaddr
 from flask import Flask, Response, abort, jsonify, request
 from waitress.server import create_server
 
 from cli.output.pages import page
-from cli.table.screen import Entry, Screen
-from cli.table.served_screens import screen_of, take
+from cli.table.screen import Screen, screen_of, take
 from payoffs.text.errors import OptionName, SizeupError
 from solver.fights.playthrough import Playthrough
 
 LOOPBACK = "127.0.0.1"
 _MOST_BYTES = 4096  # of a request's body. The longest entry is a side's turn, typed
-_ENTRY_FIELDS: dict[str, dict[str, type]] = {
-    "answer": {"text": str},
-    "change": {"text": str},
-    "split": {"fighter": int, "shares": list},
-    "wound": {"fighter": int, "pool": int, "left": int},
-    "undo": {},
-    "redo": {},
-}
 _STALE = "The fight had moved on, so that was not played. This is where it stands."
 
 
@@ -42,37 +32,22 @@ class Table:
         self.play = play
         self.lock = threading.Lock()  # held while the fight changes
         self.screen = screen_of(play, secrets.token_hex(8))
-        self._played: dict[str, Entry] = {}  # by the version of the screen that each answered
+        self._last: tuple[str, object] | None = None  # played, with the version that it answered
 
-    def enter(self, version: str, entry: Entry) -> Screen:
+    def enter(self, version: str, entry: object) -> Screen:
         """Play an entry if it answers the latest screen, and give the screen that follows."""
         with self.lock:
-            if self._played.get(version) == entry:  # sent again, since its reply was lost
+            if (version, entry) == self._last:  # sent again, since its reply was lost
                 return self.screen
             if version != self.screen["version"]:
                 return self.screen | {"note": _STALE}
-            if not self._is_on_screen(entry):
-                abort(400)
             try:
                 take(self.play, entry)
             except SizeupError as mistake:
-                words = str(mistake)
-                return self.screen | {"note": words[:1].upper() + words[1:]}
-            self._played[version] = entry
-            self.screen = screen_of(self.play, secrets.token_hex(8), self.play.log_trouble)
+                return self.screen | {"note": str(mistake)}
+            self._last = version, entry
+            self.screen = screen_of(self.play, secrets.token_hex(8))
             return self.screen
-
-    def _is_on_screen(self, entry: Entry) -> bool:
-        """Whether the screen has what an entry refers to."""
-        if entry["kind"] == "change":
-            return self.screen["change"] is not None
-        if entry["kind"] == "split":
-            is_open = any(split["fighter"] == entry["fighter"] for split in self.screen["splits"])
-            return is_open and [type(share) for share in entry["shares"]] == [int, int]
-        if entry["kind"] == "wound":
-            pools = dict(enumerate(fighter["pools"] for fighter in self.screen["fighters"]))
-            return entry["pool"] in range(len(pools.get(entry["fighter"], [])))
-        return True
 
 
 class Server:
@@ -126,6 +101,7 @@ def make_app(table: Table, key: str, hosts: Sequence[str]) -> Flask:
     """The application. It answers only to these `hosts`, whatever other name leads here."""
     app = Flask(__name__, static_folder=None)
     app.config.update(TRUSTED_HOSTS=list(hosts), MAX_CONTENT_LENGTH=_MOST_BYTES)
+    app.json.sort_keys = False  # type: ignore[attr-defined]  # answers are offered in their order
     nonce = secrets.token_urlsafe(16)
     html = page("fight.html", title=table.play.position.title, nonce=nonce, offline=None)
 
@@ -159,16 +135,9 @@ def make_app(table: Table, key: str, hosts: Sequence[str]) -> Flask:
 
     @app.post("/<given>/entry")
     def an_entry(given: str) -> Response:
-        return jsonify(table.enter(*_entry_in(request.get_json())))
+        match request.get_json():
+            case {"version": str(version), "entry": entry}:
+                return jsonify(table.enter(version, entry))
+        abort(400)
 
     return app
-
-
-def _entry_in(body: Any) -> tuple[str, Entry]:
-    """A request's version and entry. Anything but an Entry's own fields is a bad request."""
-    if not isinstance(body, dict) or str(body.get("kind")) not in _ENTRY_FIELDS:
-        abort(400)
-    expected = {"version": str, "kind": str, **_ENTRY_FIELDS[body["kind"]]}
-    if {field: type(value) for field, value in body.items()} != expected:
-        abort(400)
-    return body.pop("version"), cast(Entry, body)

@@ -1,12 +1,11 @@
 """The NPC's play at many positions, rounded to the dice, in tables small enough for a phone."""
 
-from typing import NamedTuple, cast
+from collections.abc import Hashable
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from payoffs.contest.contest import Floats, Ints, Side
-from solver.cards.parts import Parts
-from solver.engine.arrays import Indices
+from payoffs.contest.contest import Contest, Floats, Ints, Part, Side
 from solver.engine.backward_induction import Solved
 from solver.fights.advice import as_mix
 from solver.fights.dice_ranges import Rolling, apportion, rolling
@@ -15,7 +14,6 @@ from solver.progress import progress
 from solver.questions.maps import main_gauges
 
 _MOST_CELLS = 10**8  # of all the matrices to be solved
-_MOST_ENTRIES = 3 * 10**6  # moves and replies to be kept
 
 
 class Play(NamedTuple):
@@ -32,18 +30,26 @@ class Play(NamedTuple):
         return Play(rolled.die, moves, (*rolled.counts.values(),), (*rolled.ranges.values(),))
 
 
-class PhasePlay(NamedTuple):
-    """His play in one phase, on the kept boards from the `first` on."""
-
-    first: int
-    plays: Ints  # places in `BestPlay.plays`; empty if he has the look
-    replies: Ints  # [the foe's option, board]: his move; empty unless he has the look
-
-
 class BestPlay(NamedTuple):
-    boards: Indices  # those that are kept, rising
+    """Each phase has the place of its first board among `boards`, and its picks from there on.
+
+    With the look, picks are [the foe's option, board]: the NPC's reply. Otherwise they are
+    [0, board]: a place in `plays`.
+    """
+
+    boards: Ints  # those that are kept, rising
     plays: list[Play]
-    phases: list[PhasePlay]
+    phases: list[tuple[int, Ints]]
+
+
+def numbered(known: dict[Any, int], value: Hashable) -> int:
+    """A value's number among those `known`, to which a new one is added."""
+    return known.setdefault(value, len(known))
+
+
+def parts_of(contest: Contest) -> tuple[Part, ...]:
+    """Waves and brawls have a part for each set of fighters who stand. A duel is one part."""
+    return contest.parts or (Part(range(contest.boards), range(contest.phases)),)
 
 
 def card_play(mix: Floats) -> Play:
@@ -56,57 +62,43 @@ def card_play(mix: Floats) -> Play:
     return Play.of(Rolling(die, {move: n for move, n in zip(moves, faces, strict=True) if n}))
 
 
-def best_play(solved: Solved, most_boards: int) -> BestPlay:
+def best_play(solved: Solved, most_boards: int | None = None) -> BestPlay:
     """Perfect play on every board, or on the likeliest where there are too many."""
     contest, strategy = solved.contest, solved.strategy(Side.YOU)
-    kept = _kept_boards(solved, most_boards)
+    kept = _kept_boards(solved, most_boards or contest.boards)
     plays: dict[Play, int] = {}
     phases = []
-    nothing = np.zeros(0, np.int32)
     with progress("Mapping the best play", contest.phases) as advance:
         for phase, turn in enumerate(contest.turns):
             advance(1)
             places = np.flatnonzero(np.isin(kept, contest.boards_with(phase)))
             if not (turn.asks[Side.YOU] and places.size):
-                phases.append(PhasePlay(0, nothing, nothing))
+                phases.append((0, np.zeros(0, np.int32)))
                 continue
-            first, size = int(places[0]), int(places[-1] - places[0]) + 1
-            choices = strategy.choices(phase, kept[places])
+            choices = strategy.choices(phase, kept[places].astype(np.int64))
             if turn.sees is Side.YOU:
-                replies = np.zeros((len(turn.columns), size), np.int32)
-                replies[:, places - first] = turn.rows[choices.replies.T]
-                phases.append(PhasePlay(first, nothing, replies))
+                found = turn.rows[choices.replies.T]
             else:
-                picks = np.zeros(size, np.int32)
-                picks[places - first] = _numbered(turn.rows, choices.mixes, plays)
-                phases.append(PhasePlay(first, picks, nothing))
+                mixes, which = np.unique(choices.mixes, axis=0, return_inverse=True)
+                rolled = (rolling(as_mix(turn.rows.tolist(), mix)) for mix in mixes)
+                numbers = np.array([numbered(plays, Play.of(each)) for each in rolled])
+                found = numbers[which.reshape(1, -1)]
+            picks = np.zeros((len(found), places[-1] - places[0] + 1), np.int32)
+            picks[:, places - places[0]] = found
+            phases.append((int(places[0]), picks))
     return BestPlay(kept, list(plays), phases)
 
 
-def _numbered(moves: Ints, mixes: Floats, plays: dict[Play, int]) -> list[int]:
-    """The number of each mix among `plays`, to which any new one is added."""
-    known: dict[bytes, int] = {}
-    for mix in mixes:
-        if mix.tobytes() not in known:
-            play = Play.of(rolling(as_mix(moves.tolist(), mix)))
-            known[mix.tobytes()] = plays.setdefault(play, len(plays))
-    return [known[mix.tobytes()] for mix in mixes]
-
-
-def _kept_boards(solved: Solved, most: int) -> Indices:
+def _kept_boards(solved: Solved, most: int) -> Ints:
     """All the boards, or as many of the likeliest as there is room and time for."""
-    contest, parts = solved.contest, Parts(solved.contest)
-    cells = np.array([turn.cells.size for turn in contest.turns])
-    entries = np.array([len(t.columns) if t.sees is Side.YOU else 1 for t in contest.turns])
-    # What share of the time or of the room each board takes.
-    shares = np.maximum(
-        [cells[phases].sum() / _MOST_CELLS for phases in parts.phases],
-        [entries[phases].sum() / _MOST_ENTRIES for phases in parts.phases],
-    )[parts.of_board]
-    if contest.boards <= most and shares.sum() <= 1:
-        return np.arange(contest.boards)
+    contest = solved.contest
+    cells = np.zeros(contest.boards)
+    for part in parts_of(contest):
+        cells[part.boards] = sum(contest.turns[phase].cells.size for phase in part.phases)
+    if contest.boards <= most and cells.sum() <= _MOST_CELLS:
+        return np.arange(contest.boards, dtype=np.int32)
     odds = perfect_odds(solved)
     visits = np.bincount(odds.positions[0], odds.visits, contest.boards)
     likeliest = np.lexsort((contest.distances(but=main_gauges(contest)), -visits))[:most]
-    affordable = max(1, int(np.cumsum(shares[likeliest]).searchsorted(1)))
-    return np.sort(likeliest[:affordable])
+    affordable = max(1, int(np.cumsum(cells[likeliest]).searchsorted(_MOST_CELLS)))
+    return np.sort(likeliest[:affordable]).astype(np.int32)

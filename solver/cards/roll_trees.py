@@ -11,10 +11,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from payoffs.contest.contest import Ints, Move, Position, Side
+from payoffs.contest.contest import Ending, Ints, Position, Side
 from payoffs.contest.dice import Roll
-from payoffs.system.state import Played
-from solver.cards.parts import Parts
+from payoffs.system.state import Pair, Played
+from solver.cards.play_tables import numbered, parts_of
 from solver.fights.matchup import Matchup
 from solver.progress import progress
 
@@ -51,24 +51,6 @@ class Leaf(NamedTuple):
     why: tuple[str, ...]
 
 
-class RollTrees(NamedTuple):
-    nodes: list[Fork | Leaf]
-    roots: list[dict[int, Ints]]  # by part and phase, [row, column]: the node of the first roll
-
-
-def roll_trees(fight: Matchup) -> RollTrees:
-    """A tree for every cell of every phase. Equal subtrees are one node."""
-    forest = _Forest(fight)
-    roots: list[dict[int, Ints]] = []
-    with progress("Following the dice", sum(map(len, forest.parts.phases))) as advance:
-        for part, phases in enumerate(forest.parts.phases):
-            roots.append({})
-            for phase in phases.tolist():
-                roots[part][phase] = forest.roots(part, phase)
-                advance(1)
-    return RollTrees(list(forest.nodes), roots)
-
-
 class _Trial(NamedTuple):
     """A turn played with some totals, and with the lowest for any roll after those."""
 
@@ -77,52 +59,86 @@ class _Trial(NamedTuple):
     played: Played
 
 
-class _Forest:
-    """All the trees of one fight, and what they share."""
+class RollTrees:
+    """A tree for every cell of every phase. Equal subtrees are one node."""
 
     def __init__(self, fight: Matchup) -> None:
-        self.contest, self.parts = fight.contest, Parts(fight.contest)
-        self.nodes: dict[Fork | Leaf, int] = {}
-        self._referee = fight.referee
-        self._by_cell: dict[Hashable, int] = {}
-        self._by_odds: dict[Hashable, int] = {}
-        self._endings = (self.contest.after >= self.contest.boards).sum(axis=1)
+        self.nodes: dict[Fork | Leaf, int] = {}  # each with its number
+        self.roots: list[dict[int, Ints]] = []  # by part and phase, [row, column]: the first node
+        self._contest, self._referee = fight.contest, fight.referee
         self._state = cache(fight.state_at)
         self._locate = cache(lambda items: fight.contest.locate(dict(items)))
-        self._leads = cache(self.parts.leads)
-        self._telling_board = cache(self._find_telling_board)
+        self._leads = cache(self.leads)
+        parts = parts_of(fight.contest)
+        with progress("Following the dice", sum(len(part.phases) for part in parts)) as advance:
+            for part in parts:
+                # All of these hold for one part.
+                self._boards = np.asarray(part.boards)
+                self._telling_board = cache(self._find_telling_board)
+                self._by_cell: dict[Hashable, int] = {}
+                self._by_odds: dict[Hashable, int] = {}
+                # Outcomes are easiest to tell apart where fewest of them end the fight.
+                endings = (fight.contest.after[self._boards] >= fight.contest.boards).sum(axis=1)
+                board = int(self._boards[endings.argmin()])
+                self.roots.append({})
+                for phase in map(int, part.phases):
+                    self.roots[-1][phase] = self._roots(Position(board, phase))
+                    advance(1)
 
-    def roots(self, part: int, phase: int) -> Ints:
-        """[row, column]: the first node of each cell of a phase."""
-        turn, boards = self.contest.turns[phase], self.parts.boards[part]
-        # Outcomes are easiest to tell apart where fewest of them end the fight.
-        position = Position(int(boards[self._endings[boards].argmin()]), phase)
-        columns = self.contest.options(Side.FOE, phase)
+    def leads(self, board: int, entry: int) -> Position | Ending:
+        """Where an entry of the contest's outcomes takes a board."""
+        contest = self._contest
+        later = int(contest.after[board, contest.outcomes.event[entry]])
+        if later >= contest.boards:
+            return contest.endings[later - contest.boards]
+        return contest.entered(later, int(contest.outcomes.phase[entry]))
+
+    def _roots(self, position: Position) -> Ints:
+        turn, (yours, his) = self._contest.turns[position.phase], self._contest.moves
         roots = []
         for row, cells in zip(turn.rows.tolist(), turn.cells.tolist(), strict=True):
-            for column, cell in enumerate(cells):
-                key = part, cell, row, turn.columns[column]
-                if key not in self._by_cell:
-                    moves = self.contest.moves[Side.YOU][row], columns[column]
-                    self._by_cell[key] = self._root(part, position, moves, cell)
+            for column, cell in zip(turn.columns.tolist(), cells, strict=True):
+                if (key := (cell, row, column)) not in self._by_cell:
+                    self._by_cell[key] = self._root(position, (yours[row], his[column]), cell)
                 roots.append(self._by_cell[key])
         return np.array(roots, np.int32).reshape(turn.cells.shape)
 
-    def _root(self, part: int, position: Position, moves: tuple[Move, Move], cell: int) -> int:
-        """Cells with the same rolls and the same odds share a tree, wherever they lead."""
-        outcomes, entries = self.contest.outcomes, self.contest.outcomes.entries(cell)
-        own = slice(entries.start, entries.stop)
+    def _root(self, position: Position, moves: Pair, cell: int) -> int:
+        """The number of a cell's first node."""
+        outcomes, entries = self._contest.outcomes, self._contest.outcomes.entries(cell)
+        subtrees: dict[Hashable, int] = {}
+
+        def node(trial: _Trial, made: int) -> int:
+            """The number of the node that follows so many of a trial's totals."""
+            if made == len(trial.rolls):
+                outcome = self._outcome(position, moves, trial, entries) - entries.start
+                leaf = Leaf(outcome, Result.of(trial.played), trial.played.why)
+                return numbered(self.nodes, leaf)
+            roll, branches = trial.rolls[made], list[tuple[int, int]]()
+            for lowest, highest in _runs(roll.dice, roll.succeeds, roll.margin_counts):
+                if lowest > roll.dice:  # the trial that came here has the lowest already
+                    trial = self._play(position, moves, (*trial.totals[:made], lowest))
+                # Many margins of a first roll lead to the same rolls and results: grow those once.
+                key = _prospect(trial, made + 1) if trial.rolls[0].margin_counts else None
+                child = subtrees[key] if key in subtrees else node(trial, made + 1)
+                if key:
+                    subtrees[key] = child
+                if branches and branches[-1][1] == child:
+                    branches.pop()
+                branches.append((highest, child))
+            return numbered(self.nodes, Fork(roll, tuple(branches)))
+
+        # Cells with the same rolls and the same odds share a tree, wherever they lead.
+        first, own = self._play(position, moves, ()), slice(entries.start, entries.stop)
         odds = tuple(zip(outcomes.chance[own].tolist(), outcomes.event[own].tolist(), strict=True))
         # Outcomes that differ only in their phase may be listed in another order by another cell.
         order = outcomes.phase[own].tobytes() if len(set(odds)) < len(odds) else b""
-        tree = _Tree(self, position, moves, entries)
-        first = tree.trial(())
-        key = part, moves, odds, order, first.rolls, first.played.why
-        if key not in self._by_odds:
-            self._by_odds[key] = tree.node(())
-        return self._by_odds[key]
+        alike = moves, odds, order, first.rolls, first.played.why
+        if alike not in self._by_odds:
+            self._by_odds[alike] = node(first, 0)
+        return self._by_odds[alike]
 
-    def play(self, position: Position, moves: tuple[Move, Move], given: Totals) -> _Trial:
+    def _play(self, position: Position, moves: Pair, given: Totals) -> _Trial:
         """Have the referee play a turn whose first totals are given."""
         rolls: list[Roll] = []
         totals = list(given)
@@ -136,21 +152,18 @@ class _Forest:
         played = self._referee.play(self._state(position), moves, dice)
         return _Trial(tuple(rolls), tuple(totals), played)
 
-    def outcome(
-        self, position: Position, moves: tuple[Move, Move], trial: _Trial, entries: range
-    ) -> int:
+    def _outcome(self, position: Position, moves: Pair, trial: _Trial, entries: range) -> int:
         """Which of a cell's entries a trial is.
 
         Two that look alike on one board, such as two blows that both drop him, are told apart by
         playing the trial again on another.
         """
         fits = self._fitting(position.board, entries, trial.played)
-        part = self.parts.of_board[position.board]
         for one, other in combinations(fits, 2):
             if one not in fits or other not in fits:
                 continue
-            if (board := self._telling_board(part, one, other)) is not None:
-                again = self.play(position._replace(board=board), moves, trial.totals)
+            if (board := self._telling_board(one, other)) is not None:
+                again = self._play(position._replace(board=board), moves, trial.totals)
                 fits = self._fitting(board, fits, again.played)
         return fits[0]
 
@@ -161,9 +174,9 @@ class _Forest:
         assert fits, f"the tables and the dice differ: no outcome leads to {reached}."
         return fits
 
-    def _find_telling_board(self, part: int, one: int, other: int) -> int | None:
-        """A board of a part from which two outcomes lead to different places, if there is one."""
-        contest, outcomes, boards = self.contest, self.contest.outcomes, self.parts.boards[part]
+    def _find_telling_board(self, one: int, other: int) -> int | None:
+        """A board from which two outcomes lead to different places, if there is one."""
+        contest, outcomes, boards = self._contest, self._contest.outcomes, self._boards
         first, second = (contest.after[boards, outcomes.event[entry]] for entry in (one, other))
         may_differ = first != second
         if outcomes.phase[one] != outcomes.phase[other]:
@@ -174,51 +187,11 @@ class _Forest:
         return None
 
 
-class _Tree:
-    """The tree of one pair of moves, as it is grown."""
-
-    def __init__(
-        self, forest: _Forest, position: Position, moves: tuple[Move, Move], entries: range
-    ) -> None:
-        self._forest, self._position, self._moves, self._entries = forest, position, moves, entries
-        self._trials: dict[Totals, _Trial] = {}
-        self._subtrees: dict[Hashable, int] = {}
-
-    def trial(self, given: Totals) -> _Trial:
-        if given not in self._trials:
-            trial = self._forest.play(self._position, self._moves, given)
-            for count in range(len(given), len(trial.totals) + 1):
-                self._trials[trial.totals[:count]] = trial
-        return self._trials[given]
-
-    def node(self, given: Totals) -> int:
-        """The number of the node that follows these totals."""
-        trial, made = self.trial(given), len(given)
-        if not (given and trial.rolls[0].margin_counts):
-            return self._grown(given, trial)
-        # Many margins of a first roll lead to the same rolls and results, which are grown once.
-        played, rolled = trial.played, zip(trial.rolls[:made], given, strict=True)
-        passed = [total in (roll.succeeds or ()) for roll, total in rolled]
-        key = *passed, trial.rolls[made:], Result.of(played), played.why, *played.state.values()
-        if key not in self._subtrees:
-            self._subtrees[key] = self._grown(given, trial)
-        return self._subtrees[key]
-
-    def _grown(self, given: Totals, trial: _Trial) -> int:
-        node: Fork | Leaf
-        if len(given) == len(trial.rolls):
-            outcome = self._forest.outcome(self._position, self._moves, trial, self._entries)
-            node = Leaf(outcome - self._entries.start, Result.of(trial.played), trial.played.why)
-        else:
-            roll = trial.rolls[len(given)]
-            branches: list[tuple[int, int]] = []
-            for lowest, highest in _runs(roll.dice, roll.succeeds, roll.margin_counts):
-                child = self.node((*given, lowest))
-                if branches and branches[-1][1] == child:
-                    branches.pop()
-                branches.append((highest, child))
-            node = Fork(roll, tuple(branches))
-        return self._forest.nodes.setdefault(node, len(self._forest.nodes))
+def _prospect(trial: _Trial, made: int) -> Hashable:
+    """All that can matter of a trial's first rolls to those that follow."""
+    played, rolled = trial.played, zip(trial.rolls[:made], trial.totals, strict=False)
+    passed = [total in (roll.succeeds or ()) for roll, total in rolled]
+    return *passed, trial.rolls[made:], Result.of(played), played.why, *played.state.values()
 
 
 @cache

@@ -30,6 +30,7 @@ _IDLE = """async () => {
     while (document.body.ariaBusy === "true" || !document.body.classList.contains("running"))
         await new Promise((go) => setTimeout(go, 2));
 }"""
+_KEYS = """() => [...document.querySelectorAll("#keys b")].map((key) => key.textContent)"""
 _SCORE = """() => [...document.querySelectorAll(".fighter")].map((row) => ({
     name: row.querySelector("b").textContent,
     down: row.classList.contains("down"),
@@ -64,7 +65,7 @@ class Phone:
 
     @property
     def keys(self):
-        return self.page.locator("#keys button b").all_text_contents()
+        return self.page.evaluate(_KEYS)
 
     def slip(self, maneuver):
         """A maneuver has a key, or is behind one."""
@@ -160,7 +161,7 @@ def offline(visit, sizeup):
     def open_file(npc, foe, *more, **options):
         for rule, value in options.pop("rules", {}).items():
             more += ("--rule", f"{rule}={value}")
-        for key, value in {"lines": 8, **options}.items():
+        for key, value in {"lines": 8 if "contest" in options else 3, **options}.items():
             more += (f"--{key.replace('_', '-')}", value)
         sizeup.text(["card", npc, foe, *more, "-o", "card.html"])
         return visit(Path("card.html").resolve().as_uri())

@@ -1,12 +1,15 @@
 """What only the offline file has: its gauges, its card and map, its memory and its room."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
+import pytest
 from markupsafe import Markup
 
 from cli.table.offline import offline_page, pack_fight
 from solver.cards.card import CardOptions, read_wishes, write_cards
+from solver.fights.dice_ranges import DICE
 from solver.questions.setup import Setup
 
 PAIR = "hard 8 st 4 ht 4", "easy 12 st 4 ht 4"
@@ -49,6 +52,18 @@ def test_a_gauge_never_moves_another_unasked(offline):
     assert sorted(phone.score[0]["tags"]) == ["1 banked", "has the look"]
     with phone.resumed() as play:
         assert (play.position.state["bank"], play.position.state["sees"]) == (1, 1)
+
+
+def test_the_reply_in_a_banked_fight_is_counter_s_where_several_tie(offline, sizeup):
+    fight = ["hard 7 st 4 ht 3", "easy 12 st 3 ht 3", "--rule", "bank=next-turn", "--sees", "you"]
+    fight += ["--bank", 2, "--foe-damage", 4]
+    phone = offline(*fight)
+    replies = sizeup.json(["counter", *fight])["replies"]
+    assert len(replies) > 5
+    for each in replies:
+        phone.type(each["seen"])
+        assert phone["play"] == each["reply"]
+        phone.tap("Undo")
 
 
 def test_a_duel_asks_for_the_coin_and_has_the_prone_stand_up(offline):
@@ -113,22 +128,26 @@ def test_a_brawl_maps_who_still_stands(offline):
 
 def test_a_mix_is_rolled_as_shown_and_its_source_is_named(offline):
     phone = offline("hard 13 st 6 ht 6", "easy 16 st 6 ht 6", rules={"attack-accuracy": 0}, lines=1)
-    phone.tap("Card")
     letters = phone.page.locator("#chart td").all_text_contents()
     mixed = next(place for place, letter in enumerate(letters) if letter.islower())
-    played, possible = set(), set()
-    for _ in range(200):
-        phone.tap("More", "Start over", "Card")
-        phone.tap(mixed, among="#chart td")
-        told = phone["detail"]
-        face, ranges = int(told.split()[1]), re.findall(r"(\d/\d) on (\d+)(?:-(\d+))?", told)
-        fitting = [move for move, low, high in ranges if int(low) <= face <= int(high or low)]
-        assert fitting == [phone["play"]]
-        played.add(phone["play"])
-        possible = {move for move, *_ in ranges}
-        if played == possible:
-            break
-    assert played == possible
+    afresh = """async (place) => {
+        const played = [];
+        for (let fight = 0; fight < 60; fight++) {
+            await document.getElementById("restart").onclick();
+            await document.querySelectorAll("#chart td")[place].onclick();
+            played.push(document.getElementById("play").textContent);
+        }
+        return played;
+    }"""
+    played = Counter(phone.page.evaluate(afresh, mixed))
+    dice = "d66" if "d66" in phone["detail"] else "d6"
+    shown = re.findall(r"(\d/\d) on (\d+)(?:-\u2060(\d+))?", phone["detail"])
+    assert len(shown) > 1
+    for move, low, high in shown:
+        chance = (DICE[dice].index(high or low) - DICE[dice].index(low) + 1) / len(DICE[dice])
+        assert played.pop(move, 0) == pytest.approx(60 * chance, abs=12)  # three standard errors
+    assert not played
+    phone.tap("Card")
     assert phone["source"].startswith("Best play")
     assert phone.page.locator("#card li.now").count() == 0
     phone.tap("By the card")
@@ -139,7 +158,7 @@ def test_a_mix_is_rolled_as_shown_and_its_source_is_named(offline):
 def test_a_weakened_card_is_played_with_its_lapse(offline):
     phone = offline("masque", "louie", odds="60%", lines=2)
     assert phone["source"].startswith(("Card line", "The card"))
-    assert re.search(r"6/0 on [\d-]+, 0/4 on", phone["detail"])
+    assert re.search(r"6/0 on \S+, 0/4 on", phone["detail"])
 
 
 def test_damaged_memory_starts_afresh_with_a_note(offline):
@@ -191,12 +210,8 @@ def test_a_fight_with_no_room_for_best_play_is_played_by_its_card(visit, sizeup)
     _, (playable,) = write_cards(setup, "easy 9", "easy 8", (), wishes, lambda _, kept, among: kept)
     packed = pack_fight(*playable, by_card=False, temperament=None, among=1, room=0)
     sheets = Markup('<div id="sheets"><p class="sheet"></p><p class="sheet"></p></div>')
-    whole, cramped = (
-        offline_page("", [packed, None], sheets, ["npc"], ["small", "large"], room)
-        for room in (10**6, 0)
-    )
-    assert len(cramped) < len(whole)
-    Path("card.html").write_text(cramped, "utf-8")
+    page = offline_page("", [packed, None], sheets, ["npc"], ["small", "large"])
+    Path("card.html").write_text(page, "utf-8")
     phone = visit(Path("card.html").resolve().as_uri())
     assert phone["source"].startswith("Best play")
     phone.set("easy 9's HT", 1)
@@ -204,4 +219,4 @@ def test_a_fight_with_no_room_for_best_play_is_played_by_its_card(visit, sizeup)
     assert phone["source"].startswith("Card line 1")
     assert "no room for best play" in phone["detail"]
     phone.page.select_option("#foe", index=1)
-    assert "sizeup serve" in phone.wait()["detail"]
+    assert "sizeup serve" in phone.wait()["note"]

@@ -27,6 +27,7 @@ FIGHTS = {
     "effects": ("easy 9 st 5 ht 5", "easy 11 st 4 ht 4", {"campaign": "effects.toml"}),
     "boxing": (*PAIR, {"contest": "boxing", "rules": {"rounds": 2, "round-length": 2}}),
     "pursuit": (*PAIR, {"contest": "pursuit", "rules": {"turns": 5}}),
+    "race": (*PAIR, {"contest": "race", "rules": {"goal": 7}}),
     "traveller": (*DUELLISTS, {"contest": "traveller", "rules": {"rounds": 2}}),
     "flee": (*DUELLISTS, {"contest": "traveller", "rules": SHORT | {"scene": "flee"}}),
     "pistol": (*DUELLISTS, {"contest": "traveller", "rules": SHORT | {"scene": "pistol"}}),
@@ -60,7 +61,7 @@ def agrees_with_its_log(phone):
         for shown in phone.score:
             status = expected[shown["name"]]
             assert shown["down"] == (status["status"] == "down")
-            if shown["down"] or (position.ending and not status["drops_at"]):
+            if shown["down"]:
                 continue
             pools = (f"{each['name']} {each['left']}/{each['full']}" for each in status["pools"])
             assert shown["pools"].lower() == " ".join(pools).lower()
@@ -135,8 +136,8 @@ def test_random_play_against_an_unknown_foe(served, sizeup, monkeypatch):
 
 
 def test_a_turn_of_four_against_four_takes_few_taps(served):
-    heroes = "masque and louie and anvil and goldstein"
-    phone = served("4x average 12 st 12", heroes, fights=20)
+    heroes = " and ".join(f"{name} st 5 ht 5" for name in ("masque", "louie", "anvil", "goldstein"))
+    phone = served("4x average 12 st 5 ht 5", heroes)
     assert phone.page.locator("#play strong").count() == 4
     assert "about" in phone["odds"]
 
@@ -146,7 +147,7 @@ def test_a_turn_of_four_against_four_takes_few_taps(served):
             assert phone.page.evaluate(OUT_OF_VIEW) == []
             slip()
         assert phone.page.evaluate(OUT_OF_VIEW) == []
-        phone.tap("Roll for all", "Miss", "Miss", "Miss", "Hit")
+        phone.tap("Roll for all", "Miss", "Miss", "Miss", "Miss")
         return phone.taps
 
     assert turn(lambda: phone.tap(0, 1, among="#keys button")) == 13
@@ -210,7 +211,7 @@ def test_two_quick_taps_are_one_answer(front):
     phone = front(*PAIR)
     phone.slip("3/0")
     twice = """async () => {
-        const box = document.querySelector(".totals button").getBoundingClientRect();
+        const box = document.querySelector("#totals button").getBoundingClientRect();
         const at = {bubbles: true, detail: 1, clientX: box.x + 9, clientY: box.y + 9};
         for (const tap of [new MouseEvent("click", at), new MouseEvent("click", at)]) {
             document.elementFromPoint(at.clientX, at.clientY).dispatchEvent(tap);

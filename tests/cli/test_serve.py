@@ -35,8 +35,8 @@ def client(sizeup):
 
 def answer(client, text, **request):
     version = client.get("/key/screen").json["version"]
-    entry = {"version": version, "kind": "answer", "text": text}
-    return client.post("/key/entry", json=entry, **request)
+    body = {"version": version, "entry": {"kind": "answer", "text": text}}
+    return client.post("/key/entry", json=body, **request)
 
 
 @pytest.fixture
@@ -109,20 +109,24 @@ def test_a_change_needs_a_post_from_the_page_itself(client):
         {"kind": "split", "fighter": 0, "shares": [1, 1]},
     ],
 )
-def test_what_is_no_entry_is_a_bad_request(client, entry):
+def test_what_is_no_entry_is_refused_and_changes_nothing(client, entry):
     screen = client.get("/key/screen").json
-    assert (
-        client.post("/key/entry", json={"version": screen["version"], **entry}).status_code == 400
-    )
+    assert client.post("/key/entry", json=entry).status_code == 400
+    assert client.post("/key/entry", json={"version": screen["version"], "entry": entry}).json[
+        "note"
+    ]
     assert client.get("/key/screen").json == screen
 
 
 def test_an_entry_sent_again_or_from_a_stale_tab_is_not_played(client):
-    answer(client, "3/0")
-    entry = {"version": client.get("/key/screen").json["version"], "kind": "answer", "text": "9"}
-    first, again = (client.post("/key/entry", json=entry).json for _ in range(2))
+    version = answer(client, "3/0").json["version"]
+
+    def roll(total):
+        body = {"version": version, "entry": {"kind": "answer", "text": total}}
+        return client.post("/key/entry", json=body).json
+
+    first, again, stale = roll("9"), roll("9"), roll("10")
     assert first == again
-    stale = client.post("/key/entry", json=entry | {"text": "10"}).json
     assert "moved on" in stale["note"]
     assert stale["version"] == first["version"]
     assert pending() == ["4/0", "3/0", "9"]

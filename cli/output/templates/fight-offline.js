@@ -3,66 +3,50 @@
 // A fight is kept as its `record`: the entries made, and how many of them are `done` and not undone.
 
 const STORE = `sizeup ${location.pathname}`;
+const UNKEPT = "This browser will not keep the fight through a reload. Save its log under More.";
+const DAMAGED = "What this browser had kept was damaged, so the fight starts fresh.";
+const FOREIGN = "A fight that this browser had kept is from another page, so it starts fresh.";
+const TOO_LARGE =
+  "This fight is more than one file can hold, so run it by its card. To follow it by taps," +
+  " run sizeup serve NPC FOE --lan on a computer.";
 
 const page = {
   // Each gains its `record`, and once it is opened its tables and `moments`. One that was too large
   // to pack has only its card.
-  fights: DATA.fights.map((fight) => fight ?? {}),
+  fights: FIGHTS.map((fight) => fight ?? {}),
   open: null,
   stored: null, // the text in the browser's store, as this tab last knew it
   version: 0,
 };
 
-const momentNow = () => page.open.moments[page.open.record.done - 1];
+const momentNow = () => page.open.moments?.[page.open.record.done - 1];
+const freshStart = () => ({ kind: "restart", seed: Math.floor(Math.random() * 1e9) });
 
-function show(note, offers = []) {
-  const { packed, record } = page.open;
-  const sheet = page.fights.indexOf(page.open);
-  draw({
-    ...(packed ? screenOf(page.open, momentNow(), sheet) : cardAlone(sheet)),
-    version: `${++page.version}`,
-    odds: "",
-    note,
-    offers,
-    can_undo: packed && record.done > 1,
-    can_redo: packed && record.done < record.entries.length,
-  });
+function show(note, offers) {
+  const [fight, moment] = [page.open, momentNow()];
+  const cardAlone = { clock: "", fighters: [], splits: [], story: [], note: TOO_LARGE };
+  const screen = moment ? screenOf(fight, moment) : cardAlone;
+  if (!moment) view.tab = "card";
+  drawCard(fight, page.fights.indexOf(fight), moment, screen.turn);
+  const { done, entries } = fight.record ?? {};
+  const buttons = { can_undo: done > 1, can_redo: done < entries?.length };
+  draw({ version: ++page.version, odds: "", note, offers, ...buttons, ...screen });
 }
 
-// The log that `sizeup track --resume` opens
-
+// Downloads the log that `sizeup track --resume` opens.
 function saveLog() {
-  const { log, file } = page.open;
+  const { rules, log, file } = page.open;
   const moment = momentNow();
-  const pending = pendingAnswers(page.open, moment);
-  const whole = {
-    ...log,
-    seed: `${moment.seed}`,
-    turns: moment.log,
-    ...(pending.length ? { pending } : {}),
-  };
-  const laidOut = (value) =>
-    Array.isArray(value) && value.length
-      ? `[\n${value.map((item) => `    ${JSON.stringify(item)}`).join(",\n")}\n  ]`
-      : JSON.stringify(value);
-  const lines = Object.entries(whole).map(([key, value]) => `  "${key}": ${laidOut(value)}`);
-  const blob = new Blob([`{\n${lines.join(",\n")}\n}\n`], { type: "application/json" });
-  Object.assign(document.createElement("a"), {
-    href: URL.createObjectURL(blob),
-    download: file,
-  }).click();
+  const pending = pendingAnswers(rules, moment);
+  const whole = { ...log, seed: `${moment.seed}`, turns: moment.log };
+  if (pending.length) whole.pending = pending;
+  const blob = new Blob([JSON.stringify(whole, null, 2)], { type: "application/json" });
+  const link = { href: URL.createObjectURL(blob), download: file };
+  Object.assign(document.createElement("a"), link).click();
   return `Go on with: sizeup track --resume ${file}`;
 }
 
-// The browser's store. Each fight is filed under the stamp of its tables, with a checksum.
-
-const UNKEPT =
-  "This browser will not keep the fight, so a reload loses it. Save its log under More.";
-const DAMAGED = "What this browser had kept was damaged, so that fight starts fresh.";
-const FOREIGN =
-  "A fight that this browser had kept is from another page, so this one starts fresh.";
-
-const freshStart = () => ({ kind: "restart", seed: Math.floor(Math.random() * 1e9) });
+// The browser's store holds a checksum, and then each record with the stamp of its fight's tables.
 
 function storedText() {
   try {
@@ -72,100 +56,89 @@ function storedText() {
   }
 }
 
-// Sets each fight's record from the store. Gives the fight last `open`, and any `note`.
-function restore() {
-  for (const fight of page.fights) Object.assign(fight, { record: null, moments: null });
-  page.stored = storedText();
-  if (page.stored === null) return {};
-  try {
-    const { open, records } = JSON.parse(page.stored);
-    let note;
-    for (const [place, stamp, checksum, text] of records) {
-      if (checksum !== hashOf(`${stamp}${text}`)) note = DAMAGED;
-      else if (page.fights[place]?.stamp === stamp) page.fights[place].record = JSON.parse(text);
-      else note ??= FOREIGN;
-    }
-    return { open: page.fights[open], note };
-  } catch {
-    return { note: DAMAGED };
-  }
-}
-
 // Gives a note if it fails.
 function store() {
-  const records = page.fights.flatMap(({ stamp, record }, place) => {
-    const text = JSON.stringify(record);
-    return record ? [[place, stamp, hashOf(`${stamp}${text}`), text]] : [];
-  });
+  const records = page.fights.map(({ stamp, record }) => record && { stamp, record });
+  const text = JSON.stringify({ open: page.fights.indexOf(page.open), records });
   try {
-    localStorage.setItem(STORE, JSON.stringify({ open: page.fights.indexOf(page.open), records }));
+    localStorage.setItem(STORE, `${hashOf(text)} ${text}`);
     page.stored = storedText();
   } catch {
     return UNKEPT;
   }
 }
 
+// Sets each fight's record from the store. Gives the fight last `open`, and any `note`.
+function restore() {
+  for (const fight of page.fights) Object.assign(fight, { record: null, moments: null });
+  page.stored = storedText();
+  if (page.stored === null) return {};
+  const text = page.stored.slice(page.stored.indexOf(" ") + 1);
+  if (page.stored !== `${hashOf(text)} ${text}`) return { note: DAMAGED };
+  const { open, records } = JSON.parse(text);
+  let note;
+  records.forEach((kept, place) => {
+    if (!kept) return;
+    if (kept.stamp === page.fights[place]?.stamp) page.fights[place].record = kept.record;
+    else note = FOREIGN;
+  });
+  return { open: page.fights[open], note };
+}
+
 // Entries
+
+function replay(fight) {
+  fight.record ??= { entries: [freshStart()], done: 1 };
+  let moment = { byCard: fight.byCard };
+  fight.moments ??= fight.record.entries.map((entry) => (moment = after(fight, moment, entry)));
+}
 
 // Unpacks a fight, and plays its record again. Gives a note if that cannot be done.
 async function openFight(fight) {
-  if (fight.packed && !fight.rules)
-    [fight.rules, fight.best, fight.card] = await Promise.all(fight.packed.map(unpack));
+  if (fight.packed && !fight.rules) {
+    [fight.rules, fight.best] = await Promise.all(fight.packed.map(unpack));
+  }
   page.open = fight;
-  const place = page.fights.indexOf(fight);
-  if (part("foe")) {
-    part("npc").selectedIndex = Math.floor(place / part("foe").length);
-    part("foe").selectedIndex = place % part("foe").length;
+  if (byId("foe")) {
+    const place = page.fights.indexOf(fight);
+    byId("npc").selectedIndex = Math.floor(place / byId("foe").length);
+    byId("foe").selectedIndex = place % byId("foe").length;
   }
-  if (!fight.packed) return;
-
-  function replay() {
-    fight.record ??= { entries: [freshStart()], done: 1 };
-    let moment = { byCard: fight.byCard };
-    fight.moments ??= fight.record.entries.map((entry) => (moment = after(fight, moment, entry)));
-  }
-
   try {
-    replay();
+    if (fight.packed) replay(fight);
   } catch {
-    fight.record = null;
-    replay();
-    return DAMAGED;
+    fight.record = null; // another version of this page made it
+    replay(fight);
+    return FOREIGN;
   }
 }
 
 // Adds an entry to the open fight, in place of any that were undone. Gives what to say of it.
 function addEntry(entry) {
-  const fight = page.open;
-  const before = momentNow();
+  const [fight, before] = [page.open, momentNow()];
   const later = after(fight, before, entry);
   const { entries, done } = fight.record;
   fight.moments = [...fight.moments.slice(0, done), later];
   fight.record = { entries: [...entries.slice(0, done), entry], done: done + 1 };
   if (entry.kind === "restart") return "A fresh fight. Undo brings back the last one.";
-  if (before.ending && !later.ending)
-    return "The fight goes on from its last turn, with every wound kept.";
+  if (before.ending && !later.ending) return "The fight goes on, with every other wound kept.";
   if (["answer", "change"].includes(entry.kind) || later.ending) return "";
-  if (later.slips.flat().length < before.slips.flat().length)
-    return "This turn starts again. Undo takes it back.";
-  return later.rolls.length < before.rolls.length
-    ? "This turn's rolls start again. Undo takes it back."
+  const [was, now] = [before, later].map((moment) => pendingAnswers(fight.rules, moment).length);
+  return now < was
+    ? "That changes this turn, so enter it again from here. Undo takes it back."
     : "";
 }
 
 // Does what an entry asks. Gives a `note`, or the `offers` among which the GM must pick.
 async function obey(entry) {
   const { record, rules } = page.open;
-  if (!rules && entry.kind !== "open") return {};
+  if (entry.kind === "open") return { note: await openFight(page.fights[entry.fight]) };
+  if (!rules) return {};
   switch (entry.kind) {
     case "undo":
-      record.done--;
-      return {};
     case "redo":
-      record.done++;
+      record.done += entry.kind === "redo" ? 1 : -1;
       return {};
-    case "open":
-      return { note: await openFight(page.fights[entry.fight]) };
     case "save":
       return { note: saveLog() };
     case "restart":
@@ -174,7 +147,7 @@ async function obey(entry) {
     case "set": {
       const offers = waysToSet(rules, momentNow(), entry);
       if (!offers.length) throw new Refusal(NO_SUCH_POSITION);
-      return offers[0].label ? { offers } : { note: addEntry(offers[0].entry) };
+      return offers[0].exact ? { note: addEntry(offers[0].entry) } : { offers };
     }
     default:
       return { note: addEntry(entry) };
@@ -182,12 +155,11 @@ async function obey(entry) {
 }
 
 async function sendToTables(entry) {
-  if (storedText() !== page.stored)
-    return catchUp("Another tab had moved the fight on. This is where it stands.");
+  if (storedText() !== page.stored) return catchUp("Another tab had moved the fight on.");
   try {
-    const { note = "", offers } = await obey(entry);
+    const { note, offers } = await obey(entry);
     const trouble = store();
-    show(note || (trouble ?? ""), offers);
+    show(note || trouble || "", offers);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     draw({ ...view.screen, note: error.message });
@@ -197,24 +169,23 @@ async function sendToTables(entry) {
 // Takes up what the store holds, as the page opens or when another tab has changed it.
 async function catchUp(news = "") {
   const first = !page.open;
-  const restored = restore();
-  const damaged = await openFight(page.open ?? restored.open ?? page.fights[0]);
-  const trouble = first ? store() : undefined; // two tabs that both stored would never stop
-  show(restored.note ?? damaged ?? trouble ?? news);
+  const { open, note } = restore();
+  const unplayable = await openFight(page.open ?? open ?? page.fights[0]);
+  const trouble = first && store(); // two tabs that both stored would never stop
+  show(note || unplayable || trouble || news);
 }
 
 startView(sendToTables);
 for (const list of document.querySelectorAll("#table header select")) {
-  list.onchange = () =>
-    enter({
-      kind: "open",
-      fight: part("npc").selectedIndex * part("foe").length + part("foe").selectedIndex,
-    });
+  list.onchange = () => {
+    const fight = byId("npc").selectedIndex * byId("foe").length + byId("foe").selectedIndex;
+    enter({ kind: "open", fight });
+  };
 }
-part("by-best").onclick = () => enter({ kind: "follow", card: false });
-part("by-card").onclick = () => enter({ kind: "follow", card: true });
-part("save").onclick = () => enter({ kind: "save" });
-part("restart").onclick = () => enter({ kind: "restart" });
-part("print").onclick = () => print();
+byId("by-best").onclick = () => enter({ kind: "follow", card: false });
+byId("by-card").onclick = () => enter({ kind: "follow", card: true });
+byId("save").onclick = () => enter({ kind: "save" });
+byId("restart").onclick = () => enter({ kind: "restart" });
+byId("print").onclick = () => print();
 addEventListener("storage", (event) => event.key === STORE && catchUp());
 catchUp();

@@ -6,6 +6,7 @@
 const POLL_MILLISECONDS = 2000;
 const RETRY_MILLISECONDS = 500;
 const LOOK_MILLISECONDS = 5000; // how long a look at the screen may take before it counts as lost
+const REFUSED = "The server could not take that.";
 
 const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
@@ -14,11 +15,13 @@ async function fetchScreen(path, options) {
   let screen = null;
   try {
     const reply = await fetch(path, options);
-    if (reply.headers.get("Content-Type") === "application/json") screen = await reply.json();
+    if (reply.ok) screen = await reply.json();
+    // A 404 is from a server that has another key. Any other refusal would only come again.
+    else if (reply.status !== 404 && view.screen) screen = { ...view.screen, note: REFUSED };
   } catch {
     // The banner says so.
   }
-  part("lost").hidden = screen !== null;
+  byId("lost").hidden = screen !== null;
   return screen;
 }
 
@@ -29,7 +32,7 @@ async function poll() {
   const before = view.screen;
   const screen = await fetchScreen("screen", { signal: AbortSignal.timeout(LOOK_MILLISECONDS) });
   if (!screen) post?.abort();
-  const undisturbed = view.screen === before && !view.sending;
+  const undisturbed = view.screen === before && !isBusy();
   if (screen && undisturbed && screen.version !== before?.version) draw(screen);
 }
 
@@ -37,7 +40,7 @@ async function sendToServer(entry) {
   const request = {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ version: view.screen.version, ...entry }),
+    body: JSON.stringify({ version: view.screen.version, entry }),
   };
   let screen = null;
   while (!screen) {

@@ -1,169 +1,128 @@
 // The offline file's packed tables, as cli/table/packed_fight.py wrote them.
 //
-// A position is {board, phase}. Side 0 is the NPC's and side 1 the foe's, and a move is a place in
-// its side's `moves`. A part is one set of fighters on their feet; a duel has just one.
+// A position is {board, phase}, and a move is a place in its side's `moves`. A part is one set of
+// fighters on their feet; a duel has just one.
 
-async function inflated(text) {
+function inflated(text) {
   const bytes = Uint8Array.from(atob(text), (char) => char.charCodeAt(0));
   const inflate = (stream) => stream.pipeThrough(new DecompressionStream("deflate"));
-  return new Response(inflate(inflate(new Blob([bytes]).stream()))).arrayBuffer();
+  return new Response(inflate(inflate(new Blob([bytes]).stream())));
 }
 
-// Gives the packed JSON, with `array(number)` to read any array that it points to.
-async function unpack([json, numbers]) {
-  const data = JSON.parse(new TextDecoder().decode(await inflated(json)));
-  const buffer = await inflated(numbers);
-  const read = [];
-
-  function readArray([offset, length, size, asSteps]) {
-    const Type = { 1: Int8Array, 2: Int16Array, 4: Int32Array }[size];
-    const stored = new Type(buffer, offset, length);
-    let sum = 0;
-    return asSteps ? Int32Array.from(stored, (step) => (sum += step)) : stored;
-  }
-
-  data.array = (number) => (read[number] ??= readArray(data.arrays[number]));
-  return data;
+// Gives the packed JSON, with each array in its place.
+async function unpack(packed) {
+  const [json, index, bytes] = packed.split(" ").map(inflated);
+  const buffer = await bytes.arrayBuffer();
+  const arrays = (await index.json()).map(([offset, length, size, asSteps]) => {
+    const stored = new { 1: Int8Array, 2: Int16Array, 4: Int32Array }[size](buffer, offset, length);
+    let total = 0;
+    return asSteps ? Int32Array.from(stored, (step) => (total += step)) : stored;
+  });
+  return JSON.parse(await json.text(), (_, value) => arrays[value?.array] ?? value);
 }
+
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 // Positions
 
-const partAt = (rules, board) => rules.parts[rules.array(rules.partOf)[board]];
-const clockAt = (rules, board) => rules.clocks[rules.array(rules.clockOf)[board]];
-const optionsAt = (rules, position, side) => [
-  ...rules.array(rules.phases[position.phase].options[side]),
-];
-
-// Each fighter's tags: "has the look", "2 banked".
-function tagsAt(rules, { board, phase }) {
-  const { tags, tagsOf, phases } = partAt(rules, board);
-  return tags[tagsOf[phases.indexOf(phase)]];
-}
+const partAt = (rules, board) => rules.parts[rules.partOf[board]];
+const phasesOf = (part) => Object.keys(part.phases).map(Number);
+const gaugesOf = (rules, of) => rules.gauges.filter((gauge) => gauge.of === of);
 
 // What every gauge reads, by its key.
 function readingsAt(rules, position) {
-  const pairs = rules.gauges.map(({ key, of, readings }) => [
-    key,
-    rules.array(readings)[position[of]],
-  ]);
+  const pairs = rules.gauges.map(({ key, of, readings }) => [key, readings[position[of]]]);
   return Object.fromEntries(pairs);
 }
 
-function boardsOf(rules, part) {
-  const number = rules.parts.indexOf(part);
-  const partOf = rules.array(rules.partOf);
-  return (part.boards ??= [...partOf.keys()].filter((board) => partOf[board] === number));
+// The board on which all the boards' gauges read as wanted, or undefined.
+function boardWith(rules, wanted) {
+  const gauges = gaugesOf(rules, "board");
+  const name = (board) => gauges.map(({ readings }) => readings[board]).join();
+  rules.boardsByName ??= new Map(Array.from(rules.partOf, (_, board) => [name(board), board]));
+  return rules.boardsByName.get(gauges.map(({ key }) => wanted[key]).join());
 }
 
-// The board of a part on which all the board's gauges read as wanted, or undefined.
-function boardWith(rules, part, wanted) {
-  const gauges = rules.gauges.filter(({ of }) => of === "board");
-  const tests = gauges.map(({ key, readings }) => [rules.array(readings), wanted[key]]);
-  return boardsOf(rules, part).find((board) =>
-    tests.every(([readings, value]) => readings[board] === value),
-  );
-}
-
-// The three of some boards or phases that come closest to the readings wanted, as {place, away}.
-// Any other gauge gives way before the one that is `fixed`.
+// The three of some boards or phases that come closest to the readings wanted. Any other gauge
+// gives way before the one that is `fixed`.
 function closest(rules, of, places, wanted, fixed) {
-  const gauges = rules.gauges.filter((gauge) => gauge.of === of);
-  let found = [];
-  for (const place of places) {
-    let away = 0;
-    for (const { key, words, readings } of gauges) {
-      const gap = Math.abs(rules.array(readings)[place] - wanted[key]);
-      if (key in rules.counts)
-        away += gap / 100; // the tables forget a count that cannot matter
-      else if (gap) away += (key === fixed ? 1e6 : 1e3) + (words.length ? 0 : gap);
-    }
-    if (found.length < 3 || away < found[2].away) {
-      found = [...found, { place, away }].sort((a, b) => a.away - b.away).slice(0, 3);
-    }
+  const gauges = gaugesOf(rules, of);
+
+  function distance({ key, readings }, place) {
+    const gap = Math.abs(readings[place] - wanted[key]);
+    if (key in rules.counts) return gap / 100; // the tables forget a count that cannot matter
+    return gap && gap + (key === fixed ? 1e6 : 1e3);
   }
-  return found;
+
+  return places
+    .map((place) => ({ place, away: sum(gauges.map((gauge) => distance(gauge, place))) }))
+    .sort((a, b) => a.away - b.away)
+    .slice(0, 3)
+    .map(({ place }) => place);
 }
 
 // Up to three positions that are nearest to some readings, each with the gauges that give way.
 function nearest(rules, wanted, fixed) {
   const found = [];
-  for (const board of closest(rules, "board", rules.array(rules.partOf).keys(), wanted, fixed)) {
-    for (const phase of closest(rules, "phase", partAt(rules, board.place).phases, wanted, fixed)) {
-      const position = { board: board.place, phase: phase.place };
-      const readings = readingsAt(rules, position);
-      const moved = rules.gauges.filter(
-        ({ key }) => !(key in rules.counts) && readings[key] !== wanted[key],
-      );
-      if (moved.every(({ key }) => key !== fixed))
-        found.push({ position, moved, away: board.away + phase.away });
+  for (const board of closest(rules, "board", [...rules.partOf.keys()], wanted, fixed)) {
+    for (const phase of closest(rules, "phase", phasesOf(partAt(rules, board)), wanted, fixed)) {
+      const readings = readingsAt(rules, { board, phase });
+      const differs = (key) => !(key in rules.counts) && readings[key] !== wanted[key];
+      const moved = Object.keys(readings).filter(differs);
+      if (!moved.includes(fixed)) found.push({ position: { board, phase }, moved });
     }
   }
-  found.sort((a, b) => a.away - b.away);
-  return found.filter(({ moved }) => moved.length === found[0].moved.length).slice(0, 3);
+  const fewest = Math.min(...found.map(({ moved }) => moved.length));
+  return found.filter(({ moved }) => moved.length === fewest).slice(0, 3);
 }
 
 // The dice
 
-// Follows a turn's rolls, each {low, high}, down the tree of its two moves. Gives the rolls `made`,
-// and then the next `roll`, or else the `result` with the `position` or the `ending` that follows.
-function followRolls(rules, position, moves, rolls) {
-  const { dice, array, outcomes } = rules;
-  const { roots, phases } = partAt(rules, position.board);
-  const [rows, columns] = [0, 1].map((side) => optionsAt(rules, position, side));
-  const cell = rows.indexOf(moves[0]) * columns.length + columns.indexOf(moves[1]);
-  const usualRoot = array(dice.usualRoots)[moves[0] * rules.moves[1].length + moves[1]];
-  let node = usualRoot + array(roots[phases.indexOf(position.phase)])[cell];
-  const links = () => [...array(dice.links).slice(...array(dice.firstLinks).slice(node, node + 2))];
+// Follows a turn's rolls, each a total or a range as text, down the tree of its two moves. Gives
+// the rolls `made`, and then the next `roll`, or else the `result` and `why`, with the `position`
+// or the `ending` that follows.
+function followRolls(rules, { board, phase }, moves, rolls) {
+  const { dice, outcomes } = rules;
+  const { options, cells } = rules.phases[phase];
+  const cell =
+    options[NPC].indexOf(moves[NPC]) * options[FOE].length + options[FOE].indexOf(moves[FOE]);
+  let node = dice.usualRoots[moves[NPC] * rules.moves[FOE].length + moves[FOE]];
+  node += partAt(rules, board).phases[phase].roots[cell];
+  const links = () => [...dice.links.slice(dice.firstLinks[node], dice.firstLinks[node + 1])];
 
   const made = [];
-  for (let fork; (fork = dice.forks[array(dice.kinds)[node]]);) {
-    if (made.length === rolls.length) return { made, roll: fork.roll };
-    const { low, high } = rolls[made.length];
-    made.push({ roll: fork.roll, low, high });
-    node += links()[fork.highest.findIndex((highest) => low <= highest)];
+  while (dice.kinds[node] >= 0) {
+    const { roll, highest } = dice.forks[dice.kinds[node]];
+    if (made.length === rolls.length) return { made, roll };
+    const lowest = parseInt(rolls[made.length]);
+    made.push(roll);
+    node += links()[highest.findIndex((each) => lowest <= each)];
   }
 
-  const [place, resultNumber, ...sentences] = links();
-  const result = {
-    ...dice.results[resultNumber],
-    why: sentences.map((number) => dice.sentences[number]),
-  };
-  const outcome = array(outcomes.starts)[array(rules.phases[position.phase].cells)[cell]] + place;
-  const distance = array(rules.after)[
-    array(outcomes.events)[outcome] * rules.boards + position.board
-  ];
-  if (distance >= rules.boards)
-    return { made, result, ending: rules.endings[distance - rules.boards] };
-  const board = position.board + distance;
-  const phase = array(partAt(rules, board).entry)[array(outcomes.phases)[outcome]];
-  return { made, result, position: { board, phase } };
+  const [place, result, ...sentences] = links();
+  const end = { made, result: dice.results[result], why: sentences.map((n) => dice.sentences[n]) };
+  const outcome = outcomes.starts[cells[cell]] + place;
+  const boards = rules.partOf.length;
+  const distance = rules.after[outcomes.events[outcome] * boards + board];
+  if (distance >= boards) return { ...end, ending: rules.endings[distance - boards] };
+  const named = outcomes.phases[outcome];
+  const takenUp = partAt(rules, board + distance).entry[named] ?? named;
+  return { ...end, position: { board: board + distance, phase: takenUp } };
 }
 
-// The NPC's play. A play is {die, moves, faces, ranges}: a mix as it is rolled.
-
-const surely = (move) => ({ die: "d6", moves: [move], faces: [6] });
-
-// Null where the page has had no room for it.
-function bestPlay({ rules, best }, position, seen) {
-  const { first, plays, replies } = best.phases[position.phase];
-  const place = best.array(best.places)[position.board];
-  if (place < 0) return null;
-  if (seen === null) return best.plays[best.array(plays)[place - first]];
-  const options = optionsAt(rules, position, 1);
-  const boards = best.array(replies).length / options.length;
-  return surely(best.array(replies)[options.indexOf(seen) * boards + place - first]);
-}
-
-// Gives the `play`, and the card's `line` if it is the card's (0 where no one line says it).
-// `seen` is the foe's move if the NPC has been shown it, and else null.
-function adviceAt(fight, position, seen, byCard) {
-  const { rules, card } = fight;
-  if (!rules.phases[position.phase].asks[0])
-    return { play: surely(optionsAt(rules, position, 0)[0]), line: null };
-  const best = byCard ? null : bestPlay(fight, position, seen);
-  if (best) return { play: best, line: null };
-  const { play, line, replies } =
-    card.plans[card.array(card.phases[position.phase])[position.board]];
-  const reply = seen === null ? -1 : card.array(replies)[seen];
-  return reply < 0 ? { play, line } : { play: surely(reply), line: 0 };
+// The NPC's `play`, which is {die, moves, faces, ranges}: a mix as it is rolled. If it is the
+// card's, it comes with its `line`, or 0 where no one line says it. `seen` is the foe's move if the
+// NPC has been shown it, and else null.
+function playAt({ rules, best }, { board, phase }, seen, byCard) {
+  const surely = (move) => ({ die: "d6", moves: [move], faces: [6], ranges: ["1-6"] });
+  if (byCard || best.places[board] < 0) {
+    const { play, line, replies } = rules.card.plans[rules.card.phases[phase][board]];
+    return replies[seen] >= 0 ? { play: surely(replies[seen]), line: 0 } : { play, line };
+  }
+  const { first, picks } = best.phases[phase];
+  const place = best.places[board] - first;
+  if (seen === null) return { play: best.plays[picks[place]], line: null };
+  const shown = rules.phases[phase].options[FOE];
+  const row = shown.indexOf(seen) * (picks.length / shown.length);
+  return { play: surely(picks[row + place]), line: null };
 }

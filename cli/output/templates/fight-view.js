@@ -1,8 +1,10 @@
-// The view: draws a Screen, and sends back an entry. cli/table/screen.py defines both.
+// The view: words and draws a Screen, and sends back an entry. See cli/table/screen.py.
 //
 // It knows no rule and keeps no fight. A source does that: fight-served.js asks the server, and
 // fight-offline.js follows packed tables. Names reach the page as text, never as markup.
 
+const [NPC, FOE] = [0, 1];
+const SIDES = ["you", "foe"];
 const DOUBLE_TAP = { milliseconds: 400, pixels: 30 };
 const FEWEST_KEYS = 4; // on a screen too small for so many, they scroll
 
@@ -11,12 +13,11 @@ const view = {
   screen: null,
   tab: "fight",
   opened: [], // questions opened over the screen's own, such as a slip's target; the last shows
-  sending: false,
 };
 
 // Elements
 
-const part = (id) => document.getElementById(id);
+const byId = (id) => document.getElementById(id);
 
 function add(parent, tag, text = "", properties = {}) {
   const child = Object.assign(document.createElement(tag), { textContent: text }, properties);
@@ -24,73 +25,72 @@ function add(parent, tag, text = "", properties = {}) {
 }
 
 function emptied(id) {
-  part(id).replaceChildren();
-  return part(id);
-}
-
-// Sets an element's text, so that no line breaks within a range such as "11-42".
-function setTextWithRanges(element, text) {
-  element.replaceChildren();
-  text.split(/(\d+-\d+)/).forEach((piece, place) => {
-    add(element, place % 2 ? "data" : "span", piece);
-  });
+  byId(id).replaceChildren();
+  return byId(id);
 }
 
 // A name that is too long loses its middle, since its last word tells "Guard #1" from "Guard #2".
 function addName(parent, tag, name) {
   const element = add(parent, tag, "", { className: "name", title: name });
-  const last = name.lastIndexOf(" ");
-  add(element, "span", last < 0 ? name : name.slice(0, last));
-  if (last >= 0) add(element, "span", name.slice(last));
+  for (const piece of name.split(/(?= \S*$)/)) add(element, "span", piece);
 }
 
 // Words
 
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const signed = (number) => (number < 0 ? `\u2212${-number}` : `+${number}`);
-const span = (low, high) => (low === high ? `${low}` : `${low}\u2013${high}`);
+const joined = (pieces, between) => pieces.filter(Boolean).join(between);
 const upTo = (first, last) => Array.from({ length: last - first + 1 }, (_, n) => first + n);
-const succeeds = (roll, total) => roll.succeeds[0] <= total && total <= roll.succeeds[1];
+const succeeds = (roll, total) => roll.succeeds?.[0] <= total && total <= roll.succeeds[1];
+
+// "6/0 Full Resurfacing at Sora", of the slip "6/0 at 2".
+function slipLabel({ maneuvers, targets }, slip) {
+  const [text, target] = slip.split(/ at (?=\d+$)/);
+  const name = maneuvers.find((each) => each.text === text)?.name;
+  return joined([text, name, target && `at ${targets[target]}`], " ");
+}
+
+// A sentence for each of a side's slips so far.
+function slipLines({ choosers, slips }, side) {
+  const line = (chooser, slip) => `${chooser.name} plays ${slipLabel(chooser, slip)}.`;
+  return slips[side].map((slip, member) => line(choosers[side][member], slip));
+}
 
 // "modifier +2 (daze -4), needs 15 or less"
 function rollTerms(roll, verb = "needs") {
-  const terms = [];
-  if (roll.modifier !== null) {
-    terms.push(`modifier ${signed(roll.modifier)}${roll.why ? ` (${roll.why})` : ""}`);
-  }
-  if (roll.needs) terms.push(`${verb} ${roll.needs}`);
-  else if (roll.succeeds) terms.push(succeeds(roll, roll.dice) ? "cannot fail" : "cannot succeed");
-  return terms.join(", ");
+  const modifier = roll.modifier !== null && `modifier ${signed(roll.modifier)}`;
+  const certain = roll.succeeds && (succeeds(roll, roll.dice) ? "cannot fail" : "cannot succeed");
+  const needs = roll.needs ? `${verb} ${roll.needs}` : certain;
+  return joined([joined([modifier, roll.why && `(${roll.why})`], " "), needs], ", ");
 }
 
-// The results of a roll that can be given with no total, each as {word, low, high, good}.
+// The results of a roll that can be given with no total. The `text` of each is a range: "3-13".
 function plainResults(roll) {
   if (!roll.succeeds) return [];
-  const results = [];
-  for (const good of roll.margin_counts ? [false] : [true, false]) {
+  return (roll.margin_counts ? [false] : [true, false]).flatMap((good) => {
     const totals = upTo(roll.dice, 6 * roll.dice).filter((each) => succeeds(roll, each) === good);
-    const word = roll.verdicts[good ? 0 : 1];
-    if (totals.length) results.push({ word, low: totals[0], high: totals.at(-1), good });
-  }
-  return results;
+    const text = [...new Set([totals[0], totals.at(-1)])].join("-");
+    return totals.length ? [{ word: roll.verdicts[good ? 0 : 1], text, good }] : [];
+  });
 }
 
 // Entries
 
+const isBusy = () => document.body.getAttribute("aria-busy") === "true";
+const isChanging = () => Boolean(view.opened[0]?.changing);
+
 async function enter(entry) {
-  if (view.sending) return;
-  view.sending = true;
-  document.body.ariaBusy = true;
+  if (isBusy()) return;
+  document.body.setAttribute("aria-busy", true);
   try {
     await view.send(entry);
   } finally {
-    view.sending = false;
-    document.body.ariaBusy = false;
+    document.body.setAttribute("aria-busy", false);
   }
 }
 
 function undo() {
-  if (view.opened.length) goBack();
+  if (view.opened.length) openQuestions(view.opened.slice(0, -1));
   else if (view.screen.can_undo) enter({ kind: "undo" });
 }
 
@@ -98,13 +98,8 @@ function redo() {
   if (view.screen.can_redo) enter({ kind: "redo" });
 }
 
-function openQuestion(question) {
-  view.opened.push(question);
-  showTab("fight");
-}
-
-function goBack() {
-  view.opened.pop();
+function openQuestions(questions) {
+  view.opened = questions;
   showTab("fight");
 }
 
@@ -114,415 +109,353 @@ function draw(screen) {
   if (screen.version !== view.screen?.version) view.opened = [];
   view.screen = screen;
   document.body.classList.add("running");
-  part("note").textContent = screen.note;
-  drawScore();
-  drawBox();
-  drawStory();
-  drawCorrections();
+  byId("note").textContent = capital(screen.note);
+  byId("clock").textContent = screen.clock;
+  byId("odds").textContent = screen.odds;
+  drawScore(screen);
+  drawBox(screen);
+  drawStory(screen);
+  drawCorrections(screen);
   showTab(view.tab);
 }
 
 function showTab(tab) {
-  const { screen, opened } = view;
-  view.tab = tab;
-  document.body.dataset.tab = tab;
+  view.tab = document.body.dataset.tab = tab;
   for (const button of document.querySelectorAll("nav [data-tab]")) {
     button.ariaPressed = button.dataset.tab === tab;
-    part(`${button.dataset.tab}-tab`).hidden = button.dataset.tab !== tab;
+    byId(`${button.dataset.tab}-tab`).hidden = button.dataset.tab !== tab;
   }
-  part("undo").disabled = !screen.can_undo && !opened.length;
-  part("redo").disabled = !screen.can_redo;
-  part("change").ariaPressed = opened.some((question) => question.changing);
-  if (tab === "fight") drawQuestion();
-  if (tab === "card") drawCard();
+  byId("undo").disabled = !view.screen.can_undo && !view.opened.length;
+  byId("redo").disabled = !view.screen.can_redo;
+  byId("change").ariaPressed = isChanging();
+  if (tab === "fight") drawQuestion(view.opened.at(-1) ?? questionOf(view.screen));
 }
 
 // The scoreboard
 
-function drawScore() {
-  const { clock, odds, fighters, box } = view.screen;
-  part("clock").textContent = clock;
-  part("odds").textContent = odds;
-  const score = emptied("score");
-  for (const side of ["you", "foe"]) {
-    const column = add(score, "div");
-    const own = fighters.filter((fighter) => fighter.side === side);
-    const waiting = own.filter(({ status }) => status === "waiting");
-    const entered = own.filter(({ status }) => status !== "waiting");
-    // Earlier waves give up their room while the fight goes on, and are all shown at its end.
-    const shown = entered.filter(({ wave }) => box.over || wave === entered.at(-1).wave);
-    for (const fighter of shown) drawFighter(column, fighter);
-    if (shown.length < entered.length)
-      add(column, "p", `${entered.length - shown.length} down before`);
-    if (waiting.length) add(column, "p", `To come: ${waiting.map(({ name }) => name).join(", ")}`);
-  }
-  const rows = Math.max(
-    ...[...score.children].map((column) => column.querySelectorAll(".fighter").length),
-  );
-  score.classList.toggle("crowded", rows > 2);
-  score.classList.toggle("thronged", rows > 4);
+// Whether a fighter is of the wave that his side has in the fight.
+function isInPlay(fighters, { side, wave }) {
+  return fighters.findLast((each) => each.side === side && each.status !== "waiting").wave === wave;
 }
 
-function drawFighter(column, fighter) {
-  const { fighters, splits } = view.screen;
-  const split = splits.find((each) => fighters[each.fighter] === fighter);
-  const row = add(column, "div", "", { className: `fighter ${fighter.status}` });
+function drawScore({ fighters, splits, ending }) {
+  const score = emptied("score");
+  const rows = SIDES.map((side) => {
+    const column = add(score, "div");
+    const own = fighters.filter((fighter) => fighter.side === side);
+    const waiting = own.filter(({ status }) => status === "waiting").map(({ name }) => name);
+    // Earlier waves give up their room while the fight goes on, and are all shown at its end.
+    const shown = own.filter((each) => (ending ? each.status !== "waiting" : isInPlay(own, each)));
+    for (const fighter of shown) {
+      const split = splits.find((each) => fighters[each.fighter] === fighter);
+      drawFighter(add(column, "div", "", { className: "fighter" }), fighter, split);
+    }
+    if (waiting.length) add(column, "p", `To come: ${waiting.join(", ")}`);
+    return shown.length;
+  });
+  score.classList.toggle("crowded", Math.max(...rows) > 2);
+  score.classList.toggle("thronged", Math.max(...rows) > 4);
+}
+
+function drawFighter(row, { name, status, pools, tags }, split) {
+  row.classList.add(status);
   const head = add(row, "div", "", { className: "head" });
-  addName(head, "b", fighter.name);
-  if (fighter.status === "down") add(head, "small", "down");
+  addName(head, "b", name);
+  if (status === "down") add(head, "small", "down");
   if (split) {
     add(head, "small", signed(-split.took), { className: "took" });
-    row.onclick = () => openQuestion(splitQuestion(split));
+    row.onclick = () => openQuestions([splitQuestion(split)]);
   }
-  const pools = add(row, "div", "", { className: "pools" });
-  for (const { name, left, full } of fighter.pools) {
-    const pool = add(pools, "div", "", { className: "pool" });
-    pool.classList.toggle("low", name !== "tally" && left <= full / 3);
-    add(pool, "i").style.width = `${Math.min(100, (100 * left) / full)}%`;
-    const words = add(pool, "span");
-    add(words, "span", `${capital(name)} `);
-    words.append(`${left}`);
-    add(words, "span", `/${full}`);
+  const meters = add(row, "div", "", { className: "pools" });
+  for (const { name: noun, left, full } of pools) {
+    const meter = add(meters, "div", "", { className: "pool" });
+    meter.classList.toggle("low", noun !== "tally" && left <= full / 3);
+    meter.style.setProperty("--left", `${(100 * left) / full}%`);
+    add(meter, "span", `${capital(noun)} `);
+    meter.append(left);
+    add(meter, "span", `/${full}`);
   }
-  for (const tag of fighter.tags) add(row, "span", tag, { className: "tag" });
+  for (const tag of tags) add(row, "span", tag, { className: "tag" });
 }
 
 // The box: what the NPC plays, or how it ended
 
-function drawBox() {
-  const { box, change } = view.screen;
-  part("box").classList.toggle("over", box.over);
-  part("source").textContent = box.source;
+function drawBox({ turn, titles, ending }) {
+  const box = turn ? boxOf(turn, titles) : { source: "The fight is over", moves: [ending] };
+  byId("box").hidden = !turn && !ending;
+  byId("box").classList.toggle("over", !turn);
+  byId("source").textContent = box.source;
+  byId("detail").textContent = box.detail ?? "";
+  byId("change").hidden = !turn?.advice || turn.slips[NPC].length > 0;
   const play = emptied("play");
   play.classList.toggle("several", box.moves.length > 1);
-  for (const { who, move } of box.moves) {
-    if (box.moves.length > 1) addName(play, "span", who);
+  box.moves.forEach((move, member) => {
+    if (box.moves.length > 1) addName(play, "span", turn.choosers[NPC][member].name);
     add(play, "strong", move);
-  }
-  setTextWithRanges(part("detail"), box.detail);
-  part("change").hidden = !change;
+  });
 }
 
-function drawStory() {
-  const story = emptied("story");
-  for (const { heading, lines } of view.screen.story) {
-    const item = add(story, "li");
-    if (heading) add(item, "b", heading);
+function boxOf({ sees, asks, length, choosers, slips, advice, asking, roll }, [npc, foe]) {
+  const labels = (side, own) => own.map((slip, member) => slipLabel(choosers[side][member], slip));
+  if (!length) {
+    return {
+      source: "A new round",
+      moves: ["Toss the coin"],
+      detail: "It decides who acts first.",
+    };
+  }
+  if (!advice && asks[NPC] && asking === FOE) {
+    const detail = `Enter ${foe}'s, and read the reply here.`;
+    return { source: `${npc} chooses second`, moves: [`Wait for the ${asks[FOE]}`], detail };
+  }
+  if (!advice) {
+    if (roll?.side === NPC) return { source: `${npc} must play`, moves: labels(NPC, slips[NPC]) };
+    return { source: "", moves: [`${npc} waits`], detail: `It is ${foe}'s action.` };
+  }
+  const played = advice.slips.map((advised, member) => slips[NPC][member] ?? advised);
+  const [whom, moves] = [played.length > 1 ? "the NPCs" : npc, labels(NPC, played)];
+  if (`${played}` !== `${advice.slips}`) return { source: `Your choice for ${whom}`, moves };
+
+  const details = [advice.caveat];
+  if (sees === NPC) details.push(`The reply to ${labels(FOE, slips[FOE]).join("; ")}.`);
+  if (choosers.flat().length === 2) {
+    // A word joiner keeps a range such as 11-42 on one line.
+    const ranges = advice.ranges.map((each) => each.join(" on ").replace(/-(?=\d+$)/, "-\u2060"));
+    if (ranges.length > 1) details.push(`Rolled on a ${advice.die}: ${ranges.join(", ")}.`);
+    if (asking === FOE) details.push(sees === FOE ? `Show it to ${foe} first.` : "Keep it hidden.");
+  }
+  return { source: `${advice.source} for ${whom}`, moves, detail: joined(details, " ") };
+}
+
+function drawStory({ story, turn, clock }) {
+  // A party's slips are shown as they come, so that a wrong tap is seen at once.
+  const soFar = turn?.asking === FOE ? slipLines(turn, FOE) : [];
+  const list = emptied("story");
+  for (const [heading, lines] of soFar.length ? [...story, [clock, soFar]] : story) {
+    const item = add(list, "li");
+    add(item, "b", heading);
     for (const line of lines) add(item, "div", line);
   }
-  part("welcome").hidden = story.children.length > 0 || view.screen.box.over;
+  byId("welcome").hidden = list.children.length > 0 || !turn;
 }
 
-// The question, and the keys that answer it.
+// A question has a `text`, and `layouts`: lists of keys, the fullest first.
 // A key is {label, small, style}, with the `entry` that it sends or the question that it `opens`.
 
-function drawQuestion() {
-  const question = view.opened.at(-1) ?? view.screen.question;
-  part("question").textContent = question.text;
-  part("terms").textContent = question.kind === "roll" ? capital(rollTerms(question.roll)) : "";
-  part("ask").hidden = !question.text;
-  if (question.kind === "roll") drawKeys(rollRows(question));
-  else fitKeys(question);
-  part("past").scrollTop = part("welcome").hidden ? part("past").scrollHeight : 0;
+const choice = (text, keys) => ({ text, layouts: [keys] });
+const answer = (text) => ({ kind: "answer", text });
+
+function questionOf({ turn, titles, closing = [] }) {
+  if (!turn) return choice("", closing);
+  if (turn.asking !== null) return slipQuestion(turn, turn.asking, "answer");
+  if (turn.roll) return rollQuestion(turn, titles);
+  const [prompt, labels] = turn.result ?? ["There is nothing to roll", { "": "Go on" }];
+  const keys = Object.entries(labels).map(([text, label]) => ({ label, entry: answer(text) }));
+  return choice(prompt, keys);
 }
 
-// Draws the fullest set of keys that needs no scrolling. If none fits, the last keys share one.
-function fitKeys(question) {
-  const fits = (keys) => drawKeys([{ style: "slips", keys }]);
-  let { keys } = question;
-  if (question.kind === "slip") {
-    const { maneuvers } = question;
-    const sets = [maneuvers, maneuvers.filter(({ name }) => name), []].map((shown) =>
-      slipKeys(question, shown),
-    );
-    keys = sets.find(fits) ?? sets.at(-1);
-  }
-  if (fits(keys)) return;
-  for (let count = keys.length - 2; count >= FEWEST_KEYS; count--) {
-    const rest = {
-      kind: "choice",
-      text: question.text,
-      keys: keys.slice(count),
-      changing: question.changing,
-    };
-    if (fits([...keys.slice(0, count), { label: "Others\u2026", style: "group", opens: rest }]))
-      return;
-  }
-}
+// For a side's next member. Its entries are of this `kind`.
+function slipQuestion({ asks, choosers, slips, advice, last_slip }, side, kind) {
+  const chooser = choosers[side][slips[side].length];
+  const { maneuvers } = chooser;
+  const targets = Object.entries(chooser.targets);
+  const prompt = `${chooser.name}'s ${asks[side]}`;
+  const usual = side === NPC ? advice.slips[slips[NPC].length] : last_slip;
+  const why = side === NPC ? "as advised" : "as last time";
 
-// Gives whether they fit.
-function drawKeys(rows) {
-  const keys = emptied("keys");
-  for (const { style, keys: own } of rows) {
-    const row = add(keys, "div", "", { className: style });
-    for (const key of own) drawKey(row, key);
-  }
-  if (view.opened.length) drawKey(keys.lastChild, { label: "Back", style: "group", back: true });
-  return keys.scrollHeight <= keys.clientHeight;
-}
-
-function drawKey(row, key) {
-  const button = add(row, "button", "", { className: key.style ?? "" });
-  add(button, "b", key.label);
-  if (key.small) add(button, "small", ` ${key.small}`);
-  button.onclick = () => {
-    if (key.back) goBack();
-    else if (key.opens) openQuestion(key.opens);
-    else enter(key.entry);
-  };
-}
-
-// A key for each maneuver that is `shown`, and one for each family that holds the rest.
-function slipKeys(question, shown) {
-  const { maneuvers, targets, usual, changing } = question;
-  const entry = (text) => ({ kind: changing ? "change" : "answer", text });
-  const choice = (text, keys) => ({ kind: "choice", text, keys, changing });
-
-  function keyOf({ text, name, cost }) {
-    const key = { label: text, small: [name, cost].filter(Boolean).join(", ") };
-    if (text === usual?.text)
-      return { ...key, small: name || usual.why, style: "usual", entry: entry(text) };
-    if (!targets.length) return { ...key, entry: entry(text) };
-    const aims = targets.map((target) => ({
-      label: target.name,
-      style: "half",
-      entry: entry(`${text} at ${target.number}`),
-    }));
-    return { ...key, opens: choice(`${question.who}: ${text} at whom?`, aims) };
-  }
-
-  // With a target, the usual slip is a key of its own. Otherwise its maneuver's key is marked.
-  const keys = [];
-  if (usual && targets.length)
-    keys.push({
-      label: usual.label,
-      small: usual.why,
-      style: "usual whole",
-      entry: entry(usual.text),
+  function keyOf({ text, name }) {
+    const cost = side === NPC && advice.costs?.[text];
+    const key = { label: text, small: joined([name, cost && `costs ${cost}`], ", ") };
+    if (text === usual) Object.assign(key, { small: name || why, style: "usual" });
+    if (!targets.length) return { ...key, entry: { kind, text } };
+    const aims = targets.map(([number, label]) => {
+      return { label, style: "half", entry: { kind, text: `${text} at ${number}` } };
     });
-  const folded = maneuvers.filter(
-    (each) => each.family && !shown.includes(each) && each.text !== usual?.text,
-  );
-  keys.push(...maneuvers.filter((each) => !folded.includes(each)).map(keyOf));
-  const families = [...new Set(folded.map(({ family }) => family))];
-  for (const family of families.sort((a, b) => a.localeCompare(b, "en", { numeric: true }))) {
-    const own = maneuvers.filter((each) => each.family === family).map(keyOf);
-    if (own.length === 1) keys.push(own[0]);
-    else keys.push({ label: `${family}\u2026`, style: "group", opens: choice(question.text, own) });
+    return { ...key, opens: choice(`${chooser.name}: ${text} at whom?`, aims) };
   }
-  return keys;
+
+  // Where there is no room for a key each, maneuvers with the same attack share one.
+  function layout(isShown) {
+    const attack = ({ text }) => text.match(/^(\d+)\//)?.[1];
+    const folded = maneuvers.filter(
+      (each) => attack(each) && each.text !== usual && !isShown(each),
+    );
+    const families = [...new Set(folded.map(attack))]
+      .sort((a, b) => b - a)
+      .map((points) => {
+        const own = maneuvers.filter((each) => attack(each) === points).map(keyOf);
+        const shared = { label: `${points}/\u2026`, style: "group", opens: choice(prompt, own) };
+        return own.length > 1 ? shared : own[0];
+      });
+    const keys = [...maneuvers.filter((each) => !folded.includes(each)).map(keyOf), ...families];
+    if (!usual || !targets.length) return keys;
+    const again = { label: slipLabel(chooser, usual), small: why, style: "usual whole" };
+    return [{ ...again, entry: { kind, text: usual } }, ...keys];
+  }
+
+  const layouts = [() => true, ({ name }) => name, () => false].map(layout);
+  return { text: prompt, layouts, changing: kind === "change" };
 }
 
-function rollRows({ roll, for_side }) {
-  const entry = (text) => ({ kind: "answer", text });
-  const totals = upTo(roll.dice, 6 * roll.dice).map((total) => ({
-    label: `${total}`,
-    style: roll.succeeds && succeeds(roll, total) ? "good" : "",
-    entry: entry(`${total}`),
-  }));
-  const results = plainResults(roll).map(({ word, low, high, good }) => ({
-    label: word,
-    small: span(low, high),
-    style: good ? "good" : "",
-    entry: entry(low === high ? `${low}` : `${low}-${high}`),
-  }));
-  if (for_side)
-    results.push({
+function rollQuestion({ roll, choosers }, titles) {
+  const key = (label, text, good) => ({ label, style: good ? "good" : "", entry: answer(text) });
+  const totals = upTo(roll.dice, 6 * roll.dice).map((n) => key(n, `${n}`, succeeds(roll, n)));
+  const keys = plainResults(roll).map(({ word, text, good }) => {
+    return { ...key(word, text, good), small: text.replace("-", "\u2013") };
+  });
+  if (roll.side === NPC && choosers[NPC].length > 1) {
+    keys.push({
       label: "Roll for all",
       small: "the NPCs",
       style: "main",
-      entry: entry(for_side),
+      entry: answer("roll side"),
     });
-  else results.push({ label: "Roll for me", style: "main", entry: entry("") });
-  return [
-    { style: "totals", keys: totals },
-    { style: "row", keys: results },
-  ];
+  } else {
+    keys.push({ label: "Roll for me", style: "main", entry: answer("") });
+  }
+  const text = `${roll.who || titles[roll.side]}'s ${roll.dice}d6 ${roll.purpose}`;
+  return { ...choice(text, keys), terms: capital(rollTerms(roll)), totals };
 }
 
-// How a victim shares the last turn's damage between his two pools.
+// How a victim shares the last turn's damage between ST and HT.
 function splitQuestion({ fighter, took, least, now }) {
   const { name, pools } = view.screen.fighters[fighter];
-  const [first, second] = pools;
-  const keys = upTo(least, took).map((share) => {
-    const left = [first.left + share - now, second.left - share + now];
+  const keys = upTo(least, took).map((onHT) => {
+    const left = [pools[0].left + onHT - now, pools[1].left - onHT + now];
     return {
-      label: `${took - share} ${first.name}, ${share} ${second.name}`,
+      label: `${took - onHT} ST, ${onHT} HT`,
       small: Math.min(...left) > 0 ? `leaves ${left.join(" and ")}` : "he collapses",
-      style: share === now ? "usual" : "",
-      entry: { kind: "split", fighter, shares: [took - share, share] },
+      style: onHT === now ? "usual" : "",
+      entry: { kind: "split", fighter, shares: [took - onHT, onHT] },
     };
   });
-  return { kind: "choice", text: `Where does ${name} take the ${took}?`, keys };
+  return choice(`Where does ${name} take the ${took}?`, keys);
+}
+
+// Draws the fullest layout that needs no scrolling. If none fits, the last keys share one.
+function drawQuestion({ text, terms = "", layouts, totals = [] }) {
+  byId("question").textContent = text;
+  byId("terms").textContent = terms;
+  byId("ask").hidden = !text;
+  drawKeys("totals", totals);
+
+  function fits(keys) {
+    const back = { label: "Back", style: "group", action: undo };
+    drawKeys("choices", view.opened.length ? [...keys, back] : keys);
+    return byId("keys").scrollHeight <= byId("keys").clientHeight;
+  }
+
+  const keys = layouts.at(-1);
+  let fitted = layouts.some(fits);
+  for (let count = keys.length - 2; !fitted && count >= FEWEST_KEYS; count--) {
+    const others = {
+      label: "Others\u2026",
+      style: "group",
+      opens: choice(text, keys.slice(count)),
+    };
+    fitted = fits([...keys.slice(0, count), others]);
+  }
+  byId("past").scrollTop = byId("welcome").hidden ? byId("past").scrollHeight : 0;
+}
+
+function drawKeys(id, keys) {
+  const row = emptied(id);
+  for (const { label, small, style = "", entry, opens, action } of keys) {
+    const onclick =
+      action ?? (() => (opens ? openQuestions([...view.opened, opens]) : enter(entry)));
+    const button = add(row, "button", "", { className: style, onclick });
+    add(button, "b", label);
+    if (small) add(button, "small", ` ${small}`);
+  }
 }
 
 // Corrections
 
-function drawCorrections() {
-  const { fighters, splits, gauges = [], offers = [] } = view.screen;
+function drawCorrections({ fighters, splits, gauges = [], offers = [] }) {
   const focused = document.activeElement?.id;
-  const splitKeys = emptied("splits");
-  for (const split of splits) {
-    const label = `Split the ${split.took} that ${fighters[split.fighter].name} took`;
-    drawKey(splitKeys, { label, opens: splitQuestion(split) });
-  }
-  part("clash").hidden = !offers.length;
-  const offerKeys = emptied("offers");
-  for (const offer of offers) drawKey(offerKeys, offer);
-
+  const splitKeys = splits.map((split) => ({
+    label: `Split the ${split.took} that ${fighters[split.fighter].name} took`,
+    action: () => openQuestions([splitQuestion(split)]),
+  }));
+  drawKeys("splits", splitKeys);
+  drawKeys("offers", offers);
+  byId("clash").hidden = !offers.length;
   emptied("gauges");
-  fighters.forEach(({ side, wave, name, pools }, fighter) => {
-    const entered = fighters.filter((each) => each.side === side && each.status !== "waiting");
-    if (wave !== entered.at(-1).wave) return;
-    pools.forEach(({ name: noun, left, full }, pool) => {
-      if (noun === "tally") return; // no wound: it is among the gauges
-      const choices = upTo(0, full).map((value) => ({ value, words: `${value}` }));
-      const gauge = {
-        key: `${fighter}-${pool}`,
-        label: `${name}'s ${noun}`,
-        value: left,
-        choices,
-        counts: true,
-      };
+  fighters.forEach((each, fighter) => {
+    each.pools.forEach(({ name, left, full }, pool) => {
+      if (name === "tally" || !isInPlay(fighters, each)) return;
+      const gauge = { label: `${each.name}'s ${name}`, value: left, least: 0, most: full };
       drawGauge(gauge, (value) => ({ kind: "wound", fighter, pool, left: value }));
     });
   });
   for (const gauge of gauges) drawGauge(gauge, (value) => ({ kind: "set", key: gauge.key, value }));
-  if (focused) part(focused)?.focus();
+  if (focused) byId(focused)?.focus();
 }
 
-function drawGauge({ key, label, value, choices, counts }, entryFor) {
-  const id = `gauge-${key}`;
-  const box = add(part("gauges"), "div");
+// A list of its readings, between a minus and a plus unless they have `words`.
+function drawGauge({ label, value, least, most, words = [] }, entryFor) {
+  const id = `gauge-${byId("gauges").children.length}`;
+  const box = add(byId("gauges"), "div");
   add(box, "label", label, { htmlFor: id });
   const row = add(box, "div", "", { className: "row" });
-  const place = choices.findIndex((choice) => choice.value === value);
 
-  function stepper(sign, word, choice) {
-    if (!counts) return;
-    const onclick = () => enter(entryFor(choice.value));
-    const ariaLabel = `${label}: ${word}`;
-    add(row, "button", sign, {
-      id: `${id}-${word}`,
-      className: "stepper",
-      ariaLabel,
-      disabled: !choice,
-      onclick,
-    });
+  function stepper(sign, word, next) {
+    if (words.length) return;
+    const button = add(row, "button", sign, { id: `${id}-${word}`, className: "stepper" });
+    button.ariaLabel = `${label}: ${word}`;
+    button.disabled = next < least || next > most;
+    button.onclick = () => enter(entryFor(next));
   }
 
-  stepper("\u2212", "less", choices[place - 1]);
+  stepper("\u2212", "less", value - 1);
   const list = add(row, "select", "", { id, onchange: () => enter(entryFor(Number(list.value))) });
-  for (const choice of choices) add(list, "option", choice.words, { value: choice.value });
+  for (const each of upTo(least, most)) add(list, "option", words[each] ?? each, { value: each });
   list.value = value;
-  stepper("+", "more", choices[place + 1]);
-}
-
-// The card, and the map of what the NPC plays as the fight goes on
-
-function drawCard() {
-  const { sheet, in_use, line, map } = view.screen.card;
-  const printed = document.querySelectorAll("#sheets .sheet")[sheet];
-  const pieces = printed.querySelectorAll(".lines, footer");
-  emptied("card").append(...[...pieces].map((piece) => piece.cloneNode(true)));
-  for (const item of part("card").querySelectorAll("li"))
-    item.classList.toggle("now", item.value === line);
-  part("by-best").ariaPressed = !in_use;
-  part("by-card").ariaPressed = in_use;
-  part("unused").hidden = in_use;
-  part("chart").hidden = !map;
-  if (map) drawMap(emptied("chart"), map);
-}
-
-// Letters carry the meaning, so the map reads without its colours.
-function drawMap(figure, { title, down, across, cells }) {
-  const counts = new Map();
-  for (const cell of cells.flat().filter(Boolean))
-    counts.set(cell.move, (counts.get(cell.move) ?? 0) + 1);
-  const moves = [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
-
-  function mark(element, move) {
-    const rank = moves.indexOf(move);
-    element.textContent = String.fromCharCode(65 + (rank % 26)).repeat(1 + rank / 26);
-    element.style.background = COLOURS[Math.min(rank, COLOURS.length - 1)];
-  }
-
-  add(figure, "figcaption", title);
-  const table = add(figure, "table");
-  const head = add(table, "tr");
-  add(head, "th");
-  across.forEach((tick, place) => add(head, "th", across.length > 12 && place % 2 ? "" : tick));
-  cells.forEach((own, place) => {
-    const row = add(table, "tr");
-    add(row, "th", down[place]);
-    for (const cell of own) {
-      const square = add(row, "td");
-      if (!cell) continue;
-      mark(square, cell.move);
-      if (cell.mixed) square.textContent = square.textContent.toLowerCase();
-      square.classList.toggle("now", cell.now);
-      square.onclick = () => enter(cell.entry);
-    }
-  });
-  const key = add(figure, "ul");
-  for (const move of moves) {
-    const item = add(key, "li");
-    mark(add(item, "i"), move);
-    item.append(move);
-  }
-  if (cells.flat().some((cell) => cell?.mixed))
-    add(key, "li", "Small letter: the likeliest move of a roll.");
+  stepper("+", "more", value + 1);
 }
 
 // Taps and keys
 
 // The second tap of a double tap would land on the next question's keys, so it is dropped.
-function dropDoubleTaps() {
-  let last = null;
-  const isDouble = (tap) =>
-    last &&
-    tap.timeStamp - last.timeStamp < DOUBLE_TAP.milliseconds &&
-    Math.hypot(tap.clientX - last.clientX, tap.clientY - last.clientY) < DOUBLE_TAP.pixels;
-  const check = (tap) => {
-    const fromKeyboard = tap.detail === 0;
-    if (fromKeyboard || tap.target.closest(".stepper")) return;
-    if (isDouble(tap)) tap.stopPropagation();
-    else last = tap;
-  };
-  addEventListener("click", check, { capture: true });
+let lastTap = null;
+
+function dropDoubleTap(tap) {
+  const fromKeyboard = tap.detail === 0;
+  if (fromKeyboard || tap.target.closest(".stepper")) return;
+  const isDouble =
+    lastTap &&
+    tap.timeStamp - lastTap.timeStamp < DOUBLE_TAP.milliseconds &&
+    Math.hypot(tap.clientX - lastTap.clientX, tap.clientY - lastTap.clientY) < DOUBLE_TAP.pixels;
+  if (isDouble) tap.stopPropagation();
+  else lastTap = tap;
 }
 
 function typed(event) {
   event.preventDefault();
-  if (view.sending) return;
-  const text = part("typed").value.trim();
-  part("typed").value = "";
+  if (isBusy()) return;
+  const text = byId("typed").value.trim();
+  byId("typed").value = "";
   if (text.toLowerCase() === "undo") undo();
   else if (text.toLowerCase() === "redo") redo();
-  else enter({ kind: view.opened.at(-1)?.changing ? "change" : "answer", text });
+  else enter({ kind: isChanging() ? "change" : "answer", text });
 }
 
 // A letter or a digit, typed anywhere, starts an answer to the question on show.
 function pressed(event) {
-  const input = part("typed");
+  const { key, target } = event;
   const control = event.ctrlKey || event.metaKey;
-  if (event.key === "Enter" && event.repeat) {
+  if (key === "Enter" && event.repeat) {
     event.preventDefault(); // a key held down would answer question after question
-  } else if (control && /^[yz]$/i.test(event.key) && !input.value) {
+  } else if (control && /^[yz]$/i.test(key) && !byId("typed").value) {
     event.preventDefault();
-    if (event.shiftKey || /y/i.test(event.key)) redo();
+    if (event.shiftKey || /y/i.test(key)) redo();
     else undo();
-  } else if (event.key === "Escape" && view.opened.length) {
-    goBack();
-  } else if (
-    event.target !== input &&
-    !control &&
-    !event.altKey &&
-    event.target.tagName !== "SELECT"
-  ) {
-    const starts = /^[\p{L}\d]$/u.test(event.key);
+  } else if (key === "Escape" && view.opened.length) {
+    undo();
+  } else if (!control && !event.altKey && !target.matches("input, select")) {
+    const starts = /^[\p{L}\d]$/u.test(key);
     if (starts) showTab("fight");
-    if (starts || (event.key === "Enter" && event.target === document.body)) input.focus();
+    if (starts || (key === "Enter" && target === document.body)) byId("typed").focus();
   }
 }
 
@@ -532,18 +465,16 @@ function startView(send) {
   for (const button of document.querySelectorAll("nav [data-tab]")) {
     button.onclick = () => showTab(button.dataset.tab);
   }
-  part("undo").onclick = undo;
-  part("redo").onclick = redo;
-  part("change").onclick = () => {
-    const wasChanging = view.opened.some((question) => question.changing);
-    view.opened = wasChanging ? [] : [{ ...view.screen.change, changing: true }];
-    showTab("fight");
+  byId("undo").onclick = undo;
+  byId("redo").onclick = redo;
+  byId("change").onclick = () => {
+    openQuestions(isChanging() ? [] : [slipQuestion(view.screen.turn, NPC, "change")]);
   };
-  part("ask").onsubmit = typed;
+  byId("ask").onsubmit = typed;
   // The keys are drawn afresh after each answer, which would leave the keyboard nowhere.
-  part("keys").onclick = (event) => {
-    if (event.detail === 0 && event.isTrusted) part("typed").focus();
+  byId("keys").onclick = (event) => {
+    if (event.detail === 0 && event.isTrusted) byId("typed").focus();
   };
   addEventListener("keydown", (event) => view.screen && pressed(event));
-  dropDoubleTaps();
+  addEventListener("click", dropDoubleTap, { capture: true });
 }

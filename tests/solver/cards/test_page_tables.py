@@ -8,9 +8,8 @@ import pytest
 
 from payoffs.contest.contest import Position, Side
 from payoffs.contest.dice import ways
-from solver.cards.parts import Parts
-from solver.cards.play_tables import best_play
-from solver.cards.roll_trees import Leaf, Result, roll_trees
+from solver.cards.play_tables import best_play, parts_of
+from solver.cards.roll_trees import Leaf, Result, RollTrees
 from solver.fights.advice import counters
 from solver.questions.setup import Setup
 
@@ -64,19 +63,21 @@ def test_any_rolls_lead_where_the_referee_goes_from_any_board(case, tmp_path, mo
     pair, options = CASES[case]
     matchup = Setup(**options).matchup(*pair)
     contest, referee, luck = matchup.contest, matchup.referee, random.Random(1)
-    (nodes, roots), parts = roll_trees(matchup), Parts(contest)
+    trees = RollTrees(matchup)
+    nodes, parts = list(trees.nodes), parts_of(contest)
     for _ in range(150):
-        phase = luck.randrange(contest.phases)
-        turn, board = contest.turns[phase], int(luck.choice(contest.boards_with(phase)))
+        part = luck.randrange(len(parts))
+        board, phase = int(luck.choice(parts[part].boards)), int(luck.choice(parts[part].phases))
+        turn = contest.turns[phase]
         place = tuple(map(luck.randrange, turn.cells.shape))
         moves = tuple(contest.options(side, phase)[n] for side, n in enumerate(place))
         entries = contest.outcomes.entries(turn.cells[place])
-        found = list(leaves(nodes, roots[parts.of_board[board]][phase][place]))
+        found = list(leaves(nodes, trees.roots[part][phase][place]))
         by_dice, by_tables = Counter(), Counter()
         for leaf, _, chance in found:
-            by_dice[parts.leads(board, entries[leaf.outcome])] += chance
+            by_dice[trees.leads(board, entries[leaf.outcome])] += chance
         for entry in entries:
-            by_tables[parts.leads(board, entry)] += contest.outcomes.chance[entry]
+            by_tables[trees.leads(board, entry)] += contest.outcomes.chance[entry]
         assert by_dice == pytest.approx(by_tables)
 
         leaf, calls, _ = luck.choice(found)
@@ -89,17 +90,17 @@ def test_any_rolls_lead_where_the_referee_goes_from_any_board(case, tmp_path, mo
 
         played = referee.play(matchup.state_at(Position(board, phase)), moves, dice)
         reached = played.ending or contest.locate(played.state)
-        assert (reached, waiting) == (parts.leads(board, entries[leaf.outcome]), [])
+        assert (reached, waiting) == (trees.leads(board, entries[leaf.outcome]), [])
         assert (leaf.result, leaf.why) == (Result.of(played), played.why)
 
 
 def test_the_page_s_replies_are_counter_s_at_every_position():
     fight = Setup(rules={"bank": "next-turn"}).matchup("hard 7 st 4 ht 3", "easy 12 st 3 ht 3")
-    contest, best = fight.contest, best_play(fight.solved, fight.contest.boards)
+    contest, best = fight.contest, best_play(fight.solved)
     looks = [phase for phase, turn in enumerate(contest.turns) if turn.sees is Side.YOU]
     assert looks
     for phase in looks:
         for board in range(contest.boards):
-            ours = [contest.moves[Side.YOU][move] for move in best.phases[phase].replies[:, board]]
+            ours = [contest.moves[Side.YOU][move] for move in best.phases[phase][1][:, board]]
             replies = counters(fight.solved, Position(board, phase)).replies
             assert ours == [reply.reply for reply in replies]
