@@ -246,17 +246,17 @@ def test_the_commentary_says_what_changed_a_number(at, slips, rolls, said):
 @pytest.mark.parametrize(
     ("rule", "bank", "slip", "said"),
     [
-        ("any-time", 0, "1/1", "(you) banks the 2 that he held back."),
-        ("any-time", 3, "1/1", "(you) holds back 2, but his bank is full at 4."),
-        ("any-time", 3, "5/0", "(you) spends 1 banked point."),
-        ("next-turn", 3, "5/0", "(you) spends 1 banked point, and the rest lapses."),
-        ("next-turn", 3, "4/0", "(you) lets his bank of 3 lapse."),
+        ("any-time", 0, "1/1", "banks the 2 that he held back."),
+        ("any-time", 3, "1/1", "holds back 2, but his bank is full at 4."),
+        ("any-time", 3, "5/0", "spends 1 banked point."),
+        ("next-turn", 3, "5/0", "spends 1 banked point, and the rest lapses."),
+        ("next-turn", 3, "4/0", "lets his bank of 3 lapse."),
     ],
 )
 def test_the_commentary_says_why_a_bank_changed(rule, bank, slip, said):
     text, why = told(referee(bank=rule), {"bank": bank}, f"{slip} 4/0")
-    assert text.endswith(said)
-    assert why == (said,)
+    assert text.endswith(f"easy 16 (you) {said}")
+    assert why == (f"easy 16 (you) {said}",)
 
 
 def test_a_plain_turn_needs_no_reasons():
