@@ -14,7 +14,7 @@ from payoffs.text.spelling import percent
 from solver.fights.checks import Check, Checks, dice_check, fights_to_roll
 from solver.fights.search.estimate import Estimate, Search
 from solver.fights.search.rounds import MOST_TURNS
-from solver.kernels.brawl.stage import drawn
+from solver.kernels.brawl.turn import drawn
 from solver.progress import progress
 
 _FALSE_ALARM = 1e-4  # the chance that right odds fail the dice check

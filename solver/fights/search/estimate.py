@@ -72,7 +72,7 @@ class Search:
         # Careful cells are dear, so a large brawl keeps them for its very end.
         careful = FEW if self.brawl.start.shape[0] - 1 <= FEW or self._standing <= FEW else FEW - 1
         self.effort = Effort(
-            K("MOVES", 40), K("STARTS", 2), min(careful, K("CAREFUL", 5)), K("TOL", 0.002)
+            K("MOVES", 40), K("STARTS", 2), min(careful, K("CAREFUL", 5)), K("CHECKED",64), K("GRAIN",0.08), K("CTX",6), K("PAT",1), K("TOL", 0.002)
         )
 
     @property
@@ -130,7 +130,7 @@ class Search:
 
     def harder(self, values: Values, seed: int) -> Searcher:
         """The same with more effort at each position."""
-        effort = self.effort._replace(moves=96, starts=9, tolerance=1e-4)
+        effort = self.effort._replace(moves=96, starts=9, patience=2, tolerance=1e-4)
         return Searcher(self.brawl.rules, values, effort, seed)
 
     def run(self, budget: Budget) -> Estimate:

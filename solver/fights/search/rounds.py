@@ -141,7 +141,8 @@ def lessons(rules: BrawlRules, played: Round, trust: float) -> tuple[Array, Arra
 
 def learn(learner: Learner, played: Round) -> int:
     positions, scores = lessons(learner.rules, played, K("LAM", 0.7))
-    return learner.learn(positions, scores, lessons(learner.rules, played, K("TLAM", 0.7))[1])
+    visits = np.concatenate([np.bincount(step.at) for step in reversed(played.steps)])
+    return learner.learn(positions, scores, lessons(learner.rules, played, K("TLAM", 0.7))[1], visits)
 
 
 class Sample(NamedTuple):

@@ -84,7 +84,7 @@ class Learner:
 
     _listed = ()
 
-    def learn(self, positions: Array, scores: Array, listed: Array) -> int:
+    def learn(self, positions: Array, scores: Array, listed: Array, visits: Array) -> int:
         """Take in a round's lessons, and forget the oldest. Returns the work done."""
         self._rounds += 1
         self._lessons.append((positions, scores))
@@ -95,7 +95,8 @@ class Learner:
         steps = int(K("STEPS0", 20) + len(scores) * K("EPOCHS", 16.0) / 64)
         self._fit(*map(np.concatenate, zip(*kept, strict=True)), steps)
 
-        few = (positions[:, :-1, LEFT] > 0).sum(axis=1) <= min(FEW, K("LISTED", 5))
+        few = (positions[:, :-1, LEFT] > 0).sum(axis=1) <= FEW
+        few |= visits >= K("VISITS",3)
         self._listed = [*self._listed, (positions[few], listed[few])][
             -max(1, min(K("TWINDOW", 12), (self._rounds + 1) // 2)) :
         ]

@@ -16,7 +16,7 @@ from payoffs.system.brawl import (
     Array,
     BrawlRules,
 )
-from solver.kernels.brawl.turn import blow, land, option_of, scramble, standing, target_of
+from solver.kernels.brawl.turn import blow, land, option_of, scramble, standing, target_of, uniform
 from solver.kernels.brawl.value import FEW, UNITS, Values, worth
 from solver.kernels.compiler import inlined
 
@@ -29,6 +29,7 @@ _WORK_OF_A_PLACE = 24  # in valuing a new outcome. Work is counted in about nano
 class CellRoom(NamedTuple):
     """Scratch for one thread."""
 
+    grain: float  # where many stand, an outcome that is rarer is not split by the next roll
     chances: Array  # [outcome]
     harms: Array  # a hash of what the outcome does, which many cells share
     hits: Array
@@ -40,11 +41,13 @@ class CellRoom(NamedTuple):
     work: Array  # [0]: done so far
 
 
-def cell_room(width: int) -> CellRoom:
+def cell_room(width: int, grain: float = 1.0) -> CellRoom:
+    outcomes = max(1 << FEW, 2 + int(width / grain))
     return CellRoom(
-        chances=np.empty(1 << FEW),
-        harms=np.empty(1 << FEW, np.uint64),
-        hits=np.empty(1 << FEW, np.int64),
+        grain=grain,
+        chances=np.empty(outcomes),
+        harms=np.empty(outcomes, np.uint64),
+        hits=np.empty(outcomes, np.int64),
         codes=np.empty((PLACES + 1, 5), np.uint64),
         memo_harms=np.zeros(1 << _MEMO_BITS, np.uint64),
         memo_worths=np.empty(1 << _MEMO_BITS),
@@ -64,7 +67,7 @@ def enter(key: np.uint64, room: CellRoom) -> None:
 
 @inlined
 def cell(rules: BrawlRules, values: Values, position: Array, plan: Array, room: CellRoom) -> float:
-    """The first side's score after a plan: no more than FEW may stand."""
+    """The first side's score after a plan. It is exact where FEW stand."""
     count, total = _list_outcomes(rules, position, plan, room), 0.0
     for outcome in range(count):
         harm = room.harms[outcome]
@@ -75,7 +78,7 @@ def cell(rules: BrawlRules, values: Values, position: Array, plan: Array, room: 
             room.memo_worths[slot] = worth(rules, values, room.after, room.sums)
             room.work[0] += _WORK_OF_A_PLACE * len(position)
         total += room.chances[outcome] * room.memo_worths[slot]
-    room.work[0] += 3 * count + 12 * len(position)
+    room.work[0] += (count + 12) * len(position)
     return total
 
 
@@ -84,6 +87,7 @@ def _list_outcomes(rules: BrawlRules, position: Array, plan: Array, room: CellRo
     """Fill the room's chances, hits and harms, and return how many there are."""
     chances, hits, harms, codes = room.chances, room.hits, room.harms, room.codes
     chances[0], hits[0], harms[0], count = 1.0, 0, _duel_hash(rules, position, plan, codes), 1
+    grain = room.grain if standing(position, 0, len(position) - 1) > FEW else 0.0
 
     for place in range(len(position) - 1):
         if not position[place, LEFT]:
@@ -98,13 +102,18 @@ def _list_outcomes(rules: BrawlRules, position: Array, plan: Array, room: CellRo
         leaves = np.uint64(rules.options[option, LEAVES])
         if_hit += leaves * codes[place, _STRIKER] * codes[victim, _VICTIM]
         if_missed = codes[place, _DAMAGE] * np.uint64(rules.options[victims_option, RIPOSTE])
-        for outcome in range(count):  # each so far splits in two
-            twin = np.uint32(count + outcome)
-            chances[twin], hits[twin] = chances[outcome] * chance, hits[outcome] | 1 << place
-            harms[twin] = harms[outcome] + if_hit
-            chances[outcome] *= 1 - chance
-            harms[outcome] += if_missed
-        count *= 2
+        for outcome in range(count):
+            if chances[outcome] >= grain:  # it splits in two
+                chances[count], hits[count] = chances[outcome] * chance, hits[outcome] | 1 << place
+                harms[count], count = harms[outcome] + if_hit, count + 1
+                chances[outcome] *= 1 - chance
+                harms[outcome] += if_missed
+            # A die settles it, and the same die in every cell, so that cells can be compared.
+            elif uniform(codes[place, _STRIKER], hits[outcome]) < chance:
+                hits[outcome] |= 1 << place
+                harms[outcome] += if_hit
+            else:
+                harms[outcome] += if_missed
     return count
 
 

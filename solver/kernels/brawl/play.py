@@ -4,26 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.system.brawl import FIELDS, LEFT, PLACES, RIPOSTE, SEES, Array, BrawlRules
+from payoffs.system.brawl import FIELDS, PLACES, Array, BrawlRules
 from solver.kernels.brawl.cells import CellRoom
-from solver.kernels.brawl.stage import Mixes, drawn
+from solver.kernels.brawl.stage import Mixes
 from solver.kernels.brawl.turn import (
-    blow,
+    draw_plan,
     land,
     menu_of,
     nth_standing,
-    option_of,
     places_of,
+    roll,
     scramble,
     settle,
-    target_of,
     uniform,
 )
 from solver.kernels.brawl.value import Values, worth
 from solver.kernels.compiler import compiled, inlined
 
-# Which of a turn's random numbers does what. The first are the fighters' rolls, by place.
-_MIX, _STRAY, _WHIM = PLACES, PLACES + 2, PLACES + 4
+# Which of a turn's random numbers does what. The first are the fighters' rolls and the mixes'.
+_STRAY, _WHIM = PLACES + 2, PLACES + 4
 _REHEARSALS = 32
 
 
@@ -67,11 +66,11 @@ def play_turns(
         total = 0.0
         for rehearsal in range(rehearsals, -1, -1):
             key = scramble(seeds[fight], rehearsal)
-            _draw_plan(rules, position, plans, weights, key, plan)
+            draw_plan(rules, position, plans, weights, key, plan)
             if rehearsal == 0:
                 counts = mixes.counts[number]
                 turns.strayed[fight] = _stray(rules, position, plans, counts, straying, key, plan)
-            hits, turns.harmless[fight] = _roll(rules, position, plan, key)
+            hits, turns.harmless[fight] = roll(rules, position, plan, key)
             land(rules, position, plan, hits, turns.struck[fight])
             _copy(turns.struck[fight], after)
             turns.worths[fight] = worth(rules, values, after, room.sums)
@@ -87,19 +86,6 @@ def _copy(source: Array, target: Array) -> None:
     for place in range(len(source)):
         for field in range(FIELDS):
             target[place, field] = source[place, field]
-
-
-@inlined
-def _draw_plan(
-    rules: BrawlRules, position: Array, plans: Array, weights: Array, key: np.uint64, plan: Array
-) -> None:
-    for side in range(2):
-        # One who has the look answers the move of the same number, so both go by one roll.
-        roll = uniform(key, _MIX if position[-1, SEES] else _MIX + side)
-        number = drawn(weights[side], roll)
-        start, stop = places_of(rules, position, side)
-        for place in range(start, stop):
-            plan[place] = plans[number, place]
 
 
 @inlined
@@ -129,18 +115,3 @@ def _stray(
             target = nth_standing(position, start, stop, int(uniform(whim, 3) * 840))
             plan[place] = (first + int(uniform(whim, 4) * (last - first))) * PLACES + target
     return strayed
-
-
-@inlined
-def _roll(rules: BrawlRules, position: Array, plan: Array, key: np.uint64) -> tuple[int, bool]:
-    """Who hits, as a bit for each place, and whether no roll could have hurt anybody."""
-    hits, harmless = 0, True
-    for place in range(len(position) - 1):
-        if position[place, LEFT]:
-            guard = option_of(plan[target_of(plan[place])])
-            chance, points = blow(rules, option_of(plan[place]), guard)
-            if uniform(key, place) < chance:
-                hits |= 1 << place
-            if chance * points > 0 or rules.options[guard, RIPOSTE]:
-                harmless = False
-    return hits, harmless

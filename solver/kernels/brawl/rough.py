@@ -24,9 +24,17 @@ from payoffs.system.brawl import (
     BrawlRules,
 )
 from solver.kernels.brawl.cells import CellRoom
-from solver.kernels.brawl.turn import blow, menu_of, option_of, places_of, settle, target_of
+from solver.kernels.brawl.turn import (
+    blow,
+    menu_of,
+    option_of,
+    places_of,
+    settle,
+    standing,
+    target_of,
+)
 from solver.kernels.brawl.value import Values, log_odds
-from solver.kernels.compiler import inlined
+from solver.kernels.compiler import compiled, inlined
 
 _PLAIN, _FORCED, _HAMPERED = range(3)
 _DECISIVE = 3.0  # how far past the present log-odds an ending is taken to lie
@@ -59,33 +67,41 @@ def rough_room(rules: BrawlRules, moves: int) -> RoughRoom:
     )
 
 
-@inlined
+@compiled
 def weigh_harms(
-    rules: BrawlRules, values: Values, position: Array, cells: CellRoom, room: RoughRoom
+    rules: BrawlRules,
+    values: Values,
+    position: Array,
+    struck: Array,
+    cells: CellRoom,
+    room: RoughRoom,
 ) -> None:
-    """Fill the tables of losses for a position."""
-    after, now = cells.after, log_odds(rules, values, position, cells.sums)
-    for place in range(len(position) - 1):
+    """Fill the tables of losses. Each side's suppose that the other has fared as in `struck`."""
+    clock, after = len(position) - 1, cells.after
+    for place in range(clock):
+        room.menus[place, 1] = 0
         if not position[place, LEFT]:
-            room.menus[place, 1] = 0
             continue
         first, stop = menu_of(rules, position, place)
         room.menus[place, 0], room.menus[place, 1] = first, stop - first
+        side = int(place >= rules.split)
+        foes = places_of(rules, position, 1 - side)
+        source = struck if standing(struck, foes[0], foes[1]) else position
+        now = 0.0
         for table in range(3):
-            room.losses[table, place, 0] = 0.0
-            for amount in range(1, _amounts(rules, values, position, place, table)):
-                for row in range(len(position)):
+            for amount in range(_amounts(rules, values, position, place, table)):
+                for row in range(clock + 1):
+                    rows = source if foes[0] <= row < foes[1] else position
                     for field in range(FIELDS):
-                        after[row, field] = position[row, field]
+                        after[row, field] = rows[row, field]
                 _harm(after[place], table, amount)
                 ending = settle(rules, after)
                 if ending == GOING:
                     later = log_odds(rules, values, after, cells.sums)
                 else:
                     later = max(now, 0) + _DECISIVE if ending == WON else min(now, 0) - _DECISIVE
-                room.losses[table, place, amount] = (now - later) * (
-                    1 if place < rules.split else -1
-                )
+                now = now if amount else later
+                room.losses[table, place, amount] = later - now if side else now - later
                 cells.work[0] += 18 * len(position)
 
 

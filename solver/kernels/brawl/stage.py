@@ -21,21 +21,27 @@ from solver.kernels.brawl.rough import (
     weigh_harms,
 )
 from solver.kernels.brawl.turn import (
+    draw_plan,
+    drawn,
     key_of,
+    land,
     menu_of,
     nth_standing,
     option_of,
     places_of,
+    roll,
     scramble,
     standing,
     uniform,
 )
-from solver.kernels.brawl.value import Values
+from solver.kernels.brawl.value import FEW, Values
 from solver.kernels.compiler import compiled, inlined
 from solver.kernels.double_oracle import begin, include, step
 from solver.kernels.workspace import COLUMNS, ROWS, Workspace, workspace
 
 NOBODY = -1
+# The ways to work: rough replies and rough cells; rough replies checked by true cells; all true.
+_ROUGH, _CHECKED, _CAREFUL = range(3)
 
 
 class Effort(NamedTuple):
@@ -43,7 +49,11 @@ class Effort(NamedTuple):
 
     moves: int  # the most team moves that a side may collect
     starts: int  # for each reply, how many team moves to climb from
-    careful: int  # with more standing than this, the cells are rough
+    careful: int  # with no more standing than this, each order of each member gets true cells
+    checked: int  # with more, true cells check a rough matrix if it has no more cells than this
+    grain: float  # of those: see CellRoom
+    context: int
+    patience: int
     tolerance: float  # a reply must gain this much in an even fight, and less in a lopsided one
 
 
@@ -53,7 +63,7 @@ class Mixes(NamedTuple):
     plans: Array  # [position, number, place]: each side's team move of that number, in its places
     weights: Array  # [position, side, number]
     counts: Array  # [position, side]: the team moves that were weighed, played or not
-    scores: Array  # [position]: the first side's, one turn on; nan if the cells were rough
+    scores: Array  # [position]: the first side's, one turn on; nan if more than FEW stand
 
 
 class StageRoom(NamedTuple):
@@ -61,6 +71,7 @@ class StageRoom(NamedTuple):
     rough: RoughRoom
     simplex: Workspace
     matrix: Array
+    struck: Array  # a position
     trial: Array  # a plan
     shown: Array  # a list of one plan
     sure: Array  # the weights of a mix of one move
@@ -69,10 +80,11 @@ class StageRoom(NamedTuple):
 def stage_room(rules: BrawlRules, effort: Effort) -> StageRoom:
     width = rules.entrances.shape[1] - 1
     return StageRoom(
-        cells=cell_room(width),
+        cells=cell_room(width, effort.grain),
         rough=rough_room(rules, effort.moves),
         simplex=workspace(effort.moves, effort.moves),
         matrix=np.empty((effort.moves, effort.moves)),
+        struck=np.empty_like(rules.entrances[0]),
         trial=np.zeros(width, np.int32),
         shown=np.zeros((1, width), np.int32),
         sure=np.ones(1),
@@ -107,13 +119,35 @@ def solve_positions(
                 counts[side] = 1
             if side != given:
                 weights[side, 0] = 1.0
+        count = standing(position, 0, len(position) - 1)
         if position[-1, SEES] and given == NOBODY:
-            score = _solve_in_turn(rules, values, position, plans[0], room)
-        else:
+            mixes.scores[number] = _solve_in_turn(rules, values, position, plans[0], room)
+            continue
+        way = _CAREFUL if count <= effort.careful else _ROUGH
+        while True:
             score = _double_oracle(
-                rules, values, position, given, effort, key, plans, weights, counts, room
+                rules, values, position, way, given, effort, key, plans, weights, counts, room
             )
-        mixes.scores[number] = np.nan if _is_rough(position, effort) else score
+            if way != _ROUGH or (given == NOBODY and counts[0] * counts[1] > effort.checked) or effort.checked == 0:
+                break
+            way = _CHECKED
+            _drop_unplayed(rules, position, given, plans, weights, counts)
+        mixes.scores[number] = score if way != _ROUGH and count <= FEW else np.nan
+
+
+@inlined
+def _drop_unplayed(
+    rules: BrawlRules, position: Array, given: int, plans: Array, weights: Array, counts: Array
+) -> None:
+    for side in range(2):
+        if side != given:
+            kept = 0
+            for number in range(counts[side]):
+                weight, weights[side, number] = weights[side, number], 0.0
+                if weight > 0:
+                    _copy(plans[number], plans[kept], places_of(rules, position, side))
+                    weights[side, kept], kept = weight, kept + 1
+            counts[side] = kept
 
 
 @compiled
@@ -121,21 +155,17 @@ def fill_matrix(
     rules: BrawlRules,
     values: Values,
     position: Array,
-    plans: Array,
-    counts: Array,
-    effort: Effort,
-    room: StageRoom,
-) -> bool:
-    """Write in `room.matrix` how each side's team moves meet. Returns whether the cells are rough.
-
-    A cell is the first side's score, or if rough what it gains in log-odds.
-    """
-    is_rough = _is_rough(position, effort)
-    enter(key_of(position), room.cells)
-    if is_rough:
-        weigh_harms(rules, values, position, room.cells, room.rough)
-    _grow_matrix(rules, values, position, is_rough, plans, (np.int64(0), np.int64(0)), counts, room)
-    return is_rough
+    rows: Array,
+    columns: Array,
+    matrix: Array,
+    room: CellRoom,
+) -> None:
+    """Write the first side's score for each of its team moves against each of the second's."""
+    enter(key_of(position), room)
+    for row in range(len(rows)):
+        for column in range(len(columns)):
+            _copy(columns[column], rows[row], (rules.split, rows.shape[1]))
+            matrix[row, column] = cell(rules, values, position, rows[row], room)
 
 
 @compiled
@@ -189,15 +219,11 @@ def _copy(source: Array, target: Array, places: tuple[int, int]) -> None:
 
 
 @inlined
-def _is_rough(position: Array, effort: Effort) -> bool:
-    return standing(position, 0, len(position) - 1) > effort.careful
-
-
-@inlined
 def _double_oracle(
     rules: BrawlRules,
     values: Values,
     position: Array,
+    way: int,
     given: int,
     effort: Effort,
     key: np.uint64,
@@ -207,26 +233,48 @@ def _double_oracle(
     room: StageRoom,
 ) -> float:
     """Grow both sides' lists of team moves and mix them. Returns the matrix's value."""
-    is_rough = _is_rough(position, effort)
+    is_rough = way == _ROUGH
     if is_rough:
-        weigh_harms(rules, values, position, room.cells, room.rough)
+        _weigh_harms(rules, values, position, plans, weights, key, effort.context & 1, room)
     begin(effort.moves, effort.moves, room.simplex)
-    known, value = (0, 0), 0.0
-    while known != (counts[0], counts[1]):
-        _grow_matrix(rules, values, position, is_rough, plans, known, counts, room)
-        known = counts[0], counts[1]
-        value = _mix(given, known, weights, room)
+    known, value, fruitless, tries = (0, 0), 0.0, 0, 0
+    while fruitless < (effort.patience if way == _CHECKED else 1):
+        if not fruitless:
+            _grow_matrix(rules, values, position, is_rough, plans, known, counts, room)
+            known = counts[0], counts[1]
+            value = _mix(given, known, weights, room)
+        tries += 1
+        luck = scramble(key, 1000 * way + tries)
+        if way == _CHECKED and (tries == 1 or effort.context & 4):
+            _weigh_harms(rules, values, position, plans, weights, luck, effort.context & 2, room)
         # A point of score is about 0.04 in log-odds when the fight is even.
         enough = 4 * effort.tolerance * (1.0 if is_rough else value * (1 - value)) + 1e-13
         for side in range(2):
             if side != given:
-                luck = scramble(key, 2 * (known[0] + known[1]) + side)
                 own, theirs = weights[side, : known[side]], weights[1 - side, : known[1 - side]]
                 bar = enough + (-value if side else value)
                 counts[side] = _add_replies(
-                    rules, values, position, side, effort, luck, plans, own, theirs, bar, room
+                    rules, values, position, way, side, effort, scramble(luck, 99 + side), plans, own, theirs, bar, room
                 )
+        fruitless = fruitless + 1 if known == (counts[0], counts[1]) else 0
     return value
+
+
+@inlined
+def _weigh_harms(
+    rules: BrawlRules,
+    values: Values,
+    position: Array,
+    plans: Array,
+    weights: Array,
+    luck: np.uint64,
+    context: int,
+    room: StageRoom,
+) -> None:
+    """Fill the rough tables. What a wound is worth depends on who else falls, so a turn is rolled."""
+    draw_plan(rules, position, plans, weights, luck, room.trial)
+    land(rules, position, room.trial, roll(rules, position, room.trial, luck)[0], room.struck)
+    weigh_harms(rules, values, position, room.struck if context else position, room.cells, room.rough)
 
 
 @inlined
@@ -285,6 +333,7 @@ def _add_replies(
     rules: BrawlRules,
     values: Values,
     position: Array,
+    way: int,
     side: int,
     effort: Effort,
     luck: np.uint64,
@@ -301,8 +350,12 @@ def _add_replies(
     """
     friends, foes = places_of(rules, position, side), places_of(rules, position, 1 - side)
     members, targets = standing(position, *friends), standing(position, *foes)
-    is_rough, count, trial = _is_rough(position, effort), len(own), room.trial
-    if is_rough:
+    count, trial = len(own), room.trial
+    for number in range(len(theirs) if way == _CHECKED else 0):
+        if theirs[number] > 0:
+            note_move(rules, position, 1 - side, plans, number, room.rough)
+            room.cells.work[0] += 100 * len(position)
+    if way != _CAREFUL:
         face_mix(rules, position, side, plans, theirs, room.rough)
     first_target = int(uniform(luck, 0) * targets)
     for start in range(1 if members == 1 else 1 + targets):
@@ -318,7 +371,7 @@ def _add_replies(
         for _ in range(3 * members):
             place = nth_standing(position, friends[0], friends[1], turn)
             was = trial[place]
-            if is_rough:
+            if way != _CAREFUL:
                 room.cells.work[0] += improve_roughly(
                     rules, position, side, place, trial, room.rough
                 )
@@ -328,7 +381,7 @@ def _add_replies(
             if content == members:
                 break
 
-        if is_rough:
+        if way == _ROUGH:
             merit = rough_merit(rules, position, side, trial, room.rough)
         else:
             score = score_against(rules, values, position, side, trial, plans, theirs, room.cells)
@@ -399,13 +452,3 @@ def _solve_in_turn(
             least = most - 2e-13
             plan[blind], plan[seer] = shown[0, blind], reply * PLACES + blind
     return 1 - least if side else least
-
-
-@inlined
-def drawn(weights: Array, luck: float) -> int:
-    """The move of a mix on which a random number falls."""
-    chosen = 0
-    for number in range(len(weights)):
-        if weights[number] > 0 and luck >= 0:
-            chosen, luck = number, luck - weights[number]
-    return chosen

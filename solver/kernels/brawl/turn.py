@@ -182,3 +182,42 @@ def settle(rules: BrawlRules, position: Array) -> int:
                 position[place, field] = min(unhurt, position[place, field] + rules.rest)
             position[place, CONDITION] = position[place, BANK] = 0
     return GOING
+
+
+@inlined
+def drawn(weights: Array, luck: float) -> int:
+    """The move of a mix on which a random number falls."""
+    chosen = 0
+    for number in range(len(weights)):
+        if weights[number] > 0 and luck >= 0:
+            chosen, luck = number, luck - weights[number]
+    return chosen
+
+
+@inlined
+def draw_plan(
+    rules: BrawlRules, position: Array, plans: Array, weights: Array, key: np.uint64, plan: Array
+) -> None:
+    """Roll both sides' mixes, and write the team moves that come up in `plan`."""
+    for side in range(2):
+        # One who has the look answers the move of the same number, so both go by one roll.
+        luck = uniform(key, PLACES if position[-1, SEES] else PLACES + side)
+        number = drawn(weights[side], luck)
+        start, stop = places_of(rules, position, side)
+        for place in range(start, stop):
+            plan[place] = plans[number, place]
+
+
+@inlined
+def roll(rules: BrawlRules, position: Array, plan: Array, key: np.uint64) -> tuple[int, bool]:
+    """Who hits, as a bit for each place, and whether no roll could have hurt anybody."""
+    hits, harmless = 0, True
+    for place in range(len(position) - 1):
+        if position[place, LEFT]:
+            guard = option_of(plan[target_of(plan[place])])
+            chance, points = blow(rules, option_of(plan[place]), guard)
+            if uniform(key, place) < chance:
+                hits |= 1 << place
+            if chance * points > 0 or rules.options[guard, RIPOSTE]:
+                harmless = False
+    return hits, harmless

@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from payoffs.system.brawl import FIELDS, GOING, KIND, LEFT, LOST, WAVE, WON, Array, BrawlRules
-from solver.kernels.brawl.turn import key_of, scramble, settle, standing
+from solver.kernels.brawl.turn import key_of, scramble, settle
 from solver.kernels.compiler import compiled, inlined
 
 UNITS = 32  # the sums
 READOUT, LEAD, DIRECT = range(3)  # the first rows: each sum's weight, and the first guess's
-FEW = 5  # fighters standing. Positions with more seldom recur, so the table has none.
+FEW = 5  # fighters: while no more stand, every way that their rolls can go is weighed
 MOST_LOG_ODDS = 30.0
 _BATCH = 64
 
@@ -53,10 +53,9 @@ def worth(rules: BrawlRules, values: Values, position: Array, sums: Array) -> fl
         return 0.0
     if ending != GOING:
         return rules.draw
-    if standing(position, 0, len(position) - 1) <= FEW:
-        slot = _slot(values.keys, key_of(position))
-        if values.keys[slot]:
-            return float(values.listed[slot])
+    slot = _slot(values.keys, key_of(position))
+    if values.keys[slot]:
+        return float(values.listed[slot])
     return logistic(log_odds(rules, values, position, sums))
 
 
