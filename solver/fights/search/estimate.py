@@ -20,7 +20,7 @@ from payoffs.system.state import Progress, State
 from payoffs.text.errors import OptionName, SizeupError
 from solver.fights.search.policies import Policy, Searcher, exploiting
 from solver.fights.search.rounds import MOST_TURNS, Budget, Sample, practise
-from solver.fights.search.values import K, Learner, likely_turns
+from solver.fights.search.values import Learner, likely_turns
 from solver.fights.solution import Chances
 from solver.kernels.brawl.stage import Effort
 from solver.kernels.brawl.value import FEW, Values
@@ -72,14 +72,14 @@ class Search:
         # Careful cells are dear, so a large brawl keeps them for its very end.
         careful = FEW if self.brawl.start.shape[0] - 1 <= FEW or self._standing <= FEW else FEW - 1
         self.effort = Effort(
-            K("MOVES", 40), K("STARTS", 2), min(careful, K("CAREFUL", 5)), K("CHECKED",64), K("GRAIN",0.08), K("CTX",6), K("PAT",1), K("TOL", 0.002)
+40, 1, careful, 60, 0.08, 0.002, 1
         )
 
     @property
     def learner(self) -> Learner:
         if self._learner is None:
             prepare(math.inf)  # as plain Python, even the smallest search would take minutes
-            self._learner = Learner(self.brawl.rules, self.rng)
+            self._learner = Learner(self.brawl.rules)
         return self._learner
 
     def side(self, side: Side) -> int:
@@ -130,7 +130,7 @@ class Search:
 
     def harder(self, values: Values, seed: int) -> Searcher:
         """The same with more effort at each position."""
-        effort = self.effort._replace(moves=96, starts=9, patience=2, tolerance=1e-4)
+        effort = self.effort._replace(moves=96, climbs=5, checked=9999, tolerance=1e-4, flags=1, careful=min(self.effort.careful,5))
         return Searcher(self.brawl.rules, values, effort, seed)
 
     def run(self, budget: Budget) -> Estimate:
@@ -163,7 +163,7 @@ class Search:
             return exploiting(fixed._replace(seed=seed), self.harder(values, seed), side)
 
         return practise(
-            self.learner.copy(), policy_for, self.start, budget, self.rng, advance, K("XR", 8)
+            self.learner.copy(), policy_for, self.start, budget, self.rng, advance, 8
         )
 
     def _estimate(self, played: Sample, challenges: list[Sample]) -> Estimate:

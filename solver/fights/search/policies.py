@@ -13,15 +13,13 @@ from solver.kernels.brawl.value import Values
 Policy: TypeAlias = Callable[[Array], tuple[Mixes, int]]
 """Gives the mixes at some positions, and the work that it took to find them."""
 
-_FEW_POSITIONS = 4  # fewer are not worth a thread
+_FEW_POSITIONS = 6  # fewer are not worth a thread
 
 
 def share_out(count: int, job: Callable[[Array], int], least: int) -> int:
     """Give a job the numbers up to `count`, in parts on all cores, and add up its work."""
     parts = 1 if cores() == 1 else max(1, min(3 * cores(), count // least))
-    done: list[int] = []
-    in_threads(lambda part: done.append(job(np.arange(part, count, parts))), range(parts))
-    return sum(done)
+    return sum(in_threads(job, [np.arange(part, count, parts) for part in range(parts)]))
 
 
 def empty_mixes(positions: Array, moves: int) -> Mixes:
@@ -59,6 +57,7 @@ class Searcher(NamedTuple):
         mixes.plans[which, 0, own] = mixes.plans[which, likeliest, own]
         mixes.counts[which, side] = np.minimum(1, mixes.counts[which, side])
         mixes.weights[which, side] = 0
+        mixes.weights[which, side, 0] = 1
         return self._fill(positions, which, 1 - side, mixes)
 
     def _fill(self, positions: Array, which: Array, given: int, mixes: Mixes) -> int:

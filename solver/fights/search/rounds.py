@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.system.brawl import ENDLESS, GOING, LEFT, Array, BrawlRules
+from payoffs.system.brawl import ENDLESS, GOING, LEFT, LOST, WON, Array, BrawlRules
 from solver.fights.search.policies import Policy, share_out
-from solver.fights.search.values import K, Learner
+from solver.fights.search.values import Learner
 from solver.kernels.brawl.cells import cell_room
 from solver.kernels.brawl.play import Turns, play_turns
 from solver.kernels.brawl.stage import Mixes
@@ -17,9 +17,11 @@ from solver.kernels.brawl.value import Values
 MOST_TURNS = 3000  # of a fight, after which it is taken for endless
 _STAND_OFF = 25  # and so it is after this many turns in a row that could hurt nobody
 _WORK_OF_A_STEP = 200_000  # in Python
-_PILOT = 16  # fights in the first round, while it is not known what one costs
-_MOST_IN_A_ROUND = 4000
-_LOPSIDED, _LOPSIDED_ROUND = 0.002, 60
+_PILOT = 8  # fights in the first round, while it is not known what one costs
+_MOST_IN_A_ROUND = 4000  # for the sake of memory
+_SCORED = 0.4  # the last part of a budget, in which nobody strays and the fights count
+_STRAYING = 0.12  # the chance, each turn before that
+_TRUST = 0.7  # the lambda of TD(lambda): how far a lesson goes by the fight, and not by the values
 
 
 class Budget(NamedTuple):
@@ -30,7 +32,7 @@ class Budget(NamedTuple):
     challenge: float = 0.15  # the share of it for each side's harder search
 
     def part(self, share: float) -> "Budget":
-        return Budget(int(self.fights * share), self.work * share)
+        return self._replace(fights=int(self.fights * share), work=self.work * share)
 
 
 class Step(NamedTuple):
@@ -73,16 +75,15 @@ def play(
         work += solving + playing + _WORK_OF_A_STEP
 
         quiet[fights] = np.where(turns.harmless, quiet[fights] + 1, 0)
-        stalled = quiet[fights] >= _STAND_OFF if not rules.last_turn else False
-        endless = (turns.endings == GOING) & (stalled | (len(steps) == MOST_TURNS))
-        turns.endings[endless] = ENDLESS
+        is_stalled = (quiet[fights] >= _STAND_OFF) & (rules.last_turn == 0)
+        turns.endings[(turns.endings == GOING) & (is_stalled | (len(steps) == MOST_TURNS))] = ENDLESS
         going = turns.endings == GOING
         # What the dice and the mixes brought averages 0, so taking it away only lessens the noise.
-        scores[fights] += turns.expected - np.where(going | endless, turns.worths, 0)
-        scores[fights[endless]] += rules.draw
+        scores[fights] += turns.expected - turns.worths
         endings[fights] = turns.endings
         fights, now = fights[going], turns.after[going]
-    return Round(steps, endings, scores, work)
+    results = np.select([endings == WON, endings == LOST], [1.0, 0.0], rules.draw)
+    return Round(steps, endings, results + scores, work)
 
 
 def _distinct(positions: Array) -> tuple[Array, Array]:
@@ -121,28 +122,23 @@ def _turn(
     return turns, share_out(count, job, 64)
 
 
-def lessons(rules: BrawlRules, played: Round, trust: float) -> tuple[Array, Array]:
-    """The positions of a round, the last first, and a better score for each than the values had.
+def _lessons(played: Round, draw: float) -> tuple[Array, Array, Array]:
+    """The positions of a round, the last first, with a better score for each, and their visits.
 
     It is the score one turn on, plus a share of how wrong the values proved later in those fights.
     """
-    later = np.full(len(played.endings), rules.draw)  # each fight's better score, a turn on
+    later = np.full(len(played.endings), draw)  # each fight's better score, a turn on
     found = []
-    for fights, _, at, turns in reversed(played.steps):
+    for fights, positions, at, turns in reversed(played.steps):
         is_open = np.isin(turns.endings, (GOING, ENDLESS)) & ~turns.strayed
-        share = np.where(turns.harmless, 1.0, trust)  # a stand-off must learn where it leads
+        share = np.where(turns.harmless, 1.0, _TRUST)  # a stand-off must learn where it leads
         scores = turns.expected + np.where(is_open, share * (later[fights] - turns.worths), 0)
-        means = np.bincount(at, scores) / np.bincount(at)
+        visits = np.bincount(at)
+        means = np.bincount(at, scores) / visits
         later[fights] = means[at]
-        found.append(means)
-    positions = np.concatenate([step.positions for step in reversed(played.steps)])
-    return positions, np.concatenate(found).clip(0, 1)
-
-
-def learn(learner: Learner, played: Round) -> int:
-    positions, scores = lessons(learner.rules, played, K("LAM", 0.7))
-    visits = np.concatenate([np.bincount(step.at) for step in reversed(played.steps)])
-    return learner.learn(positions, scores, lessons(learner.rules, played, K("TLAM", 0.7))[1], visits)
+        found.append((positions, means.clip(0, 1), visits))
+    positions, scores, visits = map(np.concatenate, zip(*found, strict=True))
+    return positions, scores, visits
 
 
 class Sample(NamedTuple):
@@ -181,40 +177,24 @@ def practise(
     from it now and then. `advance` is told each share of the budget that is spent.
     """
     rules, scored = learner.rules, list[Sample]()
-    fights, work, spent = 0, 0, 0.0
-    cost, is_lopsided = 0.0, False  # of a fight in the last round; and whether it was no contest
+    fights, work, spent, cost = 0, 0, 0.0, 0.0  # the cost is that of a fight in the last round
     while spent < 1 or not scored:
         affordable = min(budget.fights, budget.work / cost) if cost else budget.fights
-        share = 1 / min(K("ROUNDS", most_rounds), max(4, math.sqrt(affordable) / 2))
-        count = min(math.ceil(affordable * share), _MOST_IN_A_ROUND, budget.fights - fights)
-        has_slack = budget.work < math.inf  # else just so many fights were asked for
-        if has_slack:
-            count = max(count, min(_PILOT, budget.fights - fights))
-        if has_slack and (is_lopsided or not cost):
-            count = min(count, _LOPSIDED_ROUND if is_lopsided else _PILOT)
-        is_scored = spent >= K("LATE", 0.6) or fights + count == budget.fights
+        rounds = min(most_rounds, max(4, math.sqrt(affordable) / 2))
+        most = _MOST_IN_A_ROUND if cost or budget.work == math.inf else _PILOT
+        count = max(1, min(math.ceil(affordable / rounds), most, budget.fights - fights))
+        is_scored = spent >= 1 - _SCORED or fights + count >= budget.fights
 
         policy = policy_for(learner.values, int(rng.bit_generator.random_raw() >> 1))
-        played = play(
-            rules,
-            learner.values,
-            policy,
-            start,
-            max(1, count),
-            rng,
-            0.0 if is_scored else K("STRAY", 0.12),
-        )
-        effort = played.work + learn(learner, played)
+        straying = 0.0 if is_scored else _STRAYING
+        played = play(rules, learner.values, policy, start, count, rng, straying)
+        effort = played.work + learner.learn(*_lessons(played, rules.draw))
         if is_scored:
             scored.append(_sample(played))
 
-        fights, work, cost = fights + count, work + effort, effort / max(1, count)
-        was, spent = spent, max(spent, fights / budget.fights, work / budget.work)
-        if has_slack and is_lopsided:
-            spent = max(spent, was + 2 * share)
-        mean = played.scores.mean()
-        is_lopsided = min(mean, 1 - mean) < _LOPSIDED and np.ptp(played.endings) == 0
-        advance(min(1, spent) - min(1, was))
+        fights, work, cost = fights + count, work + effort, effort / count
+        was, spent = spent, min(1.0, max(fights / budget.fights, work / budget.work))
+        advance(spent - was)
     return _joined(scored)._replace(played=fights)
 
 

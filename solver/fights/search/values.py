@@ -1,7 +1,6 @@
 """What the search has learned of a brawl's positions: a first guess, a network and a table."""
 
 import copy
-import os
 from itertools import product
 
 import numpy as np
@@ -34,92 +33,82 @@ from solver.kernels.brawl.value import (
 )
 
 
-def K(name, default):
-    return type(default)(os.environ.get("K_" + name, default))
-
-
 _FINE, _COARSE = 40, 20  # rows for a reading: one each up to the first, and so many for the rest
 _KNOTS = 5
-_MOST_LESSONS = 300_000
+_OWN_SHARE = 0.4  # of a row's own weights: under 1, so that it learns mostly with its neighbours
+_FIRST_GAIN = 12.0  # log-odds for a whole lead in strength, before anything is learned
+_BATCH, _EPOCHS, _LEAST_STEPS = 64, 16, 20  # each new lesson brings about _EPOCHS draws
+# Old lessons come from worse play, so only the later half of the rounds is kept, up to these.
+_NETWORK_ROUNDS, _TABLE_ROUNDS, _MOST_LESSONS = 8, 12, 300_000
+_OFTEN = 3  # visits in a round, which put a position in the table however many stand
 
 
 class Learner:
     """The values of one brawl, and the lessons that they were fitted to."""
 
-    def __init__(self, rules: BrawlRules, rng: np.random.Generator) -> None:
-        self.rules = rules
+    def __init__(self, rules: BrawlRules, weights: Array | None = None) -> None:
+        """It starts from the `weights` of an earlier Learner, or else from the first guess."""
+        self.rules, self._rounds = rules, 0
         self._lessons: list[tuple[Array, Array]] = []  # by round: positions and their scores
-        self._rounds = 0
+        self._listed: list[tuple[Array, Array]] = []  # those of them that go in the table
         row_of, sources, shares = _lay_out(rules)
-        # Only `random` is sure to give the same numbers in every release of numpy.
-        shape = sources.max() + 1, UNITS
-        weights = (rng.random(shape) - 0.5).astype(np.float32) * np.float32(K("INIT", 0.5))
-        weights[: DIRECT + 1] *= np.float32(0)
-        weights[LEAD] = np.linspace(-4, 4, UNITS)
-        weights[DIRECT, 0] = K("GAIN", 12.0)
+        self.weights = _first_weights(sources.max() + 1) if weights is None else weights.copy()
         rows = np.zeros((len(sources), UNITS), np.float32)
+        averages = (np.zeros_like(self.weights) for _ in range(3))
         self._training = Training(
-            sources,
-            shares,
-            weights,
-            momentum=np.zeros_like(weights),
-            variance=np.zeros_like(weights),
-            slopes=np.zeros_like(weights),
-            row_slopes=np.zeros_like(rows),
-            sums=np.zeros(UNITS, np.float32),
+            sources, shares, self.weights, *averages, rows.copy(), rows[0].copy()
         )
         strength = _strengths(rules)
-        empty = np.zeros(1, np.uint64), np.zeros(1)
-        self.values = Values(strength, _reserves(rules, strength), row_of, rows, *empty)
+        no_table = np.zeros(1, np.uint64), np.zeros(1)
+        self.values = Values(strength, _reserves(rules, strength), row_of, rows, *no_table)
         self._fit(rules.entrances, np.zeros(1), steps=0)
 
     def copy(self) -> "Learner":
-        """One that goes on learning by itself."""
+        """One that goes on learning by itself, and so heeds only the last of the old lessons."""
         other = copy.copy(self)
-        other._lessons = list(self._lessons[-1:])
-        other._training = copy.deepcopy(self._training)
+        other._lessons, other._training = self._lessons[-1:], copy.deepcopy(self._training)
+        other.weights = other._training.weights
         other.values = self.values._replace(rows=self.values.rows.copy())
-        other._listed = self._listed
         return other
 
-    _listed = ()
-
-    def learn(self, positions: Array, scores: Array, listed: Array, visits: Array) -> int:
+    def learn(self, positions: Array, scores: Array, visits: Array) -> int:
         """Take in a round's lessons, and forget the oldest. Returns the work done."""
         self._rounds += 1
-        self._lessons.append((positions, scores))
-        kept = self._lessons[-max(2, min(K("WINDOW", 8), (self._rounds + 1) // 2)) :]
+        later_half = (self._rounds + 1) // 2
+        kept = [*self._lessons, (positions, scores)][-max(2, min(_NETWORK_ROUNDS, later_half)) :]
         while len(kept) > 1 and sum(len(each) for _, each in kept) > _MOST_LESSONS:
             kept.pop(0)
-        self._lessons = kept
-        steps = int(K("STEPS0", 20) + len(scores) * K("EPOCHS", 16.0) / 64)
-        self._fit(*map(np.concatenate, zip(*kept, strict=True)), steps)
+        self._lessons, steps = kept, _LEAST_STEPS + len(scores) * _EPOCHS // _BATCH
+        self._fit(*_joined(kept), steps)
 
-        few = (positions[:, :-1, LEFT] > 0).sum(axis=1) <= FEW
-        few |= visits >= K("VISITS",3)
-        self._listed = [*self._listed, (positions[few], listed[few])][
-            -max(1, min(K("TWINDOW", 12), (self._rounds + 1) // 2)) :
-        ]
-        positions, scores = map(np.concatenate, zip(*self._listed, strict=True))
+        worth_listing = (visits >= _OFTEN) | ((positions[:, :-1, LEFT] > 0).sum(axis=1) <= FEW)
+        new = positions[worth_listing], scores[worth_listing]
+        self._listed = [*self._listed, new][-min(_TABLE_ROUNDS, later_half) :]
+        positions, scores = _joined(self._listed)
         size = 1 << (2 * len(scores)).bit_length()
         keys, listed = np.zeros(size, np.uint64), np.zeros(size)
         list_positions(positions, scores, keys, listed)
         self.values = self.values._replace(keys=keys, listed=listed)
-        return steps * (64 * 30 * positions.shape[1] + 60 * len(self.values.rows))
+        return steps * (_BATCH * 30 * positions.shape[1] + 60 * len(self.values.rows))
 
     def _fit(self, positions: Array, scores: Array, steps: int) -> None:
-        seed = np.uint64(self._rounds)
-        fit(
-            self.rules,
-            self.values,
-            self._training,
-            positions,
-            scores,
-            steps,
-            K("RATE", 0.02),
-            K("DECAY", 0.02),
-            seed,
-        )
+        draws = np.random.default_rng(self._rounds).random((steps, _BATCH))
+        batches = (draws * len(scores)).astype(np.int64)
+        fit(self.rules, self.values, self._training, positions, scores, batches)
+
+
+def _joined(lessons: list[tuple[Array, Array]]) -> tuple[Array, Array]:
+    positions, scores = zip(*lessons, strict=True)
+    return np.concatenate(positions), np.concatenate(scores)
+
+
+def _first_weights(count: int) -> Array:
+    """Small random weights that are not read out yet, so that the first guess stands alone."""
+    # Only `random` is sure to give the same numbers in every release of numpy.
+    weights = (np.random.default_rng(0).random((count, UNITS)) - 0.5).astype(np.float32) / 2
+    weights[: DIRECT + 1] = 0
+    weights[LEAD], weights[DIRECT, 0] = np.linspace(-4, 4, UNITS), _FIRST_GAIN
+    return weights
 
 
 def _sides_of_kinds(rules: BrawlRules) -> tuple[list[int], list[int]]:
@@ -175,7 +164,7 @@ def _strengths(rules: BrawlRules) -> Array:
         for kind in own:
             softness = rates[foes, kind].mean() / usual
             # The blow that drops him wastes about half of its points.
-            lasts = (left[1:] + K("WASTE", 0.5) * sizes[foes, kind].mean()) / softness
+            lasts = (left[1:] + sizes[foes, kind].mean() / 2) / softness
             strength[kind, 1:] = np.sqrt(rates[kind, foes].mean() * lasts)
     return strength
 
@@ -227,6 +216,6 @@ def _lay_out(rules: BrawlRules) -> tuple[Array, Array, Array]:
         for level in range(count):
             knot, part = divmod(level * (_KNOTS - 1) / count, 1)
             sources.append([whole, knots + int(knot), knots + int(knot) + 1, own + level])
-            shares.append([1.0, 1 - part, part, K("OWN", 0.4)])
+            shares.append([1.0, 1 - part, part, _OWN_SHARE])
         weights = own + count
     return row_of, np.array(sources, np.int32), np.array(shares, np.float32)

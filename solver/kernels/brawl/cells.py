@@ -1,4 +1,4 @@
-"""What a plan is worth at a position: the mean, over who hits, of what follows."""
+"""True cells: what two team moves are worth at a position, as the mean over who hits."""
 
 from typing import NamedTuple
 
@@ -16,9 +16,20 @@ from payoffs.system.brawl import (
     Array,
     BrawlRules,
 )
-from solver.kernels.brawl.turn import blow, land, option_of, scramble, standing, target_of, uniform
+from solver.kernels.brawl.turn import (
+    blow,
+    copy_orders,
+    key_of,
+    land,
+    option_of,
+    places_of,
+    scramble,
+    standing,
+    target_of,
+    uniform,
+)
 from solver.kernels.brawl.value import FEW, UNITS, Values, worth
-from solver.kernels.compiler import inlined
+from solver.kernels.compiler import compiled, inlined
 
 _MEMO_BITS = 12
 _DAMAGE, _FORCED, _STRIKER, _VICTIM, _BANKED = range(5)
@@ -36,7 +47,8 @@ class CellRoom(NamedTuple):
     codes: Array  # [place, kind of harm]: random numbers that those hashes add up
     memo_harms: Array
     memo_worths: Array
-    after: Array
+    plan: Array
+    after: Array  # a position
     sums: Array
     work: Array  # [0]: done so far
 
@@ -51,6 +63,7 @@ def cell_room(width: int, grain: float = 1.0) -> CellRoom:
         codes=np.empty((PLACES + 1, 5), np.uint64),
         memo_harms=np.zeros(1 << _MEMO_BITS, np.uint64),
         memo_worths=np.empty(1 << _MEMO_BITS),
+        plan=np.zeros(width, np.int32),
         after=np.empty((width + 1, FIELDS), np.int16),
         sums=np.empty(UNITS, np.float32),
         work=np.zeros(1, np.int64),
@@ -65,20 +78,61 @@ def enter(key: np.uint64, room: CellRoom) -> None:
             room.codes[place, harm] = scramble(key, -2 - 5 * place - harm) | np.uint64(1)
 
 
-@inlined
-def cell(rules: BrawlRules, values: Values, position: Array, plan: Array, room: CellRoom) -> float:
-    """The first side's score after a plan. It is exact where FEW stand."""
-    count, total = _list_outcomes(rules, position, plan, room), 0.0
-    for outcome in range(count):
-        harm = room.harms[outcome]
-        slot = harm >> np.uint64(64 - _MEMO_BITS)
-        if room.memo_harms[slot] != harm:
-            land(rules, position, plan, room.hits[outcome], room.after)
-            room.memo_harms[slot] = harm
-            room.memo_worths[slot] = worth(rules, values, room.after, room.sums)
-            room.work[0] += _WORK_OF_A_PLACE * len(position)
-        total += room.chances[outcome] * room.memo_worths[slot]
-    room.work[0] += (count + 12) * len(position)
+@compiled
+def fill_matrix(
+    rules: BrawlRules,
+    values: Values,
+    position: Array,
+    side: int,
+    plans: Array,
+    replies: Array,
+    matrix: Array,
+    room: CellRoom,
+) -> None:
+    """Write the first side's score for each of one side's plans against each of the other's.
+
+    `matrix` must come filled with ones.
+    """
+    enter(key_of(position), room)
+    for row in range(len(plans)):
+        true_score(rules, values, position, side, plans[row], replies, matrix[row], matrix[row], room)
+
+
+@compiled
+def true_score(
+    rules: BrawlRules,
+    values: Values,
+    position: Array,
+    side: int,
+    plan: Array,
+    replies: Array,
+    weights: Array,
+    cells: Array,
+    room: CellRoom,
+) -> float:
+    """The first side's score when one side plays a plan and the other mixes its `replies`.
+
+    The score against each reply that has weight goes in `cells`. They are exact where FEW stand.
+    """
+    total = 0.0
+    copy_orders(plan, room.plan, places_of(rules, position, side))
+    for column in range(len(weights)):
+        if weights[column] <= 0:
+            continue
+        copy_orders(replies[column], room.plan, places_of(rules, position, 1 - side))
+        count, score = _list_outcomes(rules, position, room.plan, room), 0.0
+        for outcome in range(count):
+            harm = room.harms[outcome]
+            slot = harm >> np.uint64(64 - _MEMO_BITS)
+            if room.memo_harms[slot] != harm:
+                land(rules, position, room.plan, room.hits[outcome], room.after)
+                room.memo_harms[slot] = harm
+                room.memo_worths[slot] = worth(rules, values, room.after, room.sums)
+                room.work[0] += _WORK_OF_A_PLACE * len(position)
+            score += room.chances[outcome] * room.memo_worths[slot]
+        room.work[0] += (count + 12) * len(position)
+        total += weights[column] * score
+        cells[column] = score
     return total
 
 
@@ -95,9 +149,8 @@ def _list_outcomes(rules: BrawlRules, position: Array, plan: Array, room: CellRo
         option, victim = option_of(plan[place]), target_of(plan[place])
         victims_option = option_of(plan[victim])
         chance, points = blow(rules, option, victims_option)
-        code = codes[victim, _DAMAGE] + codes[victim, _FORCED] * np.uint64(
-            rules.options[option, TO_HT]
-        )
+        is_forced = np.uint64(rules.options[option, TO_HT])
+        code = codes[victim, _DAMAGE] + codes[victim, _FORCED] * is_forced
         if_hit = code * np.uint64(min(points, position[victim, LEFT]))
         leaves = np.uint64(rules.options[option, LEAVES])
         if_hit += leaves * codes[place, _STRIKER] * codes[victim, _VICTIM]

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.system.brawl import FIELDS, PLACES, Array, BrawlRules
+from payoffs.system.brawl import PLACES, Array, BrawlRules
 from solver.kernels.brawl.cells import CellRoom
 from solver.kernels.brawl.stage import Mixes
 from solver.kernels.brawl.turn import (
+    copy_orders,
+    copy_rows,
     draw_plan,
     land,
     menu_of,
@@ -23,7 +25,8 @@ from solver.kernels.compiler import compiled, inlined
 
 # Which of a turn's random numbers does what. The first are the fighters' rolls and the mixes'.
 _STRAY, _WHIM = PLACES + 2, PLACES + 4
-_REHEARSALS = 32
+_REHEARSALS = 32  # they leave a sixth of the dice's noise, for less than the mixes cost to find
+_ANY_PLACE = 840  # every count up to 8 divides it, so a number below it picks fairly
 
 
 class Turns(NamedTuple):
@@ -72,20 +75,13 @@ def play_turns(
                 turns.strayed[fight] = _stray(rules, position, plans, counts, straying, key, plan)
             hits, turns.harmless[fight] = roll(rules, position, plan, key)
             land(rules, position, plan, hits, turns.struck[fight])
-            _copy(turns.struck[fight], after)
+            copy_rows(turns.struck[fight], after, 0, len(after))
             turns.worths[fight] = worth(rules, values, after, room.sums)
             total += turns.worths[fight] if rehearsal else 0.0
         turns.expected[fight] = total / rehearsals if rehearsals else score
-        _copy(turns.struck[fight], after)
+        copy_rows(turns.struck[fight], after, 0, len(after))
         turns.endings[fight] = settle(rules, after)
         room.work[0] += 40 * len(position) * (rehearsals + 2)
-
-
-@inlined
-def _copy(source: Array, target: Array) -> None:
-    for place in range(len(source)):
-        for field in range(FIELDS):
-            target[place, field] = source[place, field]
 
 
 @inlined
@@ -104,14 +100,11 @@ def _stray(
         if uniform(key, _STRAY + side) >= chance:
             continue
         strayed, whim = True, scramble(key, _WHIM + side)
-        start, stop = places_of(rules, position, side)
-        number = int(uniform(whim, 0) * counts[side])
-        for place in range(start, stop):
-            plan[place] = plans[number, place]
+        friends, foes = places_of(rules, position, side), places_of(rules, position, 1 - side)
+        copy_orders(plans[int(uniform(whim, 0) * counts[side])], plan, friends)
         if counts[side] == 1 or uniform(whim, 1) < 0.5:
-            place = nth_standing(position, start, stop, int(uniform(whim, 2) * 840))
-            first, last = menu_of(rules, position, place)
-            start, stop = places_of(rules, position, 1 - side)
-            target = nth_standing(position, start, stop, int(uniform(whim, 3) * 840))
-            plan[place] = (first + int(uniform(whim, 4) * (last - first))) * PLACES + target
+            place = nth_standing(position, friends, int(uniform(whim, 2) * _ANY_PLACE))
+            target = nth_standing(position, foes, int(uniform(whim, 3) * _ANY_PLACE))
+            first, stop = menu_of(rules, position, place)
+            plan[place] = (first + int(uniform(whim, 4) * (stop - first))) * PLACES + target
     return strayed

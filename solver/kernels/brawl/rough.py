@@ -1,16 +1,16 @@
-"""A quick best reply where many stand, as if harm to one fighter did not change another's worth.
+"""Rough cells and quick replies where many stand, as if the harms to the fighters simply added up.
 
 Each fighter gets a table of what each amount of damage to him alone does to the log-odds. One
 member's change of order then touches only two tables: his own, and his target's.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from payoffs.system.brawl import (
     CONDITION,
-    FIELDS,
     GOING,
     HT_LEFT,
     KIND,
@@ -26,6 +26,8 @@ from payoffs.system.brawl import (
 from solver.kernels.brawl.cells import CellRoom
 from solver.kernels.brawl.turn import (
     blow,
+    copy_rows,
+    drop_if_spent,
     menu_of,
     option_of,
     places_of,
@@ -33,22 +35,25 @@ from solver.kernels.brawl.turn import (
     standing,
     target_of,
 )
-from solver.kernels.brawl.value import Values, log_odds
-from solver.kernels.compiler import compiled, inlined
+from solver.kernels.brawl.value import Values, log_odds, logistic
+from solver.kernels.compiler import inlined
 
 _PLAIN, _FORCED, _HAMPERED = range(3)
+_MEAN, _VARIANCE = range(2)
 _DECISIVE = 3.0  # how far past the present log-odds an ending is taken to lie
 
 
 class RoughRoom(NamedTuple):
-    losses: Array  # [_PLAIN or _FORCED, place, damage], [_HAMPERED, place, condition]: to his side
-    amounts: Array  # the ways that several blows can add up on one victim
-    chances: Array
-    threats: Array  # [team move, victim, the option on his menu]: what he loses to it
+    """Scratch for one thread. A loss is in log-odds, and to the side of the fighter named."""
+
+    losses: Array  # [_PLAIN or _FORCED, place, damage], [_HAMPERED, place, condition]
+    threats: Array  # [team move, victim, the option on his menu, _MEAN or _VARIANCE]: of his loss
     exposure: Array  # [place, option on his menu]: what he loses to the foe's mix
     guards: Array  # the same: how often the foe's mix has him play it
     gains: Array  # [option on a striker's menu]
     menus: Array  # [place]: the start and length of his menu
+    amounts: Array  # the ways that several blows can add up on one victim
+    chances: Array
 
 
 def rough_room(rules: BrawlRules, moves: int) -> RoughRoom:
@@ -57,17 +62,17 @@ def rough_room(rules: BrawlRules, moves: int) -> RoughRoom:
     options = int((rules.menus[:, :, 0, 1] - rules.menus[:, :, 0, 0]).max())
     return RoughRoom(
         losses=np.empty((3, width, longest)),
-        amounts=np.empty(longest, np.int64),
-        chances=np.empty(longest),
-        threats=np.empty((moves, width, options)),
+        threats=np.empty((moves, width, options, 2)),
         exposure=np.empty((width, options)),
         guards=np.empty((width, options)),
         gains=np.empty(options),
         menus=np.empty((width, 2), np.int64),
+        amounts=np.empty(longest, np.int64),
+        chances=np.empty(longest),
     )
 
 
-@compiled
+@inlined
 def weigh_harms(
     rules: BrawlRules,
     values: Values,
@@ -75,34 +80,43 @@ def weigh_harms(
     struck: Array,
     cells: CellRoom,
     room: RoughRoom,
-) -> None:
-    """Fill the tables of losses. Each side's suppose that the other has fared as in `struck`."""
-    clock, after = len(position) - 1, cells.after
-    for place in range(clock):
+) -> float:
+    """Fill the tables of losses. Each side's suppose that the other has fared as in `struck`.
+
+    Returns the log-odds with no harm done, if `struck` is the position itself.
+    """
+    after, unharmed = cells.after, 0.0
+    for place in range(len(position) - 1):
         room.menus[place, 1] = 0
         if not position[place, LEFT]:
             continue
         first, stop = menu_of(rules, position, place)
         room.menus[place, 0], room.menus[place, 1] = first, stop - first
         side = int(place >= rules.split)
-        foes = places_of(rules, position, 1 - side)
-        source = struck if standing(struck, foes[0], foes[1]) else position
-        now = 0.0
-        for table in range(3):
+        start, stop = places_of(rules, position, 1 - side)
+        foes = struck if standing(struck, start, stop) else position
+        for table in range(_HAMPERED, -1, -1):
             for amount in range(_amounts(rules, values, position, place, table)):
-                for row in range(clock + 1):
-                    rows = source if foes[0] <= row < foes[1] else position
-                    for field in range(FIELDS):
-                        after[row, field] = rows[row, field]
-                _harm(after[place], table, amount)
+                copy_rows(position, after, 0, len(position))
+                copy_rows(foes, after, start, stop)
+                if table == _HAMPERED:
+                    after[place, CONDITION] = amount
+                else:
+                    after[place, LEFT] -= amount
+                    after[place, HT_LEFT] -= amount if table == _FORCED else 0
+                drop_if_spent(after, place)
                 ending = settle(rules, after)
                 if ending == GOING:
                     later = log_odds(rules, values, after, cells.sums)
+                elif ending == WON:
+                    later = max(unharmed, 0) + _DECISIVE
                 else:
-                    later = max(now, 0) + _DECISIVE if ending == WON else min(now, 0) - _DECISIVE
-                now = now if amount else later
-                room.losses[table, place, amount] = later - now if side else now - later
+                    later = min(unharmed, 0) - _DECISIVE
+                if amount == 0:
+                    unharmed = later
+                room.losses[table, place, amount] = later - unharmed if side else unharmed - later
                 cells.work[0] += 18 * len(position)
+    return unharmed
 
 
 @inlined
@@ -116,48 +130,62 @@ def _amounts(rules: BrawlRules, values: Values, position: Array, place: int, tab
 
 
 @inlined
-def _harm(fighter: Array, table: int, amount: int) -> None:
-    if table == _HAMPERED:
-        fighter[CONDITION] = amount
-        return
-    fighter[LEFT] -= amount
-    forced = amount if table == _FORCED else 0
-    fighter[HT_LEFT] = min(fighter[HT_LEFT] - forced, fighter[LEFT])
-    if fighter[HT_LEFT] <= 0:
-        for field in range(FIELDS):
-            fighter[field] = 0
-
-
-@inlined
 def note_move(
     rules: BrawlRules, position: Array, side: int, plans: Array, number: int, room: RoughRoom
-) -> None:
-    """Work out the threats of one of a side's team moves."""
+) -> int:
+    """Work out the threats of one of a side's team moves. Returns the work."""
     friends, foes = places_of(rules, position, side), places_of(rules, position, 1 - side)
+    plan, work = plans[number], 0
     for victim in range(foes[0], foes[1]):
-        for guard in range(room.menus[victim, 1]):
-            option = np.uint32(room.menus[victim, 0] + guard)
-            loss = _loss_to(rules, position, victim, option, plans[number], friends, room)
-            room.threats[number, victim, guard] = loss
+        for on_menu in range(room.menus[victim, 1]):
+            guard = np.uint32(room.menus[victim, 0] + on_menu)
+            count = _pile_up(rules, position, victim, guard, plan, friends, -1, room)
+            mean = square = 0.0
+            for way in range(count):
+                loss = room.losses[_PLAIN, victim, room.amounts[way]]
+                mean += room.chances[way] * loss
+                square += room.chances[way] * loss * loss
+            room.threats[number, victim, on_menu, _VARIANCE] = square - mean * mean
+            for place in range(friends[0], friends[1]):
+                if position[place, LEFT] and target_of(plan[place]) == victim:
+                    own = option_of(plan[place])
+                    mean += _side_effects(rules, position, place, own, victim, guard, room)
+            room.threats[number, victim, on_menu, _MEAN] = mean
+            work += 20 + 8 * count
+    return work
 
 
 @inlined
-def rough_cell(rules: BrawlRules, plans: Array, row: int, column: int, room: RoughRoom) -> float:
-    """What the first side gains in log-odds, when two noted team moves meet."""
-    gain = 0.0
-    for place in range(len(room.menus)):
-        if not room.menus[place, 1]:
+def rough_score(
+    split: int,
+    unharmed: float,
+    plans: Array,
+    side: int,
+    number: int,
+    weights: Array,
+    cells: Array,
+    room: RoughRoom,
+) -> float:
+    """As `true_score`, for team moves that are noted.
+
+    The log-odds after the turn are taken to be normal. Their spread draws the score towards even,
+    so the side that is behind likes a gamble.
+    """
+    total = 0.0
+    for other in range(len(weights)):
+        if weights[other] <= 0:
             continue
-        if place < rules.split:
-            gain -= room.threats[column, place, _on_menu(plans[row], place, room)]
-        else:
-            gain += room.threats[row, place, _on_menu(plans[column], place, room)]
-    return gain
-
-
-@inlined
-def _on_menu(plan: Array, place: int, room: RoughRoom) -> np.uint32:
-    return np.uint32(option_of(plan[place]) - room.menus[place, 0])
+        mean, variance = unharmed, 0.0
+        for place in range(len(room.menus)):
+            if room.menus[place, 1]:
+                own, theirs = (number, other) if (place >= split) == side else (other, number)
+                guard = np.uint32(option_of(plans[own, place]) - room.menus[place, 0])
+                loss = room.threats[theirs, place, guard, _MEAN]
+                mean += loss if place >= split else -loss
+                variance += room.threats[theirs, place, guard, _VARIANCE]
+        cells[other] = logistic(mean / math.sqrt(1 + math.pi / 8 * variance))
+        total += weights[other] * cells[other]
+    return total
 
 
 @inlined
@@ -170,35 +198,16 @@ def face_mix(
         for option in range(room.menus[place, 1]):
             room.exposure[place, option] = room.guards[place, option] = 0.0
     for number in range(len(weights)):
-        if weights[number] <= 0:
+        weight = weights[number]
+        if weight <= 0:
             continue
         for place in range(friends[0], friends[1]):
             for option in range(room.menus[place, 1]):
-                room.exposure[place, option] += (
-                    weights[number] * room.threats[number, place, option]
-                )
+                room.exposure[place, option] += weight * room.threats[number, place, option, _MEAN]
         for place in range(foes[0], foes[1]):
             if room.menus[place, 1]:
-                room.guards[place, _on_menu(plans[number], place, room)] += weights[number]
-
-
-@inlined
-def rough_merit(
-    rules: BrawlRules, position: Array, side: int, plan: Array, room: RoughRoom
-) -> float:
-    """What a side gains in log-odds by a team move, against the mix that it faces."""
-    friends, foes = places_of(rules, position, side), places_of(rules, position, 1 - side)
-    merit = 0.0
-    for place in range(friends[0], friends[1]):
-        if room.menus[place, 1]:
-            merit -= room.exposure[place, _on_menu(plan, place, room)]
-    for victim in range(foes[0], foes[1]):
-        for guard in range(room.menus[victim, 1]):
-            share = room.guards[victim, guard]
-            if share > 0:
-                option = np.uint32(room.menus[victim, 0] + guard)
-                merit += share * _loss_to(rules, position, victim, option, plan, friends, room)
-    return merit
+                guard = plans[number, place] // PLACES - room.menus[place, 0]
+                room.guards[place, guard] += weight
 
 
 @inlined
@@ -233,27 +242,6 @@ def improve_roughly(
                 best, top = (first + number) * PLACES + target, room.gains[number] + 1e-9
     plan[place] = best
     return work
-
-
-@inlined
-def _loss_to(
-    rules: BrawlRules,
-    position: Array,
-    victim: int,
-    guard: np.uint32,
-    plan: Array,
-    strikers: tuple[int, int],
-    room: RoughRoom,
-) -> float:
-    """What a fighter with this guard loses to all who attack him."""
-    count = _pile_up(rules, position, victim, guard, plan, strikers, -1, room)
-    loss = _mean_loss(position, victim, count, 0, room)
-    for place in range(*strikers):
-        if position[place, LEFT] and target_of(plan[place]) == victim:
-            loss += _side_effects(
-                rules, position, place, option_of(plan[place]), victim, guard, room
-            )
-    return loss
 
 
 @inlined

@@ -60,6 +60,19 @@ def key_of(position: Array) -> np.uint64:
 
 
 @inlined
+def copy_rows(source: Array, target: Array, start: int, stop: int) -> None:
+    for place in range(start, stop):
+        for field in range(FIELDS):
+            target[place, field] = source[place, field]
+
+
+@inlined
+def copy_orders(source: Array, target: Array, places: tuple[int, int]) -> None:
+    for place in range(places[0], places[1]):
+        target[place] = source[place]
+
+
+@inlined
 def places_of(rules: BrawlRules, position: Array, side: int) -> tuple[int, int]:
     """The start and stop of a side's places."""
     return (rules.split, len(position) - 1) if side else (0, rules.split)
@@ -74,15 +87,14 @@ def standing(position: Array, start: int, stop: int) -> int:
 
 
 @inlined
-def nth_standing(position: Array, start: int, stop: int, number: int) -> int:
+def nth_standing(position: Array, places: tuple[int, int], number: int) -> int:
     """The place of one who stands, counting round and round from 0."""
-    number %= standing(position, start, stop)
-    for place in range(start, stop):
-        if position[place, LEFT]:
-            if number == 0:
-                return place
-            number -= 1
-    return start
+    number %= standing(position, places[0], places[1])
+    place = places[0]
+    while number or not position[place, LEFT]:
+        number -= position[place, LEFT] > 0
+        place += 1
+    return place
 
 
 @inlined
@@ -116,9 +128,7 @@ def blow(rules: BrawlRules, option: np.uint32, victims_option: np.uint32) -> tup
 def land(rules: BrawlRules, position: Array, plan: Array, hits: int, after: Array) -> None:
     """Write the position once a plan's blows have landed. `hits` has a bit for each place."""
     clock = len(position) - 1
-    for place in range(clock + 1):
-        for field in range(FIELDS):
-            after[place, field] = position[place, field]
+    copy_rows(position, after, 0, clock + 1)
     for place in range(clock):
         after[place, CONDITION] = rules.fading[position[place, CONDITION]]
 
@@ -145,11 +155,16 @@ def land(rules: BrawlRules, position: Array, plan: Array, hits: int, after: Arra
         after[clock, TURN] += 1
 
     for place in range(clock):
-        # Damage goes on ST down to 1, and then on HT.
-        after[place, HT_LEFT] = min(after[place, HT_LEFT], after[place, LEFT])
-        if after[place, HT_LEFT] <= 0:
-            for field in range(FIELDS):
-                after[place, field] = 0
+        drop_if_spent(after, place)
+
+
+@inlined
+def drop_if_spent(position: Array, place: int) -> None:
+    """Damage goes on ST down to 1, and then on HT. One with no HT left is cleared away."""
+    position[place, HT_LEFT] = min(position[place, HT_LEFT], position[place, LEFT])
+    if position[place, HT_LEFT] <= 0:
+        for field in range(FIELDS):
+            position[place, field] = 0
 
 
 @inlined
@@ -174,8 +189,7 @@ def settle(rules: BrawlRules, position: Array) -> int:
         is_second = place >= rules.split
         if second_fell if is_second else first_fell:
             wave = position[clock, WAVE + is_second]
-            for field in range(FIELDS):
-                position[place, field] = rules.entrances[wave - 1, place, field]
+            copy_rows(rules.entrances[wave - 1], position, place, place + 1)
         elif position[place, LEFT]:
             for field in range(LEFT, HT_LEFT + 1):
                 unhurt = rules.unhurt[position[place, KIND], field]
@@ -202,10 +216,7 @@ def draw_plan(
     for side in range(2):
         # One who has the look answers the move of the same number, so both go by one roll.
         luck = uniform(key, PLACES if position[-1, SEES] else PLACES + side)
-        number = drawn(weights[side], luck)
-        start, stop = places_of(rules, position, side)
-        for place in range(start, stop):
-            plan[place] = plans[number, place]
+        copy_orders(plans[drawn(weights[side], luck)], plan, places_of(rules, position, side))
 
 
 @inlined

@@ -11,14 +11,17 @@ from typing import NamedTuple
 import numpy as np
 
 from payoffs.system.brawl import FIELDS, GOING, KIND, LEFT, LOST, WAVE, WON, Array, BrawlRules
-from solver.kernels.brawl.turn import key_of, scramble, settle
+from solver.kernels.brawl.turn import key_of, places_of, scramble, settle, standing
 from solver.kernels.compiler import compiled, inlined
 
 UNITS = 32  # the sums
 READOUT, LEAD, DIRECT = range(3)  # the first rows: each sum's weight, and the first guess's
 FEW = 5  # fighters: while no more stand, every way that their rolls can go is weighed
-MOST_LOG_ODDS = 30.0
-_BATCH = 64
+# A win is worth this much less if it costs the whole side. Without that, all play would tie in a
+# fight that is sure to be won, and fighters would be thrown away. The scores reported leave it out.
+_TOLL = 0.01
+_MOST_LOG_ODDS = 30.0
+_RATE, _DECAY = 0.02, 0.02  # of Adam, with weight decay
 
 
 class Values(NamedTuple):
@@ -47,10 +50,10 @@ class Training(NamedTuple):
 def worth(rules: BrawlRules, values: Values, position: Array, sums: Array) -> float:
     """The score of a position in which blows have just landed. It is settled in place."""
     ending = settle(rules, position)
-    if ending == WON:
-        return 1.0
-    if ending == LOST:
-        return 0.0
+    if ending in (WON, LOST):
+        start, stop = places_of(rules, position, int(ending == LOST))
+        toll = _TOLL * (1 - standing(position, start, stop) / (stop - start))
+        return 1 - toll if ending == WON else toll
     if ending != GOING:
         return rules.draw
     slot = _slot(values.keys, key_of(position))
@@ -81,7 +84,7 @@ def list_positions(positions: Array, scores: Array, keys: Array, listed: Array) 
 @inlined
 def logistic(log_odds: float) -> float:
     """Nearly 1 / (1 + exp(-x)), by arithmetic that every machine rounds alike."""
-    odds = 1.0 + min(abs(log_odds), MOST_LOG_ODDS) / 64
+    odds = 1.0 + min(abs(log_odds), _MOST_LOG_ODDS) / 64
     for _ in range(6):
         odds *= odds
     return odds / (1.0 + odds) if log_odds > 0 else 1.0 / (1.0 + odds)
@@ -93,13 +96,11 @@ def _lead(rules: BrawlRules, values: Values, position: Array) -> float:
     clock = len(position) - 1
     first = second = 0.0
     for place in range(clock):
-        strength = values.strength[
-            np.uint16(position[place, KIND]), np.uint16(position[place, LEFT])
-        ]
+        kind, left = np.uint16(position[place, KIND]), np.uint16(position[place, LEFT])
         if place < rules.split:
-            first += strength
+            first += values.strength[kind, left]
         else:
-            second += strength
+            second += values.strength[kind, left]
     first = math.sqrt(first * first + values.reserves[0, position[clock, WAVE]])
     second = math.sqrt(second * second + values.reserves[1, position[clock, WAVE + 1]])
     return (first - second) / (first + second + 1e-9)
@@ -135,22 +136,18 @@ def fit(
     training: Training,
     positions: Array,
     scores: Array,
-    steps: int,
-    rate: float,
-    decay: float,
-    seed: np.uint64,
+    batches: Array,
 ) -> None:
-    """Move the network towards the scores, by Adam on the cross-entropy of random batches."""
-    for step in range(steps + 1):
+    """Move the network towards the scores of each batch of positions: Adam on the cross-entropy."""
+    for step in range(len(batches) + 1):
         _blend(training, values.rows)
-        if step == steps:
+        if step == len(batches):
             return
-        for draw in range(_BATCH):
-            number = scramble(seed, step * _BATCH + draw) % np.uint64(len(positions))
+        for number in batches[step]:
             position = positions[number]
             error = logistic(log_odds(rules, values, position, training.sums)) - scores[number]
-            _add_slopes(rules, values, training, position, np.float32(error / _BATCH))
-        _descend(training, np.float32(rate * (1 - step / steps)), np.float32(decay))
+            _add_slopes(rules, values, training, position, np.float32(error / batches.shape[1]))
+        _descend(training, np.float32(_RATE * (1 - step / len(batches))))
 
 
 @inlined
@@ -187,7 +184,7 @@ def _add_slopes(
 
 
 @inlined
-def _descend(training: Training, rate: np.float32, decay: np.float32) -> None:
+def _descend(training: Training, rate: np.float32) -> None:
     weights, slopes = training.weights, training.slopes
     for row in range(len(training.sources)):
         for term in range(training.sources.shape[1]):
@@ -195,11 +192,9 @@ def _descend(training: Training, rate: np.float32, decay: np.float32) -> None:
             for unit in range(UNITS):
                 slopes[source, unit] += share * training.row_slopes[row, unit]
     for row in range(len(weights)):
-        keep = np.float32(1) - rate * decay if row > DIRECT else np.float32(1)
+        keep = np.float32(1) - rate * np.float32(_DECAY) if row > DIRECT else np.float32(1)
         for unit in range(UNITS):
-            slope = slopes[row, unit] + np.float32(
-                1e-12
-            )  # lest the averages fade into slow denormals
+            slope = slopes[row, unit] + np.float32(1e-12)  # or the averages fade into denormals
             momentum = np.float32(0.9) * training.momentum[row, unit] + np.float32(0.1) * slope
             variance = np.float32(0.99) * training.variance[row, unit] + np.float32(0.01) * slope**2
             training.momentum[row, unit], training.variance[row, unit] = momentum, variance
