@@ -72,7 +72,7 @@ class Search:
         # Careful cells are dear, so a large brawl keeps them for its very end.
         careful = FEW if self.brawl.start.shape[0] - 1 <= FEW or self._standing <= FEW else FEW - 1
         self.effort = Effort(
-40, 1, careful, 60, 0.08, 0.002, 1
+40, 2, careful, 60, 0.08, 0.002, 1
         )
 
     @property
@@ -130,7 +130,7 @@ class Search:
 
     def harder(self, values: Values, seed: int) -> Searcher:
         """The same with more effort at each position."""
-        effort = self.effort._replace(moves=96, climbs=5, checked=9999, tolerance=1e-4, flags=1, careful=min(self.effort.careful,5))
+        effort = self.effort._replace(moves=96, patience=3, checked=9999, tolerance=1e-4, flags=1, careful=min(self.effort.careful,5))
         return Searcher(self.brawl.rules, values, effort, seed)
 
     def run(self, budget: Budget) -> Estimate:

@@ -18,9 +18,10 @@ from solver.kernels.brawl.turn import (
     roll,
     scramble,
     settle,
+    standing,
     uniform,
 )
-from solver.kernels.brawl.value import Values, worth
+from solver.kernels.brawl.value import FEW, Values, worth
 from solver.kernels.compiler import compiled, inlined
 
 # Which of a turn's random numbers does what. The first are the fighters' rolls and the mixes'.
@@ -64,8 +65,9 @@ def play_turns(
         position, score = positions[number], mixes.scores[number]
         plans, weights = mixes.plans[number], mixes.weights[number]
 
-        # The last of these turns is the real one. The others stand in for a score that is missing.
-        rehearsals = _REHEARSALS if np.isnan(score) else 0
+        # The last of these turns is the real one. The others stand in for a score that is not exact.
+        is_exact = standing(position, 0, len(plan)) <= FEW and not np.isnan(score)
+        rehearsals = 0 if is_exact else _REHEARSALS
         total = 0.0
         for rehearsal in range(rehearsals, -1, -1):
             key = scramble(seeds[fight], rehearsal)

@@ -42,6 +42,7 @@ NOBODY = -1
 # The ways to work. Where many stand it is rough cells and rough replies, and then true cells that
 # check rough replies. Where few do, every order of every member is weighed by true cells.
 _ROUGH, _CHECKED, _CAREFUL = range(3)
+_LEAST_STAKE = 0.05  # of an even fight's, so that a decided one is not fussed over
 _HAIR = 1e-13  # by which a later order must be better, so that of equals the boldest stays
 
 
@@ -49,7 +50,7 @@ class Effort(NamedTuple):
     """How hard to work at each position."""
 
     moves: int  # the most team moves that a side may collect
-    climbs: int  # towards a better reply, before a side gives up
+    patience: int  # how many times in a row both may fail to find a rough reply
     careful: int  # with no more standing than this, nothing is rough
     checked: int  # true cells check a rough matrix that has no more cells than this
     grain: float  # of true cells: see CellRoom
@@ -63,7 +64,7 @@ class Mixes(NamedTuple):
     plans: Array  # [position, number, place]: each side's team move of that number, in its places
     weights: Array  # [position, side, number]
     counts: Array  # [position, side]: the team moves that were weighed, played or not
-    scores: Array  # [position]: the first side's, one turn on; nan unless it is exact
+    scores: Array  # [position]: the first side's, one turn on. It is exact where FEW stand
 
 
 class Stage(NamedTuple):
@@ -131,14 +132,13 @@ def solve_positions(
 
         fighters = standing(position, 0, len(position) - 1)
         way = _CAREFUL if fighters <= effort.careful else _ROUGH
-        if way == _ROUGH and effort.flags & 2: way = _CHECKED
         _drop_unplayed(rules, position, stage.plans, weights, counts)
         while True:
             begin(effort.moves, effort.moves, room.simplex)
-            known, unharmed, score = (0, 0), 0.0, 0.0
-            while known != (counts[0], counts[1]):
+            known, unharmed, fruitless = (np.int64(0), np.int64(0)), 0.0, 0
+            while fruitless < (1 if way == _CAREFUL else effort.patience):
                 key = scramble(key, 0)
-                if (way == _CHECKED and not effort.flags & 4) or (way != _CAREFUL and not known[0]):
+                if way == _CHECKED or (way == _ROUGH and not known[0]):
                     unharmed = _weigh(stage, way, key, room.struck, room.cells, room.rough)
                 _grow_matrix(stage, way, unharmed, known, room)
                 known = counts[0], counts[1]
@@ -146,17 +146,19 @@ def solve_positions(
                     _take_in(known, room.simplex)
                     step(room.matrix, known[0], known[1], room.simplex)
                 score = _read_mixes(given, known, weights, room.matrix, room.simplex.mixes)
+                mixes.scores[at] = score
                 room.cells.work[0] += 300 + 20 * known[0] * known[1]
                 for side in range(2):
                     if side != given:
                         _add_replies(stage, way, unharmed, side, known, score, effort, key, room)
+                fruitless = fruitless + 1 if known == (counts[0], counts[1]) else 0
+                if way == _ROUGH and fruitless and not effort.flags: break
             if way != _ROUGH:
                 break
             _drop_unplayed(rules, position, stage.plans, weights, counts)
-            if counts[0] * counts[1] > effort.checked:
+            if fighters > FEW and counts[0] * counts[1] > effort.checked:
                 break
             way = _CHECKED
-        mixes.scores[at] = score if way != _ROUGH and fighters <= FEW else np.nan
 
 
 @inlined
@@ -195,7 +197,7 @@ def _drop_unplayed(
         counts[side] = kept
 
 
-@compiled
+@inlined
 def _weigh(
     stage: Stage, way: int, key: np.uint64, struck: Array, cells: CellRoom, rough: RoughRoom
 ) -> float:
@@ -212,7 +214,7 @@ def _weigh(
     return unharmed
 
 
-@compiled
+@inlined
 def _grow_matrix(
     stage: Stage, way: int, unharmed: float, known: tuple[int, int], room: StageRoom
 ) -> None:
@@ -255,7 +257,7 @@ def _read_mixes(
     return value
 
 
-@compiled
+@inlined
 def _add_replies(
     stage: Stage,
     way: int,
@@ -277,9 +279,9 @@ def _add_replies(
     members, targets = standing(position, *friends), standing(position, *foes)
     theirs, line, cells, rough = weights[1 - side, : known[1 - side]], room.line, room.cells, room.rough
     sign, key = 1 - 2 * side, scramble(key, -1 - side)
-    bar = sign * score + effort.tolerance * max(4 * score * (1 - score), 0.05)
+    bar = sign * score + effort.tolerance * max(4 * score * (1 - score), _LEAST_STAKE)
     first_target = int(uniform(key, 0) * targets)
-    for climb in range(1 if members == 1 else effort.climbs + targets):
+    for climb in range(1 if members == 1 else 1 + targets):
         number = counts[side]
         if number == effort.moves or (climb > 1 and number > known[side]):
             break
@@ -292,7 +294,7 @@ def _add_replies(
             # Log-odds count for most against the moves that would leave the fight even.
             for other in range(len(theirs)):
                 cell = room.matrix[(other, parent) if side else (parent, other)]
-                line[other] = theirs[other] * ((cell * (1 - cell) + 1e-3) if effort.flags & 1 else 1.0)
+                line[other] = theirs[other] * (cell * (1 - cell) + 1e-3)
             face_mix(rules, position, side, plans, line[: len(theirs)], rough)
 
         # Go round the members until each in turn has kept his order.
@@ -314,11 +316,10 @@ def _add_replies(
         else:
             found = true_score(rules, values, position, side, trial, plans, theirs, line, cells)
         if sign * found > bar:
-            if way == _CHECKED and effort.flags & 4: cells.work[0] += note_move(rules, position, side, plans, number, rough)
             counts[side], bar = number + 1, sign * found + _HAIR
 
 
-@compiled
+@inlined
 def _improve(
     stage: Stage, side: int, place: int, plan: Array, theirs: Array, cells: CellRoom, line: Array
 ) -> float:
@@ -339,7 +340,7 @@ def _improve(
     return top
 
 
-@compiled
+@inlined
 def _solve_in_turn(stage: Stage, cells: CellRoom, line: Array) -> float:
     """A turn of a duel in which one sees the other's move first. It leaves one move for each."""
     rules, values, position, plans, weights, _ = stage
