@@ -23,8 +23,7 @@ if TYPE_CHECKING:
     from solver.fights.search.choice import Choice
     from solver.fights.search.estimate import Estimate, Search
 
-MOST_FIGHTS = 500_000
-_WAIT = limits.Estimate(seconds=2, bytes=2**30)  # what a table will bear in mid-fight
+_WAIT = limits.Estimate(seconds=1, bytes=2**30)  # what a table will bear in mid-fight
 _BYTES = 400e6  # for a search, with the libraries
 _POLICY = "found by search"
 
@@ -87,11 +86,14 @@ class EstimatedFight(Fight):
 
     @cached_property
     def _opening(self) -> _Found:
-        search = self._first_search
-        budget = search.budget(self.fights, self.rough)
+        from solver.fights.search.memory import remembered
+
+        search, start = self._first_search, self.start
         if not self.no_limit:
-            search.check_size(budget)
-        return _Found(search, search.run(budget))
+            search.check_size(search.budget(self.fights, self.rough))
+        if self.fights or self.rough:
+            return _Found(search, search.estimate(self.fights, self.rough))
+        return _Found(search, remembered(search, f"{self.seed} {start.title} {start.statuses()}"))
 
     def _found(self, position: FightPosition) -> _Found:
         """It depends only on the start and the position, so a resumed fight is advised alike."""
@@ -101,7 +103,8 @@ class EstimatedFight(Fight):
             return self._opening
         if (key := tuple(sorted(position.state.items()))) not in self._known:
             search = Search(position.referee, position.state, self.seed, self._opening.search)
-            self._known[key] = _Found(search, search.run(AT_THE_TABLE))
+            fights = min(AT_THE_TABLE.fights, self.fights or AT_THE_TABLE.fights)
+            self._known[key] = _Found(search, search.run(AT_THE_TABLE._replace(fights=fights)))
         return self._known[key]
 
     def solved(self, position: FightPosition) -> Matchup:

@@ -22,6 +22,7 @@ from solver.fights.estimated import EstimatedFight
 from solver.fights.exact import ExactFight
 from solver.fights.fight import Fight
 
+MOST_FIGHTS = 500_000  # that an estimate may be asked for
 _HOPELESS = 64 * 2**30  # bytes: a brawl that needs more is not tried even with no limit
 
 

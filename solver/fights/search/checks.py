@@ -31,8 +31,7 @@ def check_search(
     no_limit: bool,
 ) -> Checks:
     """Whether a second search agrees with what the first `found`, and real dice with its odds."""
-    again = Search(referee, state, abs(seed) + 1)
-    second = again.run(again.budget(None))
+    second = Search(referee, state, abs(seed) + 1).estimate(found.fights)
     (low, high), (second_low, second_high) = found.interval, second.interval
     strategy = Check(
         name="strategy",

@@ -10,19 +10,20 @@ from payoffs.system.brawl import BANK, CONDITION, KIND, LEFT, PLACES, SEES, Arra
 from solver.fights.advice import Advice, Counters, Option, Reply, as_mix, beyond_tie, rank_options
 from solver.fights.search.estimate import Search
 from solver.fights.search.policies import empty_mixes, places_of
-from solver.kernels.brawl.stage import fill_matrix, stage_room
+from solver.kernels.brawl.cells import cell_room, fill_matrix
 from solver.matrix.zero_sum import solve_matrix
 
 _SLIGHT = 0.005  # of score, which a mix may give up to be shorter
 _SHORT = 6  # moves: a mix that is longer may give up more
 _FOR_SHORT = 0.015
 _RUNNERS_UP = 12
+_GRAIN = 1 / 64  # finer than the search's own, since costs are small differences
 
 
 class Choice:
     """The matrix game of one turn, over the team moves that the search found worth weighing.
 
-    Its cells are merits for YOU: scores, or where many stand, gains in log-odds.
+    Its cells are YOU's scores by the search's values.
     """
 
     def __init__(self, search: Search, score: float) -> None:
@@ -31,7 +32,6 @@ class Choice:
         self._brawl, self._rules = search.brawl, search.brawl.rules
         self._searcher = search.harder(search.learner.values, 0)
         self._is_duel = (self._position[:-1, LEFT] > 0).sum() == 2
-        self._is_rough = False
         looks = [side for side in Side if self._position[-1, SEES] == 1 + search.side(side)]
         self.sees = looks[0] if looks else None
 
@@ -147,7 +147,7 @@ class Choice:
         )
         if self._is_duel:
             return plans
-        merits = self._merits(plans[kept:], columns) @ his
+        merits = self._merits(plans[kept:], columns[his > 0]) @ his[his > 0]
         best = kept + np.argsort(-merits, kind="stable")[:_RUNNERS_UP]
         return np.concatenate([plans[:kept], plans[best]])
 
@@ -185,30 +185,16 @@ class Choice:
         return np.asarray(mixes.plans[np.arange(count), mixes.counts[:, own] - 1])
 
     def _merits(self, rows: Array, columns: Array) -> Floats:
-        """[YOU's plan, the foe's]."""
-        flipped = self._brawl.first is Side.FOE
-        first, second = (columns, rows) if flipped else (rows, columns)
-        effort = self._searcher.effort._replace(moves=max(len(rows), len(columns)))
-        plans, split = np.zeros((effort.moves, rows.shape[1]), np.int32), self._rules.split
-        plans[: len(first), :split], plans[: len(second), split:] = (
-            first[:, :split],
-            second[:, split:],
-        )
-        counts, room = np.array([len(first), len(second)]), stage_room(self._rules, effort)
-        self._is_rough = fill_matrix(
-            self._rules, self._searcher.values, self._position, plans, counts, effort, room
-        )
-        matrix = room.matrix[: len(first), : len(second)]
-        if flipped:
-            matrix = -matrix.T if self._is_rough else 1 - matrix.T
-        return np.ascontiguousarray(matrix)
+        """[YOU's plan, the foe's]: YOU's score, by the values."""
+        matrix, side = np.ones((len(rows), len(columns))), self._search.side(Side.YOU)
+        plans, replies = (np.ascontiguousarray(each, np.int32) for each in (rows, columns))
+        values, room = self._searcher.values, cell_room(rows.shape[1], _GRAIN)
+        fill_matrix(self._rules, values, self._position, side, plans, replies, matrix, room)
+        return 1 - matrix if side else matrix
 
     def _scores(self, merits: Floats) -> Floats:
         """YOU's scores for some merits, such that best play has the search's score."""
-        if not self._is_rough:
-            return np.clip(self._score + merits - self._value, 0, 1)
-        odds = self._score / (1 - self._score) * np.exp(merits - self._value)
-        return np.asarray(odds / (1 + odds))
+        return np.clip(self._score + merits - self._value, 0, 1)
 
     def _moves(self, side: Side, plans: Array) -> Sequence[Move]:
         return [self._brawl.move(self._position, side, plan) for plan in plans]

@@ -14,24 +14,32 @@ from typing import NamedTuple
 import numpy as np
 
 from payoffs.contest.contest import Ending, Side
-from payoffs.system.brawl import ENDLESS, LEFT, LOST, WAVE, WON, Array, Brawl, pack
+from payoffs.system.brawl import ENDLESS, LEFT, LOST, WON, Array, Brawl, pack
 from payoffs.system.referee import Referee
 from payoffs.system.state import Progress, State
 from payoffs.text.errors import OptionName, SizeupError
 from solver.fights.search.policies import Policy, Searcher, exploiting
 from solver.fights.search.rounds import MOST_TURNS, Budget, Sample, practise
-from solver.fights.search.values import Learner, likely_turns
+from solver.fights.search.values import Learner, likely_turns, turn_seconds
 from solver.fights.solution import Chances
 from solver.kernels.brawl.stage import Effort
 from solver.kernels.brawl.value import FEW, Values
-from solver.matrix.warm_up import prepare
+from solver.kernels.compiler import prepare
 from solver.progress import progress
 
+AT_THE_TABLE = Budget(2000, 6e8)
+_QUICK_LOOK = Budget(100, 2e7, challenge=0)
 _USUAL_FIGHTS = 40_000  # or fewer, if the usual work runs out first
-_USUAL_WORK, _WORK_FOR_EACH_MORE = 11e9, 3e9  # for up to eight fighters
-AT_THE_TABLE = Budget(4000, 1.5e9)
-_QUICK_LOOK = Budget(150, 1e8, challenge=0)
-_ENOUGH_FIGHTS = 2000  # to learn a large brawl passably
+_USUAL_WORK, _WORK_FOR_EACH_MORE = 8e9, 2.2e9  # for up to eight fighters
+_GLANCE = 0.05  # of the usual budget, which is enough for a fight that is no contest
+_NO_CONTEST, _NO_DOUBT = 0.002, 0.05  # its score's distance from 0 or 1, and its range's
+
+# A small brawl gets true cells throughout. In a large one the effort is better spent on fights.
+_SMALL = Effort(moves=64, patience=3, careful=FEW, checked=60, grain=0.1, tolerance=0.002)
+_LARGE = _SMALL._replace(careful=FEW - 1, tolerance=0.005)
+_CHALLENGE_ROUNDS = 8
+
+_ENOUGH_FIGHTS = 200  # for an estimate of any use
 _MOST_SECONDS = 300
 _NEVER_SURE = 1e-6
 
@@ -46,15 +54,13 @@ class Estimate(NamedTuple):
     progress: Progress
     fights: int  # that were played
     gains: tuple[float, float]  # by YOU's harder search against the foe's play, and by the foe's
-    error: float  # the standard error that the dice leave in the score
 
 
 def estimate(
     referee: Referee, state: State | None = None, fights: int | None = None, seed: int = 0
 ) -> Estimate:
     """Search a brawl with so many fights, or else with the usual budget."""
-    search = Search(referee, state or referee.state(), seed)
-    return search.run(search.budget(fights))
+    return Search(referee, state or referee.state(), seed).estimate(fights)
 
 
 class Search:
@@ -67,20 +73,15 @@ class Search:
         self.brawl: Brawl = after.brawl if after else pack(referee, state)
         self.start: Array = self.brawl.position(state)
         self.rng = np.random.default_rng([abs(seed), seed < 0])
-        self._learner = after.learner.copy() if after else None
-        self._standing = int((self.start[:-1, LEFT] > 0).sum())
-        # Careful cells are dear, so a large brawl keeps them for its very end.
-        careful = FEW if self.brawl.start.shape[0] - 1 <= FEW or self._standing <= FEW else FEW - 1
-        self.effort = Effort(
-40, 2, careful, 60, 0.08, 0.002, 1
-        )
+        is_small = np.count_nonzero(self.start[:-1, LEFT]) <= FEW
+        self.effort = _SMALL if is_small else _LARGE
+        if after:
+            self.learner = after.learner.copy()
 
-    @property
+    @cached_property
     def learner(self) -> Learner:
-        if self._learner is None:
-            prepare(math.inf)  # as plain Python, even the smallest search would take minutes
-            self._learner = Learner(self.brawl.rules)
-        return self._learner
+        prepare(math.inf)  # as plain Python, even the smallest search would take minutes
+        return Learner(self.brawl.rules)
 
     def side(self, side: Side) -> int:
         """A side's number in the arrays."""
@@ -103,16 +104,13 @@ class Search:
     def _turns(self) -> float:
         return likely_turns(self.brawl.rules, self.start)
 
-    def _seconds_for(self, fights: int) -> float:
-        return fights * self._turns * 2e-6 * (len(self.start) - 1) ** 2
-
     def seconds(self, budget: Budget) -> float:
         """About how long a budget takes, on one core."""
-        return min(self._seconds_for(budget.fights), budget.work / 1e9)
+        return min(budget.fights * self._turns * turn_seconds(self.brawl.rules), budget.work / 1e9)
 
     def check_size(self, budget: Budget) -> None:
         """Refuse what would take many minutes, or would to be of any use."""
-        if self._turns > MOST_TURNS / 3 or self._seconds_for(_ENOUGH_FIGHTS) > _MOST_SECONDS:
+        if self._turns > MOST_TURNS / 3 or self.seconds(Budget(_ENOUGH_FIGHTS)) > _MOST_SECONDS:
             fault = f"a fight would take about {self._turns:,.0f} turns. Lower ST, HT or armor"
         elif (seconds := self.seconds(budget)) > _MOST_SECONDS:
             fault = f"it would take about {seconds / 60:,.0f} minutes. Roll fewer fights"
@@ -130,8 +128,18 @@ class Search:
 
     def harder(self, values: Values, seed: int) -> Searcher:
         """The same with more effort at each position."""
-        effort = self.effort._replace(moves=96, patience=3, checked=9999, tolerance=1e-4, flags=1, careful=min(self.effort.careful,5))
+        effort = self.effort._replace(moves=96, checked=96**2, tolerance=1e-4)
         return Searcher(self.brawl.rules, values, effort, seed)
+
+    def estimate(self, fights: int | None = None, rough: bool = False) -> Estimate:
+        """Search with that `budget`. The usual one stops early in a fight that is no contest."""
+        budget = self.budget(fights, rough)
+        if not (fights or rough):
+            glance = self.run(budget.part(_GLANCE))
+            low, high = glance.interval
+            if min(glance.score, 1 - glance.score) < _NO_CONTEST and high - low < _NO_DOUBT:
+                return glance
+        return self.run(budget)
 
     def run(self, budget: Budget) -> Estimate:
         """Learn the brawl, and then let each side try to beat the other's play."""
@@ -162,8 +170,9 @@ class Search:
         def policy_for(values: Values, seed: int) -> Policy:
             return exploiting(fixed._replace(seed=seed), self.harder(values, seed), side)
 
+        learner = self.learner.copy()
         return practise(
-            self.learner.copy(), policy_for, self.start, budget, self.rng, advance, 8
+            learner, policy_for, self.start, budget, self.rng, advance, _CHALLENGE_ROUNDS
         )
 
     def _estimate(self, played: Sample, challenges: list[Sample]) -> Estimate:
@@ -175,10 +184,9 @@ class Search:
             gains = [max(0.0, challenges[0].mean - score), max(0.0, score - challenges[1].mean)]
         low, high = _likely_range(score, played, challenges)
         if self.brawl.is_mirrored and np.array_equal(self.start, self.brawl.start):
-            # Neither side can do better than the other, so each fight stands for its mirror too.
-            played, score, gains = _with_mirror(played), 0.5, [sum(gains) / 2] * 2
+            # Neither side can do better than the other, so only the odds are in doubt.
             reach = min(0.5, 2 * played.error + 1 / len(played.scores))
-            low, high = score - reach, score + reach
+            score, low, high = 0.5, 0.5 - reach, 0.5 + reach
 
         shares = _shares_of_endings(played, score, self.brawl.rules.draw)
         endings = [
@@ -197,7 +205,6 @@ class Search:
             progress=self._progress(played, shares),
             fights=played.played + sum(each.played for each in challenges),
             gains=(gains[self.side(Side.YOU)], gains[self.side(Side.FOE)]),
-            error=played.error,
         )
 
     def _progress(self, played: Sample, shares: list[float]) -> Progress:
@@ -205,21 +212,7 @@ class Search:
         counts = np.bincount(played.endings, minlength=len(shares))
         weights = (np.array(shares) / np.maximum(counts, 1))[played.endings]
         weights = weights[played.fallen_in] / weights.sum()
-        found = self.brawl.progress(self.start, played.before, played.struck, weights)
-
-        # Which of two alike fighters falls is the luck of the order, so they share their chances.
-        likenesses = []
-        for side in Side:
-            for member in self.brawl.brawlers(side):
-                is_up = member.wave == self.start[-1, WAVE + self.side(side)]
-                position = self.start if is_up else self.brawl.rules.entrances[member.wave - 1]
-                likenesses.append((side, member.wave, *position[member.place].tolist()))
-        chances: dict[object, list[float]] = {}
-        for likeness, fall in zip(likenesses, found.falls, strict=True):
-            chances.setdefault(likeness, []).append(fall["chance"])
-        for likeness, fall in zip(likenesses, found.falls, strict=True):
-            fall["chance"] = math.fsum(chances[likeness]) / len(chances[likeness])
-        return found
+        return self.brawl.progress(self.start, played.before, played.struck, weights)
 
 
 def _likely_range(score: float, played: Sample, challenges: list[Sample]) -> tuple[float, float]:
@@ -243,23 +236,3 @@ def _shares_of_endings(played: Sample, score: float, draw: float) -> list[float]
     shares[WON] = max(0.0, score - draw * drawn)
     shares[LOST] = max(0.0, 1 - score - (1 - draw) * drawn)
     return [float(share) for share in shares]
-
-
-def _with_mirror(played: Sample) -> Sample:
-    """The fights of a side against itself, and each again with the sides changed over."""
-
-    def both(positions: Array) -> Array:
-        mirror = positions.copy()
-        mirror[:, :-1] = np.roll(positions[:, :-1], positions.shape[1] // 2, axis=1)
-        mirror[:, -1, [WAVE, WAVE + 1]] = positions[:, -1, [WAVE + 1, WAVE]]
-        return np.concatenate([positions, mirror])
-
-    endings = played.endings
-    reversed_endings = np.where(np.isin(endings, (WON, LOST)), WON + LOST - endings, endings)
-    return played._replace(
-        scores=np.concatenate([played.scores, 1 - played.scores]),
-        endings=np.concatenate([endings, reversed_endings]),
-        fallen_in=np.concatenate([played.fallen_in, played.fallen_in + len(endings)]),
-        before=both(played.before),
-        struck=both(played.struck),
-    )

@@ -1,6 +1,7 @@
 """What the search has learned of a brawl's positions: a first guess, a network and a table."""
 
 import copy
+import math
 from itertools import product
 
 import numpy as np
@@ -38,26 +39,25 @@ _KNOTS = 5
 _OWN_SHARE = 0.4  # of a row's own weights: under 1, so that it learns mostly with its neighbours
 _FIRST_GAIN = 12.0  # log-odds for a whole lead in strength, before anything is learned
 _BATCH, _EPOCHS, _LEAST_STEPS = 64, 16, 20  # each new lesson brings about _EPOCHS draws
+_RATE, _PLENTY = 0.02, 3000  # with fewer lessons the rate is lower, or they are learned by heart
 # Old lessons come from worse play, so only the later half of the rounds is kept, up to these.
 _NETWORK_ROUNDS, _TABLE_ROUNDS, _MOST_LESSONS = 8, 12, 300_000
+_TURN_SECONDS = 3e-7  # times the cube of a position's rows
 _OFTEN = 3  # visits in a round, which put a position in the table however many stand
 
 
 class Learner:
     """The values of one brawl, and the lessons that they were fitted to."""
 
-    def __init__(self, rules: BrawlRules, weights: Array | None = None) -> None:
-        """It starts from the `weights` of an earlier Learner, or else from the first guess."""
+    def __init__(self, rules: BrawlRules) -> None:
         self.rules, self._rounds = rules, 0
         self._lessons: list[tuple[Array, Array]] = []  # by round: positions and their scores
         self._listed: list[tuple[Array, Array]] = []  # those of them that go in the table
         row_of, sources, shares = _lay_out(rules)
-        self.weights = _first_weights(sources.max() + 1) if weights is None else weights.copy()
+        weights = _first_weights(sources.max() + 1)
         rows = np.zeros((len(sources), UNITS), np.float32)
-        averages = (np.zeros_like(self.weights) for _ in range(3))
-        self._training = Training(
-            sources, shares, self.weights, *averages, rows.copy(), rows[0].copy()
-        )
+        averages = (np.zeros_like(weights) for _ in range(3))
+        self._training = Training(sources, shares, weights, *averages, rows.copy(), rows[0].copy())
         strength = _strengths(rules)
         no_table = np.zeros(1, np.uint64), np.zeros(1)
         self.values = Values(strength, _reserves(rules, strength), row_of, rows, *no_table)
@@ -67,7 +67,6 @@ class Learner:
         """One that goes on learning by itself, and so heeds only the last of the old lessons."""
         other = copy.copy(self)
         other._lessons, other._training = self._lessons[-1:], copy.deepcopy(self._training)
-        other.weights = other._training.weights
         other.values = self.values._replace(rows=self.values.rows.copy())
         return other
 
@@ -94,7 +93,8 @@ class Learner:
     def _fit(self, positions: Array, scores: Array, steps: int) -> None:
         draws = np.random.default_rng(self._rounds).random((steps, _BATCH))
         batches = (draws * len(scores)).astype(np.int64)
-        fit(self.rules, self.values, self._training, positions, scores, batches)
+        rate = _RATE * min(1.0, math.sqrt(len(scores) / _PLENTY))
+        fit(self.rules, self.values, self._training, positions, scores, batches, rate)
 
 
 def _joined(lessons: list[tuple[Array, Array]]) -> tuple[Array, Array]:
@@ -147,6 +147,14 @@ def likely_turns(rules: BrawlRules, position: Array) -> float:
     if rules.last_turn:
         lasts.append(rules.last_turn * (len(waves[0]) + len(waves[1]) - 1))
     return min(lasts, default=1.0)  # if nobody can be hurt, that is soon seen
+
+
+def turn_seconds(rules: BrawlRules) -> float:
+    """About what the search of one turn takes, on average over a fight."""
+    guards = (rules.options[start:stop, GUARD] for start, stop in rules.menus[:, 0, 0])
+    # Where a guard lessens damage, it matters greatly who guards, and the mixes are long.
+    is_guessing = any(np.ptp(rules.points[:, own], axis=1).any() for own in guards)
+    return float(_TURN_SECONDS * rules.entrances.shape[1] ** 3 * (6 if is_guessing else 1))
 
 
 def _strengths(rules: BrawlRules) -> Array:

@@ -34,7 +34,7 @@ from solver.kernels.compiler import compiled, inlined
 _MEMO_BITS = 12
 _DAMAGE, _FORCED, _STRIKER, _VICTIM, _BANKED = range(5)
 _LOOK = PLACES  # a row of codes past the fighters'
-_WORK_OF_A_PLACE = 24  # in valuing a new outcome. Work is counted in about nanoseconds.
+_WORK_OF_A_PLACE = 24  # in valuing a new outcome
 
 
 class CellRoom(NamedTuple):
@@ -95,7 +95,8 @@ def fill_matrix(
     """
     enter(key_of(position), room)
     for row in range(len(plans)):
-        true_score(rules, values, position, side, plans[row], replies, matrix[row], matrix[row], room)
+        line = matrix[row]
+        true_score(rules, values, position, side, plans[row], replies, line, line, room)
 
 
 @compiled

@@ -50,12 +50,11 @@ class Effort(NamedTuple):
     """How hard to work at each position."""
 
     moves: int  # the most team moves that a side may collect
-    patience: int  # how many times in a row both may fail to find a rough reply
+    patience: int  # how often in a row true cells may turn down every rough reply
     careful: int  # with no more standing than this, nothing is rough
-    checked: int  # true cells check a rough matrix that has no more cells than this
+    checked: int  # true cells check rough mixes, if those play no more cells than this
     grain: float  # of true cells: see CellRoom
     tolerance: float  # a reply must gain this much in an even fight, and less in a lopsided one
-    flags: int
 
 
 class Mixes(NamedTuple):
@@ -136,13 +135,13 @@ def solve_positions(
         while True:
             begin(effort.moves, effort.moves, room.simplex)
             known, unharmed, fruitless = (np.int64(0), np.int64(0)), 0.0, 0
-            while fruitless < (1 if way == _CAREFUL else effort.patience):
+            while fruitless < (effort.patience if way == _CHECKED else 1):
                 key = scramble(key, 0)
                 if way == _CHECKED or (way == _ROUGH and not known[0]):
                     unharmed = _weigh(stage, way, key, room.struck, room.cells, room.rough)
                 _grow_matrix(stage, way, unharmed, known, room)
                 known = counts[0], counts[1]
-                if given == NOBODY:
+                if given == NOBODY and not fruitless:
                     _take_in(known, room.simplex)
                     step(room.matrix, known[0], known[1], room.simplex)
                 score = _read_mixes(given, known, weights, room.matrix, room.simplex.mixes)
@@ -152,7 +151,6 @@ def solve_positions(
                     if side != given:
                         _add_replies(stage, way, unharmed, side, known, score, effort, key, room)
                 fruitless = fruitless + 1 if known == (counts[0], counts[1]) else 0
-                if way == _ROUGH and fruitless and not effort.flags: break
             if way != _ROUGH:
                 break
             _drop_unplayed(rules, position, stage.plans, weights, counts)
@@ -277,7 +275,8 @@ def _add_replies(
     rules, values, position, plans, weights, counts = stage
     friends, foes = places_of(rules, position, side), places_of(rules, position, 1 - side)
     members, targets = standing(position, *friends), standing(position, *foes)
-    theirs, line, cells, rough = weights[1 - side, : known[1 - side]], room.line, room.cells, room.rough
+    theirs = weights[1 - side, : known[1 - side]]
+    line, cells, rough = room.line, room.cells, room.rough
     sign, key = 1 - 2 * side, scramble(key, -1 - side)
     bar = sign * score + effort.tolerance * max(4 * score * (1 - score), _LEAST_STAKE)
     first_target = int(uniform(key, 0) * targets)
@@ -323,7 +322,7 @@ def _add_replies(
 def _improve(
     stage: Stage, side: int, place: int, plan: Array, theirs: Array, cells: CellRoom, line: Array
 ) -> float:
-    """Give a member of a plan his best order by true cells. Returns its score, negated for side 1."""
+    """Give a member his best order by true cells. Returns the score, negated for side 1."""
     rules, values, position, plans, _, _ = stage
     first, stop = menu_of(rules, position, place)
     foes = places_of(rules, position, 1 - side)

@@ -21,7 +21,7 @@ FEW = 5  # fighters: while no more stand, every way that their rolls can go is w
 # fight that is sure to be won, and fighters would be thrown away. The scores reported leave it out.
 _TOLL = 0.01
 _MOST_LOG_ODDS = 30.0
-_RATE, _DECAY = 0.02, 0.02  # of Adam, with weight decay
+_DECAY = 0.02  # of the weights, so that what is not learned again is slowly forgotten
 
 
 class Values(NamedTuple):
@@ -137,6 +137,7 @@ def fit(
     positions: Array,
     scores: Array,
     batches: Array,
+    rate: float,
 ) -> None:
     """Move the network towards the scores of each batch of positions: Adam on the cross-entropy."""
     for step in range(len(batches) + 1):
@@ -147,7 +148,7 @@ def fit(
             position = positions[number]
             error = logistic(log_odds(rules, values, position, training.sums)) - scores[number]
             _add_slopes(rules, values, training, position, np.float32(error / batches.shape[1]))
-        _descend(training, np.float32(_RATE * (1 - step / len(batches))))
+        _descend(training, np.float32(rate * (1 - step / len(batches))))
 
 
 @inlined
