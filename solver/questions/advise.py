@@ -12,9 +12,8 @@ from payoffs.system.state import Fall
 from payoffs.text.errors import Message, OptionName, SizeupError
 from payoffs.text.spelling import whole
 from solver.fights.advice import Advice, Mix
-from solver.fights.estimated import MOST_FIGHTS
 from solver.fights.fight import Fight, Forecast
-from solver.fights.open_fight import open_fight
+from solver.fights.open_fight import MOST_FIGHTS, open_fight
 from solver.fights.reasons import Stake, slight
 from solver.questions.answer import Record, key, mix_data
 from solver.questions.fight_answer import (

@@ -10,7 +10,7 @@ from payoffs.system.lineup import MOST_TOGETHER, Lineup, side_text
 from payoffs.system.referee import Combatant
 from payoffs.text.errors import Message, OptionName, SizeupError
 from payoffs.text.spelling import asked_odds, chance, listing, look_up, whole
-from solver.fights.estimated import MOST_FIGHTS
+from solver.fights.open_fight import MOST_FIGHTS
 from solver.pool import run_all
 from solver.questions.answer import Answer, Record
 from solver.questions.options import FolderOptions, PositionOptions, RuleOptions, SolvingOptions

@@ -160,7 +160,6 @@ class Search:
                 self._challenge(side, each, lambda share: advance(100 * share * challenge))
                 for side in range(2 if each.fights else 0)
             ]
-        self.parts = played, challenges
         return self._estimate(played, challenges)
 
     def _challenge(self, side: int, budget: Budget, advance: Callable[[float], object]) -> Sample:

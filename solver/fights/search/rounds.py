@@ -76,7 +76,9 @@ def play(
 
         quiet[fights] = np.where(turns.harmless, quiet[fights] + 1, 0)
         is_stalled = (quiet[fights] >= _STAND_OFF) & (rules.last_turn == 0)
-        turns.endings[(turns.endings == GOING) & (is_stalled | (len(steps) == MOST_TURNS))] = ENDLESS
+        turns.endings[(turns.endings == GOING) & (is_stalled | (len(steps) == MOST_TURNS))] = (
+            ENDLESS
+        )
         going = turns.endings == GOING
         # What the dice and the mixes brought averages 0, so taking it away only lessens the noise.
         scores[fights] += turns.expected - turns.worths

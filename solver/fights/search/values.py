@@ -33,7 +33,6 @@ from solver.kernels.brawl.value import (
     list_positions,
 )
 
-
 _FINE, _COARSE = 40, 20  # rows for a reading: one each up to the first, and so many for the rest
 _KNOTS = 5
 _OWN_SHARE = 0.4  # of a row's own weights: under 1, so that it learns mostly with its neighbours

@@ -65,7 +65,7 @@ def play_turns(
         position, score = positions[number], mixes.scores[number]
         plans, weights = mixes.plans[number], mixes.weights[number]
 
-        # The last of these turns is the real one. The others stand in for a score that is not exact.
+        # The last of these turns is the real one. The others stand in for an exact score.
         is_exact = standing(position, 0, len(plan)) <= FEW and not np.isnan(score)
         rehearsals = 0 if is_exact else _REHEARSALS
         total = 0.0

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from payoffs.system.brawl import FIELDS, GOING, KIND, LEFT, LOST, WAVE, WON, Array, BrawlRules
-from solver.kernels.brawl.turn import key_of, places_of, scramble, settle, standing
+from solver.kernels.brawl.turn import key_of, places_of, settle, standing
 from solver.kernels.compiler import compiled, inlined
 
 UNITS = 32  # the sums
