@@ -240,7 +240,7 @@ class _Options:
         places, level = np.arange(len(known.maneuvers)), known.level_under(condition)
         slips = known.slips(places)
         attacks = [(kind, condition, move.attack, move.effect) for move in known.maneuvers]
-        defenses = [(kind, move.defense, move.effect) for move in known.maneuvers]
+        defenses = [(kind, condition, move.defense, move.effect) for move in known.maneuvers]
         strikes = self._strikes.add(kind, condition, attacks)
         guards = self._guards.add(kind, condition, defenses)
         claims = self._claims.add(kind, condition, [(kind, level, n) for n in slips.spent.tolist()])
