@@ -165,7 +165,7 @@ class Findings(NamedTuple):
     judged: dict[Move, Judged]
     sampled: int
     lacks: Sequence[Lack] = ()
-    habit_loss: float = inf  # from always playing his most used move, where a preset could mend it
+    habit_loss: float = inf  # from always playing one move, where a preset could mend it
 
 
 def _against(
@@ -189,7 +189,9 @@ def _against(
         found = found._replace(lacks=_lacks(free, named, threshold, found.foe))
     repairable = lab.game.preset == "written" and REPAIRED in lab.presets
     if repairable and not one_turn and not can_stall(whole.contest):
-        usual = survey.moves[int(survey.shares.argmax())]
+        # A habit must be open to him every turn, so it is one of his openings.
+        openings = whole.contest.turns[whole.contest.start.phase].rows
+        usual = survey.moves[openings[survey.shares[openings].argmax()]]
         found = found._replace(habit_loss=whole.score - score_with(whole, Side.YOU, [usual]))
     return found
 

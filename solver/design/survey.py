@@ -70,9 +70,11 @@ class Survey:
         for move in np.flatnonzero(self.legal.any(axis=0)).tolist():
             alike.setdefault(self.legal[:, move].tobytes(), []).append(move)
         groups = list(alike.values())
-        for phase, boards in self.parts(self.reached):
-            if doubtful := [group for group in groups if self._may_differ(group, phase)]:
-                rows, matrices = self.contest.turns[phase].rows, self.solved.matrices(phase, boards)
+        for phase, turn in enumerate(self.contest.turns):
+            for boards in batches(np.flatnonzero(self.reached[:, phase]), turn.cells.size):
+                if not (doubtful := [group for group in groups if self._may_differ(group, phase)]):
+                    break
+                rows, matrices = turn.rows, self.solved.matrices(phase, boards)
                 groups = [group for group in groups if group not in doubtful]
                 groups += [part for group in doubtful for part in _parted(group, rows, matrices)]
         return {group[0]: group for group in sorted(groups)}

@@ -127,14 +127,14 @@ def test_sound_rules_are_not_searched(sizeup):
 
 
 def test_whose_fighters_are_used(sizeup):
-    fighters = "".join(f'f{skill} = "average {skill} st 4 ht 4"\n' for skill in range(9, 15))
+    fighters = "".join(f'f{skill} = "normjitsu {skill} st 2 ht 2"\n' for skill in range(9, 15))
     Path("sizeup.toml").write_text(f"[fighters]\n{fighters}")
-    found = sizeup.json("audit")
+    found = sizeup.json(f"audit {LOW_DX}")
     assert (found["source"], len(found["matches"])) == ("campaign", 10)
     assert ("f9", "f14") not in [(m["you"]["name"], m["foe"]["name"]) for m in found["matches"]]
-    assert "the 10 closest of 15 pairings" in sizeup.text("audit")
-    assert sizeup.json("audit --standard")["source"] == "standard"
-    assert [fighter["name"] for fighter in sizeup.json("audit f9")["fighters"]] == ["f9"]
+    assert "the 10 closest of 15 pairings" in sizeup.text(f"audit {LOW_DX}")
+    assert sizeup.json(f"audit --standard {LOW_DX}")["source"] == "standard"
+    assert [fighter["name"] for fighter in sizeup.json("audit f9 --dx 1")["fighters"]] == ["f9"]
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,9 @@ docs/findings.md shows the sweep and the report's words, which are checked there
 import pytest
 
 import sizeup as library
+from payoffs import Game
+from solver.design.lab import Lab
+from solver.design.measures import art_scores, match_arts
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +56,23 @@ def test_louie_has_three_openings_that_tie(found):
     louie = found["close_up"]["foe"]
     assert maneuvers(louie["opening"]) == ["3/1"]
     assert sorted(louie["ties"]) == ["3/0", "3/1", "4/0"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "percents"),
+    [
+        ("bank=next-turn attack-accuracy=0 hard-divisor=2.75 easy-divisor=3.5", [52, 59, 39]),
+        ("bank=next-turn hard-divisor=2.75 easy-divisor=3.5", [32, 59, 59]),
+    ],
+)
+def test_the_arts_under_other_divisors(rules, percents):
+    lab = Lab(Game.of(rules=dict(rule.split("=") for rule in rules.split())))
+    assert [round(100 * score) for score in art_scores(match_arts(lab, 12)).values()] == percents
+
+
+def test_the_nearest_two_changes_leave_the_hard_art_too_strong():
+    lab = Lab(Game.of(rules={"attack-accuracy": 0, "base-damage": 6}))
+    assert round(100 * art_scores(match_arts(lab, 12))["hard"]) == 66
 
 
 def test_the_cringe_is_poor_at_first_and_best_at_last(sizeup, found):

@@ -79,6 +79,12 @@ def test_where_choices_hardly_matter_it_names_the_preset(sizeup, match):
     assert "--preset" not in sizeup.text(f"dominated {match} --preset repaired")
 
 
+def test_a_move_that_needs_a_bank_is_no_habit(sizeup):
+    match = "'hard 12 st 6 ht 6' 'hard 12 st 6 ht 6' --rule bank=next-turn"
+    assert sizeup.json(f"dominated {match}")["try_preset"] is None
+    assert "choices" not in sizeup.json(f"audit {match} --dx 1")["faults"]
+
+
 @pytest.mark.parametrize(
     "ask",
     [
