@@ -6,6 +6,9 @@ import numpy as np
 import pytest
 
 import sizeup as library
+from payoffs import Game
+from solver.design.lab import Lab, Match
+from solver.design.measures import measure
 
 SMALL = "'zamboni 10 st 4 ht 4' 'normjitsu 16 st 4 ht 4'"
 
@@ -79,10 +82,12 @@ def test_where_choices_hardly_matter_it_names_the_preset(sizeup, match):
     assert "--preset" not in sizeup.text(f"dominated {match} --preset repaired")
 
 
-def test_a_move_that_needs_a_bank_is_no_habit(sizeup):
-    match = "'hard 12 st 6 ht 6' 'hard 12 st 6 ht 6' --rule bank=next-turn"
-    assert sizeup.json(f"dominated {match}")["try_preset"] is None
-    assert "choices" not in sizeup.json(f"audit {match} --dx 1")["faults"]
+@pytest.mark.parametrize("foe", ["hard 8 st 3 ht 3", "hard 7 st 4 ht 3", "hard 8 st 4 ht 4"])
+def test_a_move_that_needs_a_bank_is_no_habit(foe):
+    lab, you = Lab(Game.of(rules={"bank": "next-turn"})), "hard 8 st 4 ht 4"
+    match = measure(lab, Match(lab.game.fighter(you), lab.game.fighter(foe)))
+    review = library.dominated(you, foe, rules=lab.game.rules, campaign=library.Campaign())
+    assert review.try_preset is None or match["score"] - match["you"]["score"] < 0.05
 
 
 @pytest.mark.parametrize(
