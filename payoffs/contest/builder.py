@@ -1,6 +1,7 @@
 """Make a Contest from plain functions over boards and phases of your own choosing.
 
 Boards, phases, events and moves may be any hashable values. Only what can be reached is built.
+A rule system that lays out its own boards uses just `explore`, for the phases.
 """
 
 import inspect

@@ -43,10 +43,8 @@ class Maneuvers(Repertoire):
         self.fighter, self.owner, self.side = fighter, fighter.title, side
         self.rules, self.effects, self._idle = rules, rules.all_effects, idle
         self.conditions = Conditions.of(self.effects.values())
-        self.condition_key, self._bank_key = (
-            key_of(side, number, "condition"),
-            key_of(side, 1, "bank"),
-        )
+        self.condition_key = key_of(side, number, "condition")
+        self._bank_key = key_of(side, 1, "bank")
         self.level = fighter.tactical
         can_bank = rules.bank != "off" and self.level > 0
         self.bank_limit = (rules.bank_cap or self.level) if can_bank else 0
