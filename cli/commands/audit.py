@@ -140,10 +140,10 @@ def _verdict(found: Audit, suggest: bool) -> list[str]:
         lines = [Headline(_best(found)), f"As it stands: {_summary(found.columns[0])}."]
     else:
         lines = [Headline(_choices(found)), *_other_faults(found)]
-        if found.try_preset and not suggest:
-            lines.append(f"For a better game, try --preset {found.try_preset}.")
     for n, each in enumerate(found.compare):
         lines.append(f"{letters(n)} is {changes_text(each['changes'])}: {_summary(each)}.")
+    if found.try_preset and not any(each["preset"] for each in (*found.compare, *found.tried)):
+        lines.append(f"For a better game, try --preset {found.try_preset}.")
     uneven = all(abs(match["score"] - 0.5) >= _LOPSIDED for match in found.matches)
     if uneven and "choices" in found.faults and found.source != "standard":
         lines.append("Choices count for less between such unequal fighters: try --standard.")
@@ -288,7 +288,7 @@ def _repairs(found: Audit, everything: bool) -> list[Block]:
         tried = counted(len(repairs) + len(failures), "rule set")
         blocks.append(f"Of {tried} tried, {len(failures)} drag, stall or leave too little choice.")
         if untried := [changes_text(each) for each in found.suggest["untried"]]:
-            slow = listing(untried, "and", None if everything else 1)
+            slow = "; ".join(untried) if everything else listing(untried, "and", 1)
             blocks.append(f"Too slow to try without --no-limit: {slow}.")
     if any(_star(found, each) for each in found.tried):
         blocks.append("* These met only the quickest matches; --no-limit tries all.")

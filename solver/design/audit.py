@@ -96,7 +96,6 @@ class Traps(TypedDict):
     style: str
     playable: int
     maneuvers: list[str]
-    pairs: list[list[str]]  # the two names in each match
 
 
 class Sweep(TypedDict):
@@ -183,15 +182,15 @@ def audit(
     """
     setup = Setup.of(options, LabOptions)
     lab = Lab.of(setup)
-    design = lab.design
-    dx = design.dx(dx)
+    dx = lab.design.dx(dx)
     with within(OptionName("compare")):
         compared = [_read_changes(lab, each) for each in several(compare)]
     pairs, facts = choose_matches(lab, setup.gather(*fighters).fighters, standard)
     for changes in compared:  # a column that is too large is refused before any is measured
         lab.changed(changes).afford(pairs, MEASURE_SOLVES)
     base, *others = (_column(lab, changes, pairs, dx) for changes in [{}, *compared])
-    if any(each["matches"] and not each["duels"] for each in (base, *others)) and design.duels(dx):
+    artless = any(each["matches"] and not each["duels"] for each in (base, *others))
+    if artless and lab.design.duels(dx):
         setup.note("The arts are left out where their unarmed duels could stall for ever.")
 
     repairs = find_repairs(lab, base, pairs) if suggest and not base["sound"] else None
@@ -213,7 +212,7 @@ def audit(
         sweep=_sweep(lab) if sweep else None,
         dx=dx,
         as_written=not game.differences and game.rulebook.listings() == usual.rulebook.listings(),
-        sizes_up=design.sizes_up,
+        sizes_up=lab.design.sizes_up,
         notes=setup.notes,
         **facts,
     )
@@ -324,12 +323,8 @@ def _find_traps(lab: Lab, matches: Sequence[Match]) -> list[Traps]:
             for move in lab.design.style(referee).moves.values()
             if move in uses
         }
-        return Traps(
-            style=style,
-            playable=len(labels),
-            maneuvers=[label for move, label in labels.items() if not uses[move].useful],
-            pairs=[[match.you.title, match.foe.title] for match in own],
-        )
+        idle = [label for move, label in labels.items() if not uses[move].useful]
+        return Traps(style=style, playable=len(labels), maneuvers=idle)
 
     return [traps(style, own) for style, own in styled.items()]
 
@@ -337,9 +332,8 @@ def _find_traps(lab: Lab, matches: Sequence[Match]) -> list[Traps]:
 def _by_style(lab: Lab, matches: Sequence[Match]) -> dict[str, list[Match]]:
     """For each style, the matches with one of its fighters as YOU."""
     found: dict[str, list[Match]] = {}
-    for match in dict.fromkeys(
-        m for you, foe in matches for m in (Match(you, foe), Match(foe, you))
-    ):
+    both_ways = (way for you, foe in matches for way in (Match(you, foe), Match(foe, you)))
+    for match in dict.fromkeys(both_ways):
         if style := lab.design.style(lab.referee(match)).name:
             found.setdefault(style, []).append(match)
     return found

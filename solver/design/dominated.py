@@ -220,10 +220,10 @@ def over_all_foes(entry: Named, found: Sequence[Findings]) -> Judged:
     move, name, locked = entry
     every: list[Judged] = []
     for each in found:
-        own = None if locked else each.judged.get(move)
-        every.append(
-            {**(own or unjudged(move, locked or "never gets the chance")), "foe": each.foe}
-        )
+        own = each.judged.get(move)
+        if locked or not own:
+            own = unjudged(move, locked or "never gets the chance")
+        every.append({**own, "foe": each.foe})
     against = [{key: each.get(key) for key in Against.__annotations__} for each in every]
     return {
         **min(every, key=lambda each: (KINDEST_FIRST.index(each["verdict"]), -each["use"])),

@@ -36,6 +36,7 @@ _LEEWAY = 1.5  # a rank's price is fair within this factor
 _SOLVES = 4  # for one match at one cost
 
 Fairness: TypeAlias = Literal["cheap", "fair", "dear"]
+Usefulness: TypeAlias = Literal["automatic", "choice", "useless"]
 
 
 class AtCost(TypedDict):
@@ -45,7 +46,7 @@ class AtCost(TypedDict):
     gain: float  # in score, on average, when he alone has it
     best_gain: float  # for the fighter who gains most
     use: float  # its share of turns when both have it
-    verdict: Literal["automatic", "choice", "useless"]
+    verdict: Usefulness
     maneuvers: dict[str, str]  # by name, what each named maneuver that carries it becomes
 
 
@@ -156,13 +157,7 @@ def price(
                 raise SizeupError(ware.out_of_reach)
             setup.note(*ware.notes)
             advance(1)
-    return Prices(
-        effects=effects,
-        rank=rank,
-        coin=lab.design.coin,
-        notes=setup.notes,
-        **facts,
-    )
+    return Prices(effects=effects, rank=rank, coin=lab.design.coin, notes=setup.notes, **facts)
 
 
 class _Tried(NamedTuple):
@@ -188,20 +183,23 @@ def _price_ware(lab: Lab, ware: Ware, matches: Sequence[Match]) -> EffectPrice |
         if not (known := list(compress(sides, counted))):
             return None
         best_gain, use = max(each.gain for each in known), fmean(each.use for each in known)
+        verdict: Usefulness = "choice"
+        if best_gain < POINT:
+            verdict = "useless"
         # A free effect goes unused only on turns where it changes nothing.
-        automatic = use >= AUTOMATIC or (lab.design.free_is_automatic and not cost)
-        useful: Literal["automatic", "choice"] = "automatic" if automatic else "choice"
+        elif use >= AUTOMATIC or (lab.design.free_is_automatic and not cost):
+            verdict = "automatic"
         costs.append(
             AtCost(
                 cost=cost,
                 gain=fmean(each.gain for each in known),
                 best_gain=best_gain,
                 use=use,
-                verdict="useless" if best_gain < POINT else useful,
+                verdict=verdict,
                 maneuvers=_named_carriers(own, pairs, ware.name),
             )
         )
-        if best_gain < POINT and cost >= (ware.cost or 0):
+        if verdict == "useless" and cost >= (ware.cost or 0):
             break
 
     first = max((each["cost"] + 1 for each in costs if each["verdict"] == "automatic"), default=0)

@@ -75,6 +75,12 @@ def test_an_uneven_match_is_not_held_against_the_rules(sizeup):
     assert "such unequal fighters: try --standard" in verdict
 
 
+@pytest.mark.parametrize("option", ["--compare min-damage=2", "--suggest"])
+def test_the_preset_is_named_whatever_else_was_asked(sizeup, option):
+    line = f"audit 'normjitsu 12 st 3 ht 3' 'easy 13 st 3 ht 3' {LOW_DX} {option}"
+    assert "--preset repaired" in " ".join(sizeup.text(line).split())
+
+
 def test_a_preset_can_be_a_column(sizeup):
     (column,) = sizeup.json(f"audit {SMALL} {LOW_DX} --compare preset=repaired")["compare"]
     assert column["changes"] == {"bank": "next-turn", "defense-absorbs": "1"}
