@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 from quantecon.optimize import minmax
 from scipy.optimize import linprog
+from solver.matrix.fast import optimal_mixes, solve_by_kernel
 
 from benchmarks.ratio import Ratio
 from payoffs import Fighter, Rules, fight
@@ -14,8 +15,7 @@ from payoffs.contest.contest import Floats
 from solver import solve_matrices
 from solver.engine.backward_induction import solve_contest
 from solver.kernels.tolerances import allowed_gap
-from solver.matrix.certificate import certify
-from solver.matrix.fast import optimal_mixes, solve_by_kernel
+from solver.matrix.reference import certify
 from solver.matrix.warm_up import compile_kernels
 from solver.matrix.zero_sum import solve_matrix, to_nashpy
 

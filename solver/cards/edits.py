@@ -23,8 +23,8 @@ from solver.cards.lines import (
 from solver.cards.sample import Sample
 from solver.engine.arrays import Indices
 from solver.kernels.boxes import search_box
+from solver.kernels.compiler import prepare
 from solver.matrix.tie_rule import TIE, best
-from solver.matrix.warm_up import prepare
 
 MOST_MIXED = 3  # moves in one roll
 _MOST_CONDITIONS = 3

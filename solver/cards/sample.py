@@ -10,7 +10,7 @@ from solver.cards.layout import Layout
 from solver.cards.lines import FACES, Card, Line, Play, of_kind
 from solver.engine.arrays import Indices, groups
 from solver.engine.backward_induction import matrices
-from solver.engine.slots import Valued
+from solver.engine.layout import Valued
 
 _CELLS = 2_000_000  # of all the sample's matrices
 _FEWEST, _MOST = 300, 3000  # positions

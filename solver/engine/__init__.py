@@ -2,5 +2,6 @@
 
 Start at `backward_induction.solve_contest`. It hands the work to `fast`, which drives the kernels,
 or to `reference`, which uses numpy and HiGHS. `play` turns values into a `strategy`, `response`
-answers one, and `odds` follows two. `slots`, `links`, `order` and `packed` lay a contest out.
+answers one, and `odds` follows two. `layout` numbers the positions, and `order` says which must be
+solved first.
 """

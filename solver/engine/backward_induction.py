@@ -11,11 +11,11 @@ from payoffs.contest.contest import Contest, Floats, Position, Side
 from solver.engine.arrays import Indices
 from solver.engine.endless import Proof, solve_endless
 from solver.engine.fast import solve_quickly
+from solver.engine.layout import Valued, slots
 from solver.engine.order import can_stall, tie
 from solver.engine.play import PerfectPair
 from solver.engine.play import matrices as matrices
 from solver.engine.reference import solve_by_reference
-from solver.engine.slots import Valued, slots
 from solver.engine.strategy import Strategy, facing
 from solver.matrix.tie_rule import best_replies
 from solver.matrix.zero_sum import Engine as Engine

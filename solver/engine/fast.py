@@ -1,4 +1,4 @@
-"""The compiled engine: hands boards to the kernels, a few at a time, on one thread or several."""
+"""The compiled engine: packs a contest for the kernels, and hands them its boards in batches."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,19 +8,34 @@ import numpy as np
 from payoffs.contest.contest import Bools, Contest, Floats, Side
 from solver.cores import in_threads
 from solver.engine.arrays import Indices, batches, groups, per_contest
-from solver.engine.links import links, numbering
-from solver.engine.order import levels, too_near_a_stall
-from solver.engine.packed import pack
+from solver.engine.layout import every_cell, links, numbering, slots
+from solver.engine.order import (
+    Discounted,
+    levels,
+    order,
+    patience,
+    residual_allowed,
+    too_near_a_stall,
+)
 from solver.engine.reference import Induction, play_best, settle
-from solver.engine.slots import slots
-from solver.engine.stalls import Discounted
 from solver.engine.strategy import Asked, Choices, Strategy
 from solver.kernels.backward_induction import Room, room, solve_boards
 from solver.kernels.best_response import FixedPlay, respond, response_room
 from solver.kernels.compiler import prepare
-from solver.kernels.matrices import LANES, Onward, fill
-from solver.kernels.needed import find_needed
-from solver.kernels.packed import FIRST_CELL, HEIGHT, WIDTH, Longs, ahead_room
+from solver.kernels.dominance import find_needed
+from solver.kernels.packed import (
+    FIRST_CELL,
+    FIRST_MOVE,
+    HEIGHT,
+    NOBODY,
+    SEES,
+    WIDTH,
+    Longs,
+    Packed,
+    Pool,
+    ahead_room,
+)
+from solver.kernels.perfect_play import LANES, Onward, fill
 from solver.matrix.zero_sum import Engine, uses_kernels
 from solver.progress import progress
 
@@ -162,3 +177,61 @@ def _moves(contest: Contest) -> Indices:
     added = np.cumsum(np.append(0, each[where.listed]))
     by_part: Indices = added[where.starts + where.sizes] - added[where.starts]
     return by_part[where.part[: contest.boards]]
+
+
+@per_contest
+def pack(contest: Contest) -> Packed:
+    """The contest, as the kernels read it."""
+    outcomes, where = contest.outcomes, slots(contest)
+    return Packed(
+        Pool(
+            outcomes.starts.astype(np.uint32),
+            np.array(outcomes.chance, dtype=np.float64),
+            outcomes.event.astype(np.uint32),
+            outcomes.phase.astype(np.uint32),
+        ),
+        np.require(contest.after, np.int32, ["C", "W"]).view(np.uint32),
+        np.column_stack([where.first[:-1], where.line, where.part]).astype(np.uint32),
+        where.columns,
+        every_cell(contest).cells,
+        _shapes(contest),
+        *_schedule(contest),
+        residual_allowed(contest),
+        float(patience(contest)),
+        float(contest.endless.worth),
+    )
+
+
+def _shapes(contest: Contest) -> Longs:
+    """`Packed.phases`."""
+    turns = contest.turns
+    found = np.zeros((len(turns), FIRST_MOVE + 1), dtype=np.int64)
+    found[:, HEIGHT : WIDTH + 1] = [turn.cells.shape for turn in turns]
+    found[:, SEES] = [NOBODY if turn.sees is None else turn.sees for turn in turns]
+    found[1:, FIRST_CELL] = np.cumsum(found[:-1, HEIGHT] * found[:-1, WIDTH])
+    found[1:, FIRST_MOVE] = np.cumsum(found[:-1, HEIGHT] + found[:-1, WIDTH])
+    return found
+
+
+def _schedule(contest: Contest) -> tuple[Longs, Longs, Longs, Longs]:
+    """The parts, steps and runs. Stages that do not loop need one look each, and share a run."""
+    where, (stage, hub, rank, *_) = slots(contest), order(contest)
+    part = np.repeat(np.arange(len(where.sizes)), where.sizes)
+    # A step is one phase of one part. They are taken part by part, in the order of their ranks.
+    ranked = np.argsort(part * contest.phases + rank[where.listed], kind="stable")
+    phases = where.listed[ranked]
+    new_part = np.diff(part, prepend=-1) > 0
+    new_stage = new_part | (np.diff(stage[phases], prepend=-1) != 0)
+    stage_of = np.cumsum(new_stage) - 1
+    loops = (np.bincount(stage_of, hub[phases]) > 0)[stage_of]
+    # A run starts with each part, and wherever a stage that loops begins or has just ended.
+    starts = np.flatnonzero(new_part | (new_stage & (loops | np.roll(loops, 1))))
+    ends = np.append(starts[1:], len(phases))
+    hubs = np.add.reduceat(hub[phases].astype(np.int64), starts)
+    firsts = np.append(where.starts, len(phases))
+    return (
+        np.column_stack([firsts, starts.searchsorted(firsts)]),
+        np.column_stack([phases, ranked - where.starts[part]]),
+        np.argsort(ranked, kind="stable"),
+        np.column_stack([starts, ends - hubs, ends]),
+    )

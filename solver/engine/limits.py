@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from payoffs.contest.contest import Size
 from payoffs.text.errors import Message, OptionName, SizeupError
-from solver.matrix.certificate import Engine
+from solver.matrix.reference import Engine
 
 _MOST_SECONDS = 300
 _MOST_BYTES = 2 * 2**30

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
@@ -11,15 +11,39 @@ from typing import NamedTuple
 import numpy as np
 
 from payoffs.contest.contest import Bools, Contest, Floats, Position, Side
-from solver.engine.arrays import Indices, groups, spans, sums
-from solver.engine.chain import Chain, follow
-from solver.engine.links import worths
-from solver.engine.order import can_stall, levels
+from solver.engine.arrays import Indices, batches, groups, spans, sums
+from solver.engine.layout import slots, worths
+from solver.engine.order import Stays, can_stall, levels, visits_from
 from solver.engine.strategy import Strategy
-from solver.engine.visits import Stays, visits_from
 
 _DUST = 1e-18
 _LEAST_CHANCE = float(np.finfo(float).tiny)
+
+
+class Pairs(NamedTuple):
+    """The pairs of moves that are played."""
+
+    source: Indices  # at which position
+    you: Indices  # into Contest.moves
+    foe: Indices
+    cell: Indices
+    chance: Floats
+
+
+class Chain(NamedTuple):
+    """Positions are numbered as they are met, from 0. Endings take the numbers after them."""
+
+    boards: Indices
+    phases: Indices
+    pairs: Pairs
+    starts: Indices  # position `p` owns the steps `starts[p]:starts[p + 1]`
+    target: Indices
+    chance: Floats
+
+    def steps(self, positions: Indices) -> tuple[Indices, Indices]:
+        """The steps from some positions, and for each the place of its own among them."""
+        counts = self.starts[positions + 1] - self.starts[positions]
+        return spans(self.starts[positions], counts), np.repeat(np.arange(len(positions)), counts)
 
 
 class Positions(NamedTuple):
@@ -122,7 +146,7 @@ def play_out(
 ) -> Odds:
     """Follow two strategies from the contest's start, or a position, or several with chances."""
     starts = start if isinstance(start, Mapping) else {start or contest.start: 1.0}
-    chain = follow(contest, you, foe, starts)
+    chain = _follow(contest, you, foe, starts)
     count, stuck = len(chain.boards), _stuck(contest, chain)
     flow = np.zeros(count + len(contest.endings))  # arrivals, which become visits level by level
     first = np.column_stack([chain.boards, chain.phases])[: len(starts)].tolist()
@@ -150,9 +174,72 @@ def standoffs(contest: Contest, you: Strategy, foe: Strategy) -> frozenset[Posit
     """The positions that this play can reach, and never ends from."""
     if not can_stall(contest):
         return frozenset()
-    chain = follow(contest, you, foe, [contest.start])
+    chain = _follow(contest, you, foe, [contest.start])
     stuck = _stuck(contest, chain)
     return frozenset(map(Position, chain.boards[stuck].tolist(), chain.phases[stuck].tolist()))
+
+
+def _follow(contest: Contest, you: Strategy, foe: Strategy, starts: Iterable[Position]) -> Chain:
+    """Walk out from the starts, asking the strategies only about positions that come up."""
+    if (you.side, foe.side) != (Side.YOU, Side.FOE):
+        raise ValueError("give YOU's strategy first, and then the FOE's.")
+    you, foe = you.within(contest), foe.within(contest)
+    outcomes, where = contest.outcomes, slots(contest)
+    number = np.full(where.length, -1, dtype=np.int32)  # by slot; -1 until it is met
+    number[where.count :] = 0  # an ending is never walked from, and gets its number last
+    fresh, count = np.unique([where.of(*start) for start in starts]), 0
+    keys, pairs, counts, targets, chances = [], [], [], [], []
+    while len(fresh):
+        fresh = fresh[np.argsort(where.positions(fresh)[1], kind="stable")]
+        number[fresh] = np.arange(count, count + len(fresh))
+        boards, phases = where.positions(fresh)
+        played = _pairs(contest, you, foe, boards, phases)
+        each = outcomes.starts[played.cell + 1] - outcomes.starts[played.cell]
+        own = spans(outcomes.starts[played.cell], each)
+        after = contest.after[np.repeat(boards[played.source], each), outcomes.event[own]]
+        target = where.of(after, outcomes.phase[own])
+        keys.append(fresh)
+        pairs.append(played._replace(source=played.source + count))
+        counts.append(np.bincount(played.source, each).astype(np.int64))
+        targets.append(target.astype(np.min_scalar_type(len(number))))
+        chances.append(np.repeat(played.chance, each) * outcomes.chance[own])
+        count += len(fresh)
+        fresh = np.unique(target[number[target] < 0])
+    number[where.count :] = count + np.arange(where.length - where.count)
+    return Chain(
+        *where.positions(np.concatenate(keys)),
+        _joined(pairs),
+        np.cumsum(np.concatenate([[0], *counts])),
+        number[np.concatenate(targets)],
+        np.concatenate(chances),
+    )
+
+
+def _pairs(
+    contest: Contest, you: Strategy, foe: Strategy, boards: Indices, phases: Indices
+) -> Pairs:
+    """The pairs of moves that are played at some positions, which are numbered from 0."""
+    found = []
+    for group in groups(phases):
+        phase = int(phases[group[0]])
+        turn = contest.turns[phase]
+        for part in batches(group, turn.cells.size):
+            choices = you.choices(phase, boards[part]), foe.choices(phase, boards[part])
+            # With nobody seeing, it does no harm to take YOU as the one who leads.
+            leads, follows = choices[::-1] if turn.sees is Side.YOU else choices
+            at, move = np.nonzero(leads.mixes)
+            answers = follows.mixes[at] if turn.sees is None else follows.answers_to(at, move)
+            led, answer = np.nonzero(answers)
+            at, move = at[led], move[led]
+            row, column = (answer, move) if turn.sees is Side.YOU else (move, answer)
+            chance = leads.mixes[at, move] * answers[led, answer]
+            moves = turn.rows[row], turn.columns[column]
+            found.append(Pairs(part[at], *moves, turn.cells[row, column], chance))
+    return _joined(found)
+
+
+def _joined(parts: list[Pairs]) -> Pairs:
+    return Pairs(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _stuck(contest: Contest, chain: Chain) -> Bools:

@@ -9,8 +9,7 @@ import numpy as np
 from payoffs.contest.contest import Bools, Contest, Floats
 from payoffs.text.errors import OptionName, SizeupError
 from solver.engine.arrays import Indices, batches, distinct, groups, per_contest, spans, sums
-from solver.engine.links import every_cell, worths
-from solver.engine.slots import slots
+from solver.engine.layout import every_cell, slots, worths
 from solver.kernels.tolerances import CERTAIN
 from solver.matrix.tie_rule import TIE
 
@@ -19,6 +18,7 @@ _ROUNDING = 2e-15
 _BLOCK = 4096  # boards
 _TIES_ADDED = 4e-7  # the most that one side may give away over a whole contest
 _STALL_STEPS = 20  # a guess, where no bound exists: such play is proved by best responses
+_MOST_DENSE = 150  # positions on a board
 
 
 class Stage(NamedTuple):
@@ -26,6 +26,10 @@ class Stage(NamedTuple):
 
     phases: Indices
     loops: bool  # False for a lone phase that never repeats
+
+
+class Discounted(Contest):
+    """A stand-in for a contest that could go on for ever: see `endless`. Rough values will do."""
 
 
 class Order(NamedTuple):
@@ -217,3 +221,58 @@ def _ways_to_stay(contest: Contest) -> Bools:
     packed = np.ascontiguousarray(np.packbits(stays, axis=1))
     kinds: Bools = stays[np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True)[1]]
     return kinds
+
+
+class Stays(NamedTuple):
+    """Steps between positions of the same board. Positions are numbered from 0."""
+
+    source: Indices
+    target: Indices
+    chance: Floats
+
+
+def visits_from(contest: Contest, arrivals: Floats, stays: Stays, boards: Indices) -> Floats:
+    """Expected visits to each position, given its board and the chance of arriving from another."""
+    if order(contest).loops or order(contest).depth > _MOST_DENSE:
+        return _solve(arrivals, stays, boards).clip(0)
+    visits = np.zeros(len(arrivals))
+    while arrivals.any():  # no phase comes round again on the same board
+        visits += arrivals
+        arrivals = sums(stays.target, arrivals[stays.source] * stays.chance, len(visits))
+    return visits
+
+
+def totals_from(amounts: Floats, stays: Stays, boards: Indices) -> Floats:
+    """For each position, its own amount and those expected on the same board after it."""
+    return _solve(amounts, Stays(stays.target, stays.source, stays.chance), boards)
+
+
+def _solve(amounts: Floats, steps: Stays, boards: Indices) -> Floats:
+    """Solve x = amounts + (what the steps carry from x), as a small system for each board."""
+    ranked = np.argsort(boards, kind="stable")
+    first = boards[ranked].searchsorted(boards)  # a board's first place, in sorted order
+    slot = np.argsort(ranked) - first
+    size = int(slot.max()) + 1
+    if size > _MOST_DENSE:
+        return _solve_sparse(amounts, steps)
+    system = np.cumsum(np.bincount(first) > 0)[first] - 1
+    solved = np.zeros((int(system.max()) + 1, size, 1))
+    solved[system, slot, 0] = amounts
+    entry = (system[steps.source] * size + slot[steps.target]) * size + slot[steps.source]
+    for part in batches(np.arange(len(solved)), size * size):
+        low, span = int(part[0]) * size * size, len(part) * size * size
+        own = (entry >= low) & (entry < low + span)
+        stays = sums(entry[own] - low, steps.chance[own], span).reshape(-1, size, size)
+        solved[part] = np.linalg.solve(np.eye(size) - stays, solved[part])
+    found: Floats = solved[system, slot, 0]
+    return found
+
+
+def _solve_sparse(amounts: Floats, steps: Stays) -> Floats:
+    """`_solve`, as one sparse system, for boards with very many positions."""
+    from scipy.sparse import csc_matrix, identity
+    from scipy.sparse.linalg import spsolve
+
+    stays = csc_matrix((steps.chance, (steps.target, steps.source)), shape=(len(amounts),) * 2)
+    found: Floats = spsolve(identity(len(amounts), format="csc") - stays, amounts)
+    return found

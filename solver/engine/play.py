@@ -11,11 +11,9 @@ import numpy as np
 from payoffs.contest.contest import Contest, Floats, Side
 from solver.cores import in_threads
 from solver.engine.arrays import Indices, batches, distinct, per_contest
-from solver.engine.fast import quick_matrices
-from solver.engine.links import reference_matrices
+from solver.engine.fast import pack, quick_matrices
+from solver.engine.layout import reference_matrices, slots
 from solver.engine.order import tie
-from solver.engine.packed import pack
-from solver.engine.slots import slots
 from solver.engine.strategy import Asked, Choices, Strategy, facing, surely
 from solver.kernels import perfect_play
 from solver.kernels.compiler import as_python, prepare
@@ -37,7 +35,7 @@ def matrices(
     They may be by slot, or as [board, phase].
     """
     values = slots(contest).flat(values)
-    if uses_kernels(engine) and prepare():
+    if uses_kernels(engine) and prepare(kernel=perfect_play.fill):
         return quick_matrices(contest, values, phase, np.asarray(boards))
     with as_python() if uses_kernels(engine) else nullcontext():
         return reference_matrices(contest, values, phase, np.asarray(boards))
@@ -108,7 +106,7 @@ class PerfectPair:
 
     def _work_out(self, phases: Sequence[int], boards: Longs) -> list[Pair]:
         """The play in each of some phases, on the same boards."""
-        if not (uses_kernels(self._engine) and prepare()):
+        if not (uses_kernels(self._engine) and prepare(kernel=perfect_play.choose)):
             return [self._by_numpy(phase, boards) for phase in phases]
         mixes, replies = self._by_kernel(phases, boards)
         pairs, first = list[Pair](), 0

@@ -7,12 +7,10 @@ import numpy as np
 
 from payoffs.contest.contest import Bools, Contest, Floats, Position
 from solver.engine.arrays import Indices, batches, distinct, groups, per_contest
-from solver.engine.links import links, numbering
+from solver.engine.layout import links, numbering, slots
 from solver.engine.odds import play_out
-from solver.engine.order import can_stall, levels
-from solver.engine.slots import slots
+from solver.engine.order import Stays, can_stall, levels, visits_from
 from solver.engine.strategy import Strategy, joint
-from solver.engine.visits import Stays, visits_from
 from solver.progress import progress
 
 

@@ -8,13 +8,20 @@ import numpy as np
 
 from payoffs.contest.contest import Contest, Floats, Side
 from solver.engine.arrays import Indices, batches, groups
-from solver.engine.links import links, reference_matrices
-from solver.engine.order import Stage, levels, patience, residual_allowed, stages, too_near_a_stall
-from solver.engine.slots import slots
-from solver.engine.stalls import Discounted
-from solver.engine.visits import Stays, totals_from
+from solver.engine.layout import links, reference_matrices, slots
+from solver.engine.order import (
+    Discounted,
+    Stage,
+    Stays,
+    levels,
+    patience,
+    residual_allowed,
+    stages,
+    too_near_a_stall,
+    totals_from,
+)
 from solver.kernels.tolerances import BOLD_STEPS, EPSILON, MOST_STEPS
-from solver.matrix.highs import solve_by_highs
+from solver.matrix.reference import solve_by_highs
 from solver.matrix.zero_sum import solve_matrix
 from solver.progress import progress
 

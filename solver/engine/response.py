@@ -10,11 +10,11 @@ import numpy as np
 from payoffs.contest.contest import Contest, Floats, Side
 from solver.engine.arrays import Indices, batches
 from solver.engine.backward_induction import Engine, Solved, matrices
+from solver.engine.endless import with_progress
 from solver.engine.fast import respond_quickly
+from solver.engine.layout import Valued
 from solver.engine.order import can_stall, tie
 from solver.engine.reference import JointPlay, induct
-from solver.engine.slots import Valued
-from solver.engine.stalls import with_progress
 from solver.engine.strategy import Choices, Strategy, facing, joint, surely
 from solver.matrix.tie_rule import best
 from solver.matrix.zero_sum import uses_kernels

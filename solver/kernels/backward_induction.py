@@ -11,8 +11,7 @@ import numpy as np
 
 from payoffs.contest.contest import Floats
 from solver.kernels.compiler import compiled, inlined
-from solver.kernels.double_oracle import SOLVED, STUCK, begin, include, include_all, step
-from solver.kernels.linear import Run, add_cell, clear, eliminate, run_on, runs_of
+from solver.kernels.double_oracle import COLUMNS, ROWS, Workspace, begin, include, step, workspace
 from solver.kernels.packed import (
     COLUMN,
     FIRST_CELL,
@@ -25,13 +24,18 @@ from solver.kernels.packed import (
     Ahead,
     Longs,
     Packed,
+    Run,
     Unsigned,
+    add_cell,
     ahead_room,
+    clear,
+    eliminate,
     expected,
     look_ahead,
+    run_on,
+    runs_of,
 )
 from solver.kernels.tolerances import BOLD_STEPS, EPSILON, MOST_STEPS
-from solver.kernels.workspace import COLUMNS, GAP, ROWS, VALUE, Workspace, workspace
 
 # A board's values during Newton's method: after the last sweep, at the last step that helped, and
 # from there after a full Newton step or a plain sweep.
@@ -100,54 +104,59 @@ def _first_memory(tables: Packed) -> Memory:
 
 @compiled
 def solve_boards(boards: Longs, tables: Packed, values: Floats, room: Room) -> int:
-    """Solve boards in the order given. Gives how many were done before one failed."""
+    """Solve boards in the order given. Gives how many were done before one failed.
+
+    Phases that do not loop need one sweep. The rest take Newton's method, whose first step is the
+    worth of playing as on the last board. A step that does not help is halved, and in the end made
+    a plain sweep.
+    """
     for done, board in enumerate(boards):
         room.clock[0] += 1
         look_ahead(board, tables, room.cells.ahead)
         first, end = runs_of(board, tables)
         for number in range(first, end):
-            gap = _solve_run(run_on(board, number, tables), tables, values, room)
-            if np.isnan(gap):
-                return done
+            run = run_on(board, number, tables)
+            steps, loops = tables.steps[run.start : run.end], run.hub < run.end
+            here, points, columns = values[run.slot :], room.points, steps[:, COLUMN]
+            lowest, stride, shortest = np.inf, 1.0, 0.5 / tables.patience
+            for attempt in range(MOST_STEPS + 1):
+                if loops:
+                    if stride == 1:
+                        _value_remembered_play(run, steps, tables, values, room)
+                    _take_step(columns, stride, shortest, points, here)
+                    room.clock[0] += 1
+                gap = _sweep(steps, points[_SWEPT] if loops else here, tables, values, room)
+                if np.isnan(gap) or attempt == MOST_STEPS:
+                    return done
+                if not loops:
+                    break
+                residual = _largest_change(columns, here, points[_SWEPT])
+                if residual <= tables.allowed + gap:
+                    _copy(columns, points[_SWEPT], here)
+                    break
+                helped = residual <= lowest * (1 - stride / 4)
+                if helped or attempt < BOLD_STEPS or stride < shortest:
+                    lowest, stride = residual, 1.0
+                    _copy(columns, here, points[_ANCHOR])
+                    _copy(columns, points[_SWEPT], points[_PLAIN])
+                else:
+                    stride /= 2
             room.gap[0] = max(room.gap[0], gap)
     return len(boards)
 
 
 @inlined
-def _solve_run(run: Run, tables: Packed, values: Floats, room: Room) -> float:
-    """Write the values of a run's phases. Gives the largest gap, or nan if they do not settle.
+def _largest_change(columns: Longs, before: Floats, after: Floats) -> float:
+    change = 0.0
+    for own in columns:
+        change = max(change, abs(after[own] - before[own]))
+    return change
 
-    Phases that do not loop need one sweep. The rest take Newton's method, whose first step is the
-    worth of playing as on the last board. A step that does not help is halved, and in the end made
-    a plain sweep. The sweep is called from one place only, so that it is compiled once.
-    """
-    here, points, loops = values[run.slot :], room.points, run.hub < run.end
-    steps = tables.steps[run.start : run.end]
-    columns = steps[:, COLUMN]
-    lowest, stride, shortest = np.inf, 1.0, 0.5 / tables.patience
-    for attempt in range(MOST_STEPS):
-        if loops:
-            if stride == 1:
-                _value_remembered_play(run, steps, tables, values, room)
-            _take_step(columns, stride, shortest, points, here)
-            room.clock[0] += 1
-        gap = _sweep(steps, points[_SWEPT] if loops else here, tables, values, room)
-        if not loops or np.isnan(gap):
-            return gap
-        residual = 0.0
-        for own in columns:
-            residual = max(residual, abs(points[_SWEPT, own] - here[own]))
-        if residual <= tables.allowed + gap:
-            for own in columns:
-                here[own] = points[_SWEPT, own]
-            return gap
-        if attempt < BOLD_STEPS or stride < shortest or residual <= lowest * (1 - stride / 4):
-            lowest, stride = residual, 1.0
-            for own in columns:
-                points[_ANCHOR, own], points[_PLAIN, own] = here[own], points[_SWEPT, own]
-        else:
-            stride /= 2
-    return np.nan
+
+@inlined
+def _copy(columns: Longs, source: Floats, target: Floats) -> None:
+    for own in columns:
+        target[own] = source[own]
 
 
 @inlined
@@ -182,7 +191,7 @@ def _value_remembered_play(
                 cell = tables.cells[line + memory.moves[j]]
                 weight = memory.chances[i] * memory.chances[j]
                 add_cell(system, n, cell, weight, run, room.cells.ahead, values)
-    eliminate(system, run)
+    eliminate(system, len(steps), run.end - run.hub)
     for n in range(len(steps)):
         room.points[_NEWTON, steps[n, COLUMN]] = system[n, run.end - run.hub]
 
@@ -190,26 +199,34 @@ def _value_remembered_play(
 @inlined
 def _sweep(steps: Longs, found: Floats, tables: Packed, values: Floats, room: Room) -> float:
     """Write the value of each phase's matrix in `found[column]`. Gives the largest gap, or nan."""
-    gap = 0.0
+    cells, memory, clock, work, largest = room.cells, room.memory, room.clock[0], room.work, 0.0
     for n in range(len(steps)):
         phase = steps[n, PHASE]
         shape = tables.phases[phase]
+        table = tables.cells[shape[FIRST_CELL] :]
         # There is nothing to mix for if one side sees, or the other has no choice to hide.
         if shape[SEES] != NOBODY or shape[HEIGHT] == 1 or shape[WIDTH] == 1:
-            value = _value_in_turn(shape, tables.cells, values, room)
-        else:
-            value = _value_at_once(phase, shape, tables.cells, values, room)
-            gap = max(gap, room.work.result[GAP])
+            value = _value_in_turn(shape, table, values, cells, clock, memory)
+        else:  # double oracle, from the moves that were last mixed
+            _recall(phase, shape, memory, work)
+            grown, filled = True, (0, 0)
+            while grown:
+                filled = _fill_lines(shape, table, values, cells, clock, filled, room.matrix, work)
+                grown, value, gap = step(room.matrix, shape[HEIGHT], shape[WIDTH], work)
+            if np.isfinite(value):
+                _remember(phase, shape, memory, work)
+            largest = max(largest, gap)
         if not np.isfinite(value):
             return np.nan
         found[steps[n, COLUMN]] = value
-    return gap
+    return largest
 
 
 @inlined
-def _value_in_turn(shape: Longs, table: Unsigned, values: Floats, room: Room) -> float:
+def _value_in_turn(
+    shape: Longs, table: Unsigned, values: Floats, cells: Cells, clock: int, memory: Memory
+) -> float:
     """The leader's best move against the best reply. One reply is enough to refute a move."""
-    cells, memory, clock = room.cells, room.memory, room.clock[0]
     height, width, first = shape[HEIGHT], shape[WIDTH], shape[FIRST_MOVE]
     if shape[SEES] == COLUMNS or (shape[SEES] == NOBODY and height == 1):
         sign, own, other = 1.0, first, first + height
@@ -225,7 +242,7 @@ def _value_in_turn(shape: Longs, table: Unsigned, values: Floats, room: Room) ->
         worst = sign * _worth(threats[np.uint64(move)], values, cells, clock)
         if worst <= bar or turn == remembered:
             continue
-        line = table[shape[FIRST_CELL] + move * move_step :]
+        line = table[move * move_step :]
         worst, threat = np.inf, last_threat
         for k in range(-1, replies):  # the last threat found comes first, and then every reply
             reply = last_threat if k < 0 else k
@@ -242,46 +259,49 @@ def _value_in_turn(shape: Longs, table: Unsigned, values: Floats, room: Room) ->
 
 
 @inlined
-def _value_at_once(phase: int, shape: Longs, table: Unsigned, values: Floats, room: Room) -> float:
-    """The matrix game's value, by double oracle, or nan. The gap is left in `room.work`."""
-    cells, memory, clock = room.cells, room.memory, room.clock[0]
-    matrix, work = room.matrix, room.work
-    height, width, first = shape[HEIGHT], shape[WIDTH], shape[FIRST_MOVE]
-    own = table[shape[FIRST_CELL] :]
-    begin(height, width, work)
-    for side in range(2):
-        for k in range(memory.counts[phase, side]):
-            include(side, memory.moves[first + side * height + k], work)
-    rows = columns = 0  # how many of the sub-game's are filled
-    while True:
-        for k in range(rows, work.counts[ROWS]):
-            i = work.moves[ROWS, k]
-            for j in range(width):
-                matrix[i, j] = _worth(own[np.uint64(i * width + j)], values, cells, clock)
-        for k in range(columns, work.counts[COLUMNS]):
-            j = work.moves[COLUMNS, k]
-            for i in range(height):
-                matrix[i, j] = _worth(own[np.uint64(i * width + j)], values, cells, clock)
-        rows, columns = work.counts[ROWS], work.counts[COLUMNS]
-        status = step(matrix, height, width, work)
-        if status == SOLVED:
-            break
-        if status == STUCK and not include_all(height, width, work):
-            return np.nan
-    for side in range(2):
-        memory.counts[phase, side] = _remember(side, first + side * height, memory, work)
-    return float(work.result[VALUE])
+def _fill_lines(
+    shape: Longs,
+    table: Unsigned,
+    values: Floats,
+    cells: Cells,
+    clock: int,
+    filled: tuple[int, int],
+    matrix: Floats,
+    work: Workspace,
+) -> tuple[int, int]:
+    """Fill in the sub-game's rows and columns, past so many of each. Gives the new counts."""
+    height, width = shape[HEIGHT], shape[WIDTH]
+    for k in range(filled[ROWS], work.counts[ROWS]):
+        i = work.moves[ROWS, k]
+        for j in range(width):
+            matrix[i, j] = _worth(table[np.uint64(i * width + j)], values, cells, clock)
+    for k in range(filled[COLUMNS], work.counts[COLUMNS]):
+        j = work.moves[COLUMNS, k]
+        for i in range(height):
+            matrix[i, j] = _worth(table[np.uint64(i * width + j)], values, cells, clock)
+    return int(np.int64(work.counts[ROWS])), int(np.int64(work.counts[COLUMNS]))
 
 
 @inlined
-def _remember(side: int, first: int, memory: Memory, work: Workspace) -> int:
-    """Copy a side's mix into the memory, from the place `first`. Gives how many moves it has."""
-    place = first
-    for move in work.moves[side, : work.counts[side]]:
-        if work.mixes[side, move] > 0:
-            memory.moves[place], memory.chances[place] = move, work.mixes[side, move]
-            place += 1
-    return place - first
+def _recall(phase: int, shape: Longs, memory: Memory, work: Workspace) -> None:
+    """Start a sub-game of the moves that were last mixed in a phase."""
+    begin(shape[HEIGHT], shape[WIDTH], work)
+    for side in range(2):
+        first = shape[FIRST_MOVE] + side * shape[HEIGHT]
+        for place in range(first, first + memory.counts[phase, side]):
+            include(side, memory.moves[place], work)
+
+
+@inlined
+def _remember(phase: int, shape: Longs, memory: Memory, work: Workspace) -> None:
+    """Copy both sides' mixes into a phase's memory."""
+    for side in range(2):
+        place = first = shape[FIRST_MOVE] + side * shape[HEIGHT]
+        for move in work.moves[side, : work.counts[side]]:
+            if work.mixes[side, move] > 0:
+                memory.moves[place], memory.chances[place] = move, work.mixes[side, move]
+                place += 1
+        memory.counts[phase, side] = place - first
 
 
 @inlined

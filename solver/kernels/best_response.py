@@ -12,7 +12,6 @@ import numpy as np
 
 from payoffs.contest.contest import Floats
 from solver.kernels.compiler import compiled, inlined
-from solver.kernels.linear import Run, add_cell, clear, eliminate, run_on, runs_of
 from solver.kernels.packed import (
     BLIND,
     COLUMN,
@@ -28,13 +27,19 @@ from solver.kernels.packed import (
     Ahead,
     Longs,
     Packed,
+    Run,
     Unsigned,
+    add_cell,
     ahead_room,
+    clear,
+    eliminate,
     expected,
     look_ahead,
+    run_on,
+    runs_of,
 )
+from solver.kernels.simplex import COLUMNS
 from solver.kernels.tolerances import CERTAIN, MOST_STEPS
-from solver.kernels.workspace import COLUMNS
 
 
 class FixedPlay(NamedTuple):
@@ -168,7 +173,7 @@ def _value_kept_play(run: Run, tables: Packed, values: Floats, room: ResponseRoo
         for own in range(first, first + room.counts[phase]):
             cell, weight = room.kept_cells[own], room.kept_weights[own]
             add_cell(room.system, n, cell, weight, run, room.ahead, values)
-    eliminate(room.system, run)
+    eliminate(room.system, len(steps), constants)
     for n in range(len(steps)):
         values[run.slot + steps[n, COLUMN]] = room.system[n, constants]
 

@@ -10,8 +10,8 @@ import inspect
 import os
 import shutil
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -21,67 +21,57 @@ from platformdirs import user_cache_path
 _KEPT_SECONDS = 30 * 86400  # for other versions of a kernel, which another install may be using
 
 
-def home() -> Path:
-    """The folder that holds the cache."""
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("sizeup", appauthor=False))
-
-
-def in_use() -> bool:
-    """Whether an earlier run has compiled anything."""
-    with suppress(OSError):
-        return any(home().glob("sizeup-*/checksum"))
-    return False
-
-
 class Entry:
-    """The cache's files for one version of one kernel. OSError means that it cannot be used."""
+    """The cache's files for one version of one kernel."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
+        self._home = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("sizeup", False))
         self._kernel = f"sizeup-{function.__name__}"
-        self._folder = home() / f"{self._kernel}-{_version(function)}"
-        self._source = self._folder / "kernel.py"
+        self._folder = self._home / f"{self._kernel}-{_version(function)}"
         self._checksum = self._folder / "checksum"
+        self.is_sealed = os.path.exists(self._checksum)  # a compile had been finished here
 
-    def locked(self) -> AbstractContextManager[object]:
-        """Keep other processes from the entry."""
+    @contextmanager
+    def opened(self) -> Iterator[Callable[..., Any]]:
+        """The kernel as numba must see it, to load or compile it. Other processes wait meanwhile.
+
+        OSError means that the cache cannot be used.
+        """
         from filelock import FileLock
 
+        source = self._folder / "kernel.py"
         self._folder.mkdir(parents=True, exist_ok=True)
-        return FileLock(self._folder / "lock")
-
-    def function(self) -> Callable[..., Any]:
-        """The kernel, as if its source were in this entry's folder."""
-        if not self._source.exists():
-            shutil.copyfile(inspect.getfile(self._function), self._source)
-        code = self._function.__code__.replace(co_filename=str(self._source))
-        return FunctionType(code, self._function.__globals__, argdefs=self._function.__defaults__)
-
-    def is_sealed(self) -> bool:
-        """Whether a compile has been finished here."""
-        return self._checksum.exists()
-
-    def is_sound(self) -> bool:
-        """Whether the machine code is just as it was when it was sealed."""
-        return self.is_sealed() and self._checksum.read_bytes() == self._digest()
+        with FileLock(self._folder / "lock"):
+            if not (source.exists() and self._is_sound()):
+                self._clear()
+                shutil.copyfile(inspect.getfile(self._function), source)
+            code = self._function.__code__.replace(co_filename=str(source))
+            yield FunctionType(code, self._function.__globals__, None, self._function.__defaults__)
+            self.seal()
 
     def seal(self) -> None:
-        """Record the checksum of the machine code."""
+        """Record the checksum of the machine code, if that has changed."""
         with suppress(OSError):  # the next run then compiles again
-            self._checksum.write_bytes(self._digest())
+            if not self._is_sound():
+                self._checksum.write_bytes(self._digest())
 
-    def clear(self) -> None:
+    def _is_sound(self) -> bool:
+        """Whether the machine code is just as it was when it was sealed."""
+        return self._checksum.exists() and self._checksum.read_bytes() == self._digest()
+
+    def _clear(self) -> None:
         """Delete the machine code, and any month-old versions of the same kernel."""
-        for file in (self._checksum, self._source, *self._code_files()):
+        for file in (self._checksum, *self._code_files()):
             file.unlink(missing_ok=True)
-        for other in home().glob(f"{self._kernel}-*"):
+        for other in self._home.glob(f"{self._kernel}-*"):
             ours = other.name.startswith(self._folder.name)
             if not ours and other.stat().st_mtime < time.time() - _KEPT_SECONDS:
                 shutil.rmtree(other, ignore_errors=True)
 
     def _code_files(self) -> list[Path]:
         """Numba's files: inside the folder, or with NUMBA_CACHE_DIR in one named after it."""
-        return sorted(home().glob(f"{self._folder.name}*/**/*.nb[ic]"))
+        return sorted(self._home.glob(f"{self._folder.name}*/**/*.nb[ic]"))
 
     def _digest(self) -> bytes:
         return hashlib.sha256(b"".join(file.read_bytes() for file in self._code_files())).digest()

@@ -1,41 +1,81 @@
-"""Double oracle: solve a small sub-game, add each side's best reply to it, and repeat.
+"""Solve a matrix by double oracle: solve a sub-game, add each side's best reply, and repeat.
 
-It reads only the sub-game's rows and columns, so a caller can compute cells as they are needed:
+`solve_dense` does it all. But only the sub-game's rows and columns are read, so a caller who takes
+each `step` himself can work out cells as they are needed. An answer is certified against every
+move. It leaves an optimal mix for each side in `work.mixes`, though not yet the tie rule's.
 
-    begin(rows, columns, work)
-    include(ROWS, row, work)          # at least one a side, such as a neighbour's support
-    include(COLUMNS, column, work)
-    status = GROWN
-    while status == GROWN:
-        # Fill, at full length, the rows work.moves[ROWS, :work.counts[ROWS]] of `matrix`, and
-        # the columns likewise. Both lists only grow, so fill just their new ends.
-        status = step(matrix, rows, columns, work)
-    if status == STUCK:               # rare
-        # Call `include_all`, and go round again if that added any move.
-
-A start that is a saddle point is SOLVED in one step. SOLVED means certified against every move:
-`work.result` holds the VALUE and the GAP, and `work.mixes` an optimal mix for each side (not yet
-the tie rule's). The moves of `work.moves` with a chance above 0 make the next warm start; copy
-them out before `begin`. See `workspace` for the arguments.
+A matrix comes as `matrix, rows, columns`. Only the corner `[:rows, :columns]` is read, so that one
+buffer serves games of all sizes. ROWS maximises; ROWS and COLUMNS equal `Side.YOU` and `Side.FOE`.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.contest.contest import Floats
-from solver.kernels.compiler import inlined
-from solver.kernels.subgame import AFRESH, CARRY_ON, LARGE, PRECISELY, solve_subgame
-from solver.kernels.tolerances import EPSILON, allowed_gap
-from solver.kernels.workspace import COLUMNS, GAP, ROWS, VALUE, Workspace
+from payoffs.contest.contest import Floats, Ints
+from solver.kernels.compiler import compiled, inlined
+from solver.kernels.simplex import COLUMNS as COLUMNS
+from solver.kernels.simplex import ROWS as ROWS
+from solver.kernels.simplex import Pivoting, Tableau, maximise
+from solver.kernels.tolerances import DUST, EPSILON, allowed_gap
 
-SOLVED, GROWN, STUCK = range(3)
-
+_LARGE = 24  # moves a side; past this, one tableau of the whole game is quicker than growing one
 _AIM = 1e-12  # of the range: well inside the certificate, so that ties can be told from the value
+_NOISE = 4e-15
+_LARGE_NOISE = 2e-12  # after thousands of pivots
+_HAIR = 1e-11
+
+
+class Workspace(NamedTuple):
+    """The room that a matrix is solved in. Make one for each thread, and use it again and again."""
+
+    moves: Ints  # [side, :counts[side]]: the sub-game, in the order that it grew
+    counts: Ints  # [side]
+    mixes: Floats  # [side, move]: its chance
+    scores: Floats  # [side, move]: its gain over about the value, against the other's mix
+    tableau: Floats  # [0] has its cells, and [1] their low parts
+    labels: Ints  # the tableau's: `column` for a column's weight, and `~row` for a row's slack
+
+
+def workspace(rows: int, columns: int) -> Workspace:
+    """Room for any matrix up to this size."""
+    longest = max(rows, columns)
+    return Workspace(
+        moves=np.zeros((2, longest), dtype=np.int32),
+        counts=np.zeros(2, dtype=np.int32),
+        mixes=np.zeros((2, longest)),
+        scores=np.zeros((2, longest)),
+        tableau=np.zeros((2, rows + 1, columns + 1)),
+        labels=np.zeros((2, longest + 1), dtype=np.int32),
+    )
+
+
+@compiled
+def solve_dense(matrix: Floats, rows: int, columns: int, work: Workspace) -> tuple[float, float]:
+    """The value and the gap of a matrix whose cells are all known. The value is nan on failure."""
+    begin(rows, columns, work)
+    row = 0
+    for _ in range(2):  # to start with, each side answers the other twice
+        column, low = 0, matrix[row, 0]
+        for j in range(columns):
+            if matrix[row, j] < low:
+                column, low = j, matrix[row, j]
+        row, high = 0, matrix[0, column]
+        for i in range(rows):
+            if matrix[i, column] > high:
+                row, high = i, matrix[i, column]
+        include(ROWS, row, work)
+        include(COLUMNS, column, work)
+    while True:
+        grown, value, gap = step(matrix, rows, columns, work)
+        if not grown:
+            return value, gap
 
 
 @inlined
 def begin(rows: int, columns: int, work: Workspace) -> None:
     """Start on a new matrix, with an empty sub-game."""
-    work.counts[ROWS] = work.counts[COLUMNS] = work.built[ROWS] = 0
+    work.counts[ROWS] = work.counts[COLUMNS] = 0
     for row in range(rows):
         work.mixes[ROWS, row] = 0.0
     for column in range(columns):
@@ -55,48 +95,124 @@ def include(side: int, move: int, work: Workspace) -> bool:
 
 
 @inlined
-def include_all(rows: int, columns: int, work: Workspace) -> bool:
-    """Make the sub-game the whole matrix. False if it was so already."""
-    if work.counts[ROWS] == rows and work.counts[COLUMNS] == columns:
-        return False
-    for row in range(rows):
-        include(ROWS, row, work)
-    for column in range(columns):
-        include(COLUMNS, column, work)
-    return True
+def step(matrix: Floats, rows: int, columns: int, work: Workspace) -> tuple[bool, float, float]:
+    """Solve the sub-game, whose rows and columns must be filled in at full length.
 
-
-@inlined
-def step(matrix: Floats, rows: int, columns: int, work: Workspace) -> int:
-    """Solve the sub-game and try its mixes against every move: SOLVED, GROWN or STUCK."""
+    Gives whether it has grown and needs another step; if not, the value or nan, and the gap.
+    """
     height, width = work.counts[ROWS], work.counts[COLUMNS]
     # The sub-game's range is no wider than the matrix's, so a gap that passes here passes there.
-    low, high = np.inf, -np.inf
-    for i in range(height):
-        for j in range(width):
-            payoff = matrix[np.uint32(work.moves[ROWS, i]), np.uint32(work.moves[COLUMNS, j])]
-            low = payoff if payoff < low else low
-            high = payoff if payoff > high else high
-    allowed = allowed_gap(low, high)
-    aim = _AIM * (high - low) + EPSILON * abs(high)
-    large = height > LARGE or width > LARGE
+    low, high = _range(matrix, work)
+    allowed, aim = allowed_gap(low, high), _AIM * (high - low) + EPSILON * abs(high)
+    large, whole = height > _LARGE or width > _LARGE, height == rows and width == columns
+    steep = height > _LARGE and width > _LARGE
+    for precise in (False, True):
+        tableau = _write_tableau(matrix, low, high, precise, work)
+        noise, hair = (_LARGE_NOISE, _HAIR) if steep and not precise else (_NOISE, 0.0)
+        _nudge(tableau, hair)
+        maximise(tableau, Pivoting(noise, noise, _NOISE, steep, precise))
+        _nudge(tableau, -hair)
+        _read_mixes(tableau, work)
+        centre = low + (1.0 / tableau.cells[0, 0] - 1.0) * (high - low)
 
-    for how in range(AFRESH if large else CARRY_ON, PRECISELY + 1):
-        centre = solve_subgame(matrix, low, high, how, work)
         row, column = score_moves(matrix, rows, columns, centre, work)
         row_gain, column_gain = work.scores[ROWS, row], work.scores[COLUMNS, column]
-        gap = row_gain + column_gain
-        work.result[VALUE] = centre + (row_gain - column_gain) / 2 + 0.0
-        work.result[GAP] = 0.0 if gap <= 0 else gap
+        value, gap = centre + (row_gain - column_gain) / 2 + 0.0, row_gain + column_gain
         if gap <= (allowed / 8 if large else aim):
-            return SOLVED
-        if large and (height < rows or width < columns):
-            return STUCK
+            return False, value, gap if gap > 0 else 0.0
+        if large and not whole:
+            break
         new_row = row_gain > aim / 2 and include(ROWS, row, work)
         new_column = column_gain > aim / 2 and include(COLUMNS, column, work)
         if new_row or new_column:
-            return GROWN
-    return SOLVED if gap <= allowed else STUCK
+            return True, value, gap
+    if gap <= allowed and (whole or not large):
+        return False, value, gap
+    for side in range(2):  # the last hope is the whole matrix
+        for move in range(columns if side == COLUMNS else rows):
+            include(side, move, work)
+    return not whole, np.nan, gap
+
+
+@inlined
+def _range(matrix: Floats, work: Workspace) -> tuple[float, float]:
+    """The sub-game's lowest and highest payoffs."""
+    low, high = np.inf, -np.inf
+    for i in range(work.counts[ROWS]):
+        for j in range(work.counts[COLUMNS]):
+            payoff = matrix[np.uint32(work.moves[ROWS, i]), np.uint32(work.moves[COLUMNS, j])]
+            low = payoff if payoff < low else low
+            high = payoff if payoff > high else high
+    return low, high
+
+
+@inlined
+def _write_tableau(
+    matrix: Floats, low: float, high: float, precise: bool, work: Workspace
+) -> Tableau:
+    """With the sub-game's payoffs A scaled to lie from 1 to 2: maximise sum(q), where A q <= 1."""
+    cells, lows, labels = work.tableau[0], work.tableau[1], work.labels
+    height, width = work.counts[ROWS] + 1, work.counts[COLUMNS] + 1
+    rate, cells[0, 0] = 1.0 / (high - low + 1e-300), 0.0
+    for j in range(1, width):
+        labels[COLUMNS, j], cells[0, j] = work.moves[COLUMNS, j - 1], -1.0
+    for i in range(1, height):
+        row = work.moves[ROWS, i - 1]
+        labels[ROWS, i], cells[i, 0] = ~row, 1.0
+        for j in range(1, width):
+            cells[i, j] = 1.0 + (matrix[row, labels[COLUMNS, j]] - low) * rate
+    if precise:
+        for i in range(height):
+            for j in range(width):
+                lows[i, j] = 0.0
+    return Tableau(cells, labels, height, width, lows, work.scores[COLUMNS])
+
+
+@inlined
+def _nudge(tableau: Tableau, hair: float) -> None:
+    """Raise each row's limit of 1 by its own multiple of a hair. Minus that hair puts them back.
+
+    Without this, a large tableau with ties can pivot for ever on one spot.
+    """
+    cells, labels = tableau.cells, tableau.labels
+    if not hair:
+        return
+    for i in range(tableau.height):
+        total = _multiple(labels[ROWS, i]) if i else 0.0
+        for j in range(1, tableau.width):
+            total += cells[i, j] * _multiple(labels[COLUMNS, j])
+        cells[i, 0] += hair * total
+
+
+@inlined
+def _multiple(label: int) -> float:
+    """A number from 1 to 2 that differs from one row's slack to another's, or 0 for a column."""
+    return 1 + label * label % 2003 / 2003 if label < 0 else 0.0
+
+
+@inlined
+def _read_mixes(tableau: Tableau, work: Workspace) -> None:
+    """The columns' weights are the tableau's constants, and the rows' are in its objective."""
+    cells, mixes = tableau.cells, work.mixes
+    row_total = column_total = 0.0
+    for i in range(1, tableau.height):
+        label = tableau.labels[ROWS, i]
+        if label < 0:
+            mixes[ROWS, ~label] = 0.0
+        else:
+            mixes[COLUMNS, label] = cells[i, 0] if cells[i, 0] > DUST else 0.0
+            column_total += mixes[COLUMNS, label]
+    for j in range(1, tableau.width):
+        label = tableau.labels[COLUMNS, j]
+        if label >= 0:
+            mixes[COLUMNS, label] = 0.0
+        else:
+            mixes[ROWS, ~label] = cells[0, j] if cells[0, j] > DUST else 0.0
+            row_total += mixes[ROWS, ~label]
+    for k in range(work.counts[ROWS]):
+        mixes[ROWS, work.moves[ROWS, k]] /= row_total
+    for k in range(work.counts[COLUMNS]):
+        mixes[COLUMNS, work.moves[COLUMNS, k]] /= column_total
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""Both sides' perfect play at many positions, by the tie rule, from the values of those ahead."""
+"""The matrices of many positions, and perfect play in them, from the values of those ahead."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,9 @@ from solver.kernels.compiler import compiled, inlined
 from solver.kernels.packed import (
     BLIND,
     FIRST_CELL,
+    FIRST_SLOT,
     HEIGHT,
+    LINE,
     NOBODY,
     SEES,
     WIDTH,
@@ -21,14 +23,52 @@ from solver.kernels.packed import (
     expected,
     look_ahead,
 )
+from solver.kernels.simplex import COLUMNS, ROWS
 from solver.kernels.tie_rule import (
+    MEAN,
+    WORST,
+    TieRoom,
     best_move,
-    best_replies,
-    find_merits,
     prefer_a_move,
     solve_and_choose,
+    tie_room,
 )
-from solver.kernels.workspace import COLUMNS, ROWS, WORST, Workspace, workspace
+
+LANES = 4  # boards that share each look at an outcome, which keeps the processor busy
+
+
+class Onward(NamedTuple):
+    """Where one phase's cells lead. A link is a distinct pair of an event and a next phase."""
+
+    cells: Unsigned  # the phase's table, row by row
+    link: Unsigned  # [outcome]: its link's number in the contest
+    places: Unsigned  # [that number]: its place among this phase's links
+    event: Longs  # [place]
+    phase: Longs  # [place]
+
+
+@compiled
+def fill(
+    found: Floats, boards: Longs, onward: Onward, tables: Packed, values: Floats, worths: Floats
+) -> None:
+    """Fill `found[board, cell]` with YOU's expected scores. `worths` is scratch, [link, lane]."""
+    starts, chance, last = tables.pool.starts, tables.pool.chance, len(found) - 1
+    for first in range(0, len(found), LANES):
+        lanes = first, min(first + 1, last), min(first + 2, last), min(first + 3, last)
+        for lane in range(LANES):
+            after = tables.after[boards[lanes[lane]]]
+            for k in range(len(onward.event)):
+                home = tables.homes[after[onward.event[k]]]
+                slot = home[FIRST_SLOT] + tables.columns[home[LINE] + onward.phase[k]]
+                worths[k, lane] = values[slot]
+        rows = found[lanes[0]], found[lanes[1]], found[lanes[2]], found[lanes[3]]
+        for k in range(found.shape[1]):
+            cell, a, b, c, d = onward.cells[k], 0.0, 0.0, 0.0, 0.0
+            for outcome in range(starts[cell], starts[cell + np.uint32(1)]):
+                worth, weight = worths[onward.places[onward.link[outcome]]], chance[outcome]
+                a, b = a + weight * worth[0], b + weight * worth[1]
+                c, d = c + weight * worth[2], d + weight * worth[3]
+            rows[0][k], rows[1][k], rows[2][k], rows[3][k] = a, b, c, d
 
 
 class Asked(NamedTuple):
@@ -46,9 +86,9 @@ class PlayRoom(NamedTuple):
     ahead: Ahead
     worths: Floats  # [cell], on this board
     matrix: Floats
-    merits: Floats  # as in a Workspace, whose own are overwritten by a solve
-    tops: Floats
-    work: Workspace
+    merits: Floats  # as in `ties`, whose own are overwritten by a solve
+    tops: Floats  # [the move seen]: the highest mean of any best reply to it
+    ties: TieRoom
 
 
 def play_room(tables: Packed) -> PlayRoom:
@@ -60,7 +100,7 @@ def play_room(tables: Packed) -> PlayRoom:
         matrix=np.empty((most, most)),
         merits=np.empty((2, 2, most)),
         tops=np.empty(most),
-        work=workspace(most, most),
+        ties=tie_room(most),
     )
 
 
@@ -91,51 +131,86 @@ def choose(
             chances, answers, first = mixes[n, own], replies[n, own], own.stop
             for place in range(rows + columns):
                 chances[place], answers[place] = 0.0, BLIND
-            _fill_matrix(shape, asked.facing, room)
+            table, merits, tie = asked.facing[shape[FIRST_CELL] :], room.merits, asked.tie
             if shape[SEES] != NOBODY:
-                _play_in_turn(shape, asked.tie, chances, answers, room)
+                _play_in_turn(table, shape, tie, chances, answers, room)
                 continue
-            floor = _sure_of(ROWS, rows, room.merits)
-            ceiling = -_sure_of(COLUMNS, columns, room.merits)
+            # Each side plays a single move if one is within `tie` of the value, and else a mix.
+            _fill_matrix(table, rows, columns, 1.0, room)
+            floor, ceiling = _sure_of(merits[ROWS], rows), -_sure_of(merits[COLUMNS], columns)
             value = (floor + ceiling) / 2
-            if ceiling - floor > asked.tie:
-                value, _ = solve_and_choose(room.matrix, rows, columns, chances, room.work)
-            prefer_a_move(ROWS, value - asked.tie, asked.tie, room.merits, chances[:rows])
-            prefer_a_move(COLUMNS, -value - asked.tie, asked.tie, room.merits, chances[rows:])
+            if ceiling - floor > tie:
+                value, _ = solve_and_choose(room.matrix, rows, columns, chances, room.ties)
+            prefer_a_move(value - tie, tie, merits[ROWS], chances[:rows])
+            prefer_a_move(-value - tie, tie, merits[COLUMNS], chances[rows:])
             if np.isnan(value):
                 chances[0] = np.nan
 
 
 @inlined
-def _fill_matrix(shape: Longs, facing: Unsigned, room: PlayRoom) -> None:
-    """Write a phase's matrix and its moves' merits. One who sees gets the rows, and maximises."""
-    rows, columns, sign = shape[HEIGHT], shape[WIDTH], 1.0
-    if shape[SEES] == COLUMNS:
-        rows, columns, sign = columns, rows, -1.0
-    for i in range(rows):
-        line = facing[shape[FIRST_CELL] + i * columns :]
-        for j in range(columns):
-            room.matrix[i, j] = sign * room.worths[line[j]]
-    find_merits(room.matrix, rows, columns, 0.0, room.merits)
-
-
-@inlined
-def _play_in_turn(shape: Longs, tie: float, mixes: Floats, replies: Longs, room: PlayRoom) -> None:
+def _play_in_turn(
+    table: Unsigned, shape: Longs, tie: float, mixes: Floats, replies: Longs, room: PlayRoom
+) -> None:
     """The leader plays his safest move. The mix of the one who sees is his reply to that."""
     height = shape[HEIGHT]
-    seer, leader, answers = mixes[:height], mixes[height:], replies[height:]
+    seer, leader, answers, sign = mixes[:height], mixes[height:], replies[height:], 1.0
     if shape[SEES] == COLUMNS:
-        seer, leader, answers = leader, seer, replies[:height]
-    best_replies(room.matrix, len(seer), tie, room.merits, room.tops, answers)
-    sure = _sure_of(COLUMNS, len(leader), room.merits)
-    move = best_move(COLUMNS, len(leader), sure - tie, tie, room.merits)
+        seer, leader, answers, sign = leader, seer, replies[:height], -1.0
+    _fill_matrix(table, len(seer), len(leader), sign, room)  # the one who sees gets the rows
+    _best_replies(room.matrix, len(seer), tie, room.merits, room.tops, answers)
+    merits = room.merits[COLUMNS]
+    move = best_move(len(leader), _sure_of(merits, len(leader)) - tie, tie, merits)
     leader[move] = seer[answers[move]] = 1.0
 
 
 @inlined
-def _sure_of(side: int, count: int, merits: Floats) -> float:
-    """The most that a side can be sure of with a single move."""
+def _fill_matrix(table: Unsigned, rows: int, columns: int, sign: float, room: PlayRoom) -> None:
+    """Write a table's payoffs, times `sign`, and the merits of each side's moves."""
+    worst, means, worths = room.merits[COLUMNS, WORST], room.merits[COLUMNS, MEAN], room.worths
+    for j in range(columns):
+        worst[j], means[j] = np.inf, 0.0
+    for i in range(rows):
+        line, gains, least, total = table[i * columns :], room.matrix[i], np.inf, 0.0
+        for j in range(columns):
+            gains[j] = gain = sign * worths[line[j]]
+            least = gain if gain < least else least
+            total += gain
+        room.merits[ROWS, WORST, i], room.merits[ROWS, MEAN, i] = least, total / columns
+        for j in range(columns):  # a loop apart, so that the processor does several at once
+            worst[j] = -gains[j] if -gains[j] < worst[j] else worst[j]
+            means[j] -= gains[j]
+    for j in range(columns):
+        means[j] /= rows
+
+
+@inlined
+def _best_replies(
+    matrix: Floats, rows: int, tie: float, merits: Floats, tops: Floats, replies: Longs
+) -> None:
+    """Fill `replies[column]` with the tie rule's row against it. `tops` is scratch, by column."""
+    worst, means, columns = merits[COLUMNS, WORST], merits[ROWS, MEAN], len(replies)
+    for j in range(columns):
+        tops[j] = -np.inf
+    for i in range(rows):
+        mean = means[i]
+        for j in range(columns):
+            better = (matrix[i, j] >= -worst[j] - tie) & (mean > tops[j])
+            tops[j] = mean if better else tops[j]
+    least = np.inf
+    for j in range(columns):
+        least = min(least, tops[j])
+    for i in range(rows - 1, -1, -1):  # the earliest is written last
+        mean = means[i]
+        if mean >= least - tie:
+            for j in range(columns):
+                level = (matrix[i, j] >= -worst[j] - tie) & (mean >= tops[j] - tie)
+                replies[j] = i if level else replies[j]
+
+
+@inlined
+def _sure_of(merits: Floats, count: int) -> float:
+    """The most that a side can be sure of with one of his `count` moves."""
     most = -np.inf
     for move in range(count):
-        most = max(most, merits[WORST, side, move])
+        most = max(most, merits[WORST, move])
     return most

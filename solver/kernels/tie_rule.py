@@ -1,16 +1,24 @@
 """The tie rule, compiled. `solver/matrix/tie_rule.py` states it, and is the reference.
 
 A single move comes before a mix. Among moves, or else mixes, the best against a foe who picks at
-random comes first, and then the earlier move. See `workspace` for the arguments.
+random comes first, and then the earlier move. See `double_oracle` for the arguments.
 """
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from payoffs.contest.contest import Floats
 from solver.kernels.compiler import compiled, inlined
-from solver.kernels.dense import solve_dense
-from solver.kernels.double_oracle import include, score_moves
-from solver.kernels.packed import Longs
+from solver.kernels.double_oracle import (
+    COLUMNS,
+    ROWS,
+    Workspace,
+    include,
+    score_moves,
+    solve_dense,
+    workspace,
+)
 from solver.kernels.tolerances import (
     EPSILON,
     LARGEST_PAYOFF,
@@ -19,107 +27,77 @@ from solver.kernels.tolerances import (
     TOLERANCE,
     slack_for,
 )
-from solver.kernels.workspace import COLUMNS, GAP, MEAN, ROWS, TILTED, VALUE, WORST, Workspace
 
+WORST, MEAN = range(2)
 _NO_MOVE = -1
 _OUT = -1.0  # in place of a chance, while ties are broken: the move can take no part
 
 
-@inlined
-def find_merits(matrix: Floats, rows: int, columns: int, centre: float, merits: Floats) -> None:
-    """Fill `merits[WORST or MEAN, side, move]` with what the move gains him over `centre`."""
-    worst, means = merits[WORST, COLUMNS], merits[MEAN, COLUMNS]
-    for j in range(columns):
-        worst[j], means[j] = np.inf, 0.0
-    for i in range(rows):
-        least, total = np.inf, 0.0
-        for j in range(columns):
-            gain = matrix[i, j] - centre
-            least = gain if gain < least else least
-            total += gain
-        merits[WORST, ROWS, i], merits[MEAN, ROWS, i] = least, total / columns
-        for j in range(columns):  # a loop apart, so that the processor does several at once
-            gain = centre - matrix[i, j]
-            worst[j] = gain if gain < worst[j] else worst[j]
-            means[j] += gain
-    for j in range(columns):
-        means[j] /= rows
+class TieRoom(NamedTuple):
+    """The room that one thread solves matrices and breaks their ties in."""
+
+    work: Workspace
+    merits: Floats  # [side, WORST or MEAN, move]: what the move is judged by
+    tilted: Floats  # one side's matrix, with a bonus for each move
 
 
-@inlined
-def best_move(side: int, count: int, bar: float, tie: float, merits: Floats) -> int:
-    """The rule's pick among a side's moves whose worst case reaches `bar`, or -1."""
-    worst, means, top = merits[WORST, side], merits[MEAN, side], -np.inf
-    for move in range(count):
-        if worst[move] >= bar:
-            top = max(top, means[move])
-    for move in range(count):
-        if worst[move] >= bar and means[move] >= top - tie:
-            return move
-    return _NO_MOVE
-
-
-@inlined
-def prefer_a_move(side: int, bar: float, tie: float, merits: Floats, mix: Floats) -> bool:
-    """Put the best single move that reaches `bar` in place of a mix. False if there is none."""
-    single = best_move(side, len(mix), bar, tie, merits)
-    if single == _NO_MOVE:
-        return False
-    for move in range(len(mix)):
-        mix[move] = 1.0 if move == single else 0.0
-    return True
-
-
-@inlined
-def best_replies(
-    matrix: Floats, rows: int, tie: float, merits: Floats, tops: Floats, replies: Longs
-) -> None:
-    """Fill `replies[column]` with the rule's row against it. `tops` is scratch, by column.
-
-    The merits must be measured from 0.
-    """
-    worst, means = merits[WORST, COLUMNS], merits[MEAN, ROWS]
-    for j in range(len(replies)):
-        tops[j] = -np.inf
-    for i in range(rows):
-        mean = means[i]
-        for j in range(len(replies)):
-            better = (matrix[i, j] >= -worst[j] - tie) & (mean > tops[j])
-            tops[j] = mean if better else tops[j]
-    for i in range(rows - 1, -1, -1):  # the earliest is written last
-        mean = means[i]
-        for j in range(len(replies)):
-            level = (matrix[i, j] >= -worst[j] - tie) & (mean >= tops[j] - tie)
-            replies[j] = i if level else replies[j]
+def tie_room(most: int) -> TieRoom:
+    """Room for any matrix of up to so many moves a side."""
+    return TieRoom(workspace(most, most), np.zeros((2, 2, most)), np.zeros((most, most)))
 
 
 @compiled
+def solve_stack(
+    stack: Floats, answers: Floats, work: tuple[Any, ...], merits: Floats, tilted: Floats
+) -> None:
+    """`solve_and_choose` for each matrix. A row of `answers` gets its value, gap and mixes.
+
+    A TieRoom comes in pieces, since numba takes as long to read a NamedTuple as to solve a matrix.
+    """
+    room, (count, rows, columns) = TieRoom(Workspace(*work), merits, tilted), stack.shape
+    for n in range(count):
+        value, gap = solve_and_choose(stack[n], rows, columns, answers[n, 2:], room)
+        answers[n, 0], answers[n, 1] = value, gap
+
+
+@inlined
 def solve_and_choose(
-    matrix: Floats, rows: int, columns: int, chosen: Floats, work: Workspace
+    matrix: Floats, rows: int, columns: int, chosen: Floats, room: TieRoom
 ) -> tuple[float, float]:
     """Solve, break ties and certify again. `chosen` gets the rows' mix, and then the columns'.
 
     Gives the value and the gap, or nans if a payoff is no fit number or no answer is certified.
     """
-    spread = _spread(matrix, rows, columns)
-    if np.isnan(spread) or not solve_dense(matrix, rows, columns, work):
+    work, spread = room.work, _spread(matrix, rows, columns)
+    if np.isnan(spread):
         return np.nan, np.nan
-    value, size = work.result[VALUE], _size_in_play(matrix, work)
-    if abs(value) <= work.result[GAP] + EPSILON * size:
+    value, gap = solve_dense(matrix, rows, columns, work)
+    if np.isnan(value):
+        return np.nan, np.nan
+    size = _size_in_play(matrix, work)
+    if abs(value) <= gap + EPSILON * size:
         value = 0.0
     slack = slack_for(spread, size)  # how far short of the value still counts as optimal
 
     mixes = chosen[:rows], chosen[rows : rows + columns]
     used_rows, idle_rows = _sound_moves(ROWS, slack, mixes[ROWS], work)
     used_columns, idle_columns = _sound_moves(COLUMNS, slack, mixes[COLUMNS], work)
-    find_merits(matrix, rows, columns, value, work.merits)
+    corner = matrix[:rows, :columns]
     for side in range(2):
-        if prefer_a_move(side, -slack, slack, work.merits, mixes[side]):
-            continue
+        own, sign = (corner, 1.0) if side == ROWS else (corner.T, -1.0)  # his moves are its rows
+        mix = mixes[side]
+        _find_merits(own, sign, value, mix, room.merits[side])
         # There is no other mix if both use as many moves, and no move left out is as good.
-        idle = idle_rows if side == ROWS else idle_columns
-        if idle or used_rows != used_columns:
-            _best_mix(matrix[:rows, :columns], side, value, slack, mixes[side], work)
+        has_rivals = used_rows != used_columns or (idle_rows if side == ROWS else idle_columns) > 0
+        if prefer_a_move(-slack, slack, room.merits[side], mix) or not has_rivals:
+            continue
+        # Each move gets a bonus for its mean. A small enough one decides only among optimal mixes.
+        _merge_twins(own, value, mix)
+        for tilt in TILTS:
+            count = _write_tilted(own, sign, value, mix, tilt, room.merits[side, MEAN], room.tilted)
+            solved = not np.isnan(solve_dense(room.tilted, count, own.shape[1], work)[0])
+            if solved and _take_if_optimal(own, sign, value, slack, mix, count, work):
+                break
 
     for side in range(2):
         _adopt(side, mixes[side], work)
@@ -132,13 +110,42 @@ def solve_and_choose(
     return np.nan, np.nan
 
 
-@compiled
-def solve_stack(stack: Floats, chosen: Floats, results: Floats, work: Workspace) -> None:
-    """`solve_and_choose` for each matrix. `results` is [matrix, VALUE or GAP]."""
-    count, rows, columns = stack.shape
-    for n in range(count):
-        found = solve_and_choose(stack[n], rows, columns, chosen[n], work)
-        results[n, VALUE], results[n, GAP] = found
+@inlined
+def best_move(count: int, bar: float, tie: float, merits: Floats) -> int:
+    """The rule's pick among a side's moves whose worst case reaches `bar`, or -1."""
+    worst, means, top = merits[WORST], merits[MEAN], -np.inf
+    for move in range(count):
+        if worst[move] >= bar:
+            top = max(top, means[move])
+    for move in range(count):
+        if worst[move] >= bar and means[move] >= top - tie:
+            return move
+    return _NO_MOVE
+
+
+@inlined
+def prefer_a_move(bar: float, tie: float, merits: Floats, mix: Floats) -> bool:
+    """Put the best single move that reaches `bar` in place of a mix. False if there is none."""
+    single = best_move(len(mix), bar, tie, merits)
+    if single == _NO_MOVE:
+        return False
+    for move in range(len(mix)):
+        mix[move] = 1.0 if move == single else 0.0
+    return True
+
+
+@inlined
+def _find_merits(own: Floats, sign: float, value: float, mix: Floats, merits: Floats) -> None:
+    """Fill in what each move that is not out gains over the value, at WORST and on the MEAN."""
+    moves, replies = own.shape
+    for move in range(moves):
+        merits[WORST, move] = -np.inf
+        if mix[move] != _OUT:
+            least, total = np.inf, 0.0
+            for reply in range(replies):
+                gain = sign * (own[move, reply] - value)
+                least, total = min(least, gain), total + gain
+            merits[WORST, move], merits[MEAN, move] = least, total / replies
 
 
 @inlined
@@ -196,56 +203,44 @@ def _sound_moves(side: int, slack: float, mix: Floats, work: Workspace) -> tuple
 
 
 @inlined
-def _best_mix(
-    matrix: Floats, side: int, value: float, slack: float, mix: Floats, work: Workspace
-) -> None:
-    """Change an optimal mix to the one that does best against a foe who picks at random.
-
-    Each move gets a bonus for its mean. A small enough bonus decides only among optimal mixes.
-    """
-    own, tilted, sign = matrix, work.grids[TILTED, :, :], 1.0
-    if side == COLUMNS:
-        own, tilted, sign = own.T, tilted.T, -1.0
-    moves, replies = own.shape
-    _merge_twins(own, value, mix)
-    for tilt in TILTS:
-        count = 0
-        for move in range(moves):
-            if mix[move] != _OUT:
-                bonus = tilt * sign * work.merits[MEAN, side, move]
-                for reply in range(replies):
-                    tilted[count, reply] = (own[move, reply] - value) + bonus
-                count += 1
-        rows, columns = (count, replies) if side == ROWS else (replies, count)
-        if not solve_dense(work.grids[TILTED], rows, columns, work):
-            continue
-        found = work.mixes[side]
-        for move in range(moves - 1, -1, -1):  # back to the moves' own places
-            if mix[move] == _OUT:
-                found[move] = 0.0
-            else:
-                count -= 1
-                found[move] = found[count]
-        if _worst_gain(own, sign, value, found, work.scores[1 - side]) >= -slack:
-            for move in range(moves):
-                mix[move] = found[move]
-            return
+def _write_tilted(
+    own: Floats, sign: float, value: float, mix: Floats, tilt: float, means: Floats, tilted: Floats
+) -> int:
+    """Write a row of gains for each move that is not out, with its bonus. Gives how many."""
+    count = 0
+    for move in range(len(mix)):
+        if mix[move] != _OUT:
+            for reply in range(own.shape[1]):
+                tilted[count, reply] = sign * (own[move, reply] - value) + tilt * means[move]
+            count += 1
+    return count
 
 
 @inlined
-def _worst_gain(own: Floats, sign: float, value: float, mix: Floats, gains: Floats) -> float:
-    """The least that a mix of the rows of `own` gains over the value. `gains` is scratch."""
-    moves, replies = own.shape
-    for reply in range(replies):
+def _take_if_optimal(
+    own: Floats, sign: float, value: float, slack: float, mix: Floats, count: int, work: Workspace
+) -> bool:
+    """Take the mix just found for the `count` tilted rows, unless it can lose on the true ones."""
+    found = work.mixes[ROWS]
+    for move in range(len(mix) - 1, -1, -1):  # back to the moves' own places
+        if mix[move] == _OUT:
+            found[move] = 0.0
+        else:
+            count -= 1
+            found[move] = found[count]
+    gains = work.scores[COLUMNS]
+    for reply in range(own.shape[1]):
         gains[reply] = 0.0
-    for move in range(moves):
-        if mix[move] != 0:
-            for reply in range(replies):
-                gains[reply] += mix[move] * sign * (own[move, reply] - value)
-    worst = np.inf
-    for reply in range(replies):
-        worst = min(worst, gains[reply])
-    return worst
+    for move in range(len(mix)):
+        if found[move] != 0:
+            for reply in range(own.shape[1]):
+                gains[reply] += found[move] * sign * (own[move, reply] - value)
+    for reply in range(own.shape[1]):
+        if gains[reply] < -slack:
+            return False
+    for move in range(len(mix)):
+        mix[move] = found[move]
+    return True
 
 
 @inlined

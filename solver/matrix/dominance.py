@@ -17,13 +17,12 @@ from numpy.typing import ArrayLike
 from payoffs.contest.contest import Bools, Floats, Ints
 from payoffs.text.errors import SizeupError
 from solver.kernels.compiler import as_python, prepare
-from solver.kernels.dominance_screen import screen
+from solver.kernels.dominance import DOMINATED, UNSURE, screen
+from solver.kernels.double_oracle import workspace
 from solver.kernels.tolerances import ROUNDING, TOLERANCE, TRADE_OFFS
-from solver.kernels.workspace import workspace
-from solver.matrix.certificate import Engine, MatrixSolution
-from solver.matrix.fast import optimal_mixes
-from solver.matrix.highs import solve_by_fractions, solve_by_highs
-from solver.matrix.zero_sum import checked, uses_kernels
+from solver.matrix.reference import Engine, MatrixSolution, solve_by_fractions, solve_by_highs
+from solver.matrix.tie_rule import best
+from solver.matrix.zero_sum import checked, optimal_mixes, uses_kernels
 
 _Solver: TypeAlias = Callable[[Floats], MatrixSolution]
 _BATCH = 32  # columns brought in at a time
@@ -104,14 +103,14 @@ def dominated_rows(stack: Floats, rows: Sequence[int] | Ints, *, engine: Engine 
         raise SizeupError("a stack of matrices needs three axes and a number in every cell.")
     _check_rows(rows, stack.shape[1])
     margin, solve = _margins(size, scale=1.0), _solver(engine)
-    dominated = np.zeros((len(stack), len(rows)), dtype=bool)
-    unsure = np.ones_like(dominated)
-    if uses_kernels(engine) and prepare(_JUDGING_SECONDS * dominated.size):
+    verdicts = np.full((len(stack), len(rows)), UNSURE, dtype=np.int32)
+    if uses_kernels(engine) and prepare(_JUDGING_SECONDS * verdicts.size, screen):
         height, width = stack.shape[1], stack.shape[2] + 1
         room = np.empty((2, height, width)), workspace(height, width)
-        screen(stack, np.array(rows, dtype=np.int32), *margin, dominated, unsure, *room)
+        screen(stack, np.array(rows, dtype=np.int32), *margin, verdicts, *room)
+    dominated: Bools = verdicts == DOMINATED
     with as_python() if uses_kernels(engine) else nullcontext():
-        for place, k in np.argwhere(unsure):
+        for place, k in np.argwhere(verdicts == UNSURE):
             edges = stack[place] - stack[place, rows[k]]
             dominated[place, k] = _weakly_better(edges, margin, solve) is not None
     return dominated
@@ -135,9 +134,7 @@ def _check_rows(rows: Sequence[int] | Ints, count: int) -> None:
 
 def _solver(engine: Engine) -> _Solver:
     """The engine's way to find optimal mixes, with no tie rule."""
-    if not uses_kernels(engine):
-        return solve_by_highs
-    return lambda payoffs: optimal_mixes(payoffs) or solve_by_highs(payoffs)
+    return optimal_mixes if uses_kernels(engine) else solve_by_highs
 
 
 def _judge(matrix: Floats, row: int, margin: _Margins, solve: _Solver) -> Dominance:
@@ -155,7 +152,7 @@ def _strictly_better(edges: Floats, margin: _Margins, solve: _Solver) -> Floats 
     if edges.max(axis=0).min() <= margin.better:
         return None
     if (singles := edges.min(axis=1) > margin.better).any():
-        return _best_single(edges, singles)
+        return _best_single(edges, singles, margin)
     for method in (solve, solve_by_fractions):
         mix = _safest_mix(edges, margin.better, method)
         if mix is None or (mix @ edges).min() > margin.better:
@@ -165,11 +162,11 @@ def _strictly_better(edges: Floats, margin: _Margins, solve: _Solver) -> Floats 
 
 def _weakly_better(edges: Floats, margin: _Margins, solve: _Solver) -> Floats | None:
     """Of the mixes that never lose, the one that gains most, if it gains enough anywhere."""
-    worst, best = edges.min(axis=1), edges.max(axis=1)
-    if (singles := (worst >= -margin.level) & (best > margin.better)).any():
-        return _best_single(edges, singles)
-    rivals = np.flatnonzero(best > margin.level)
-    if best.max() <= margin.better or edges[rivals].max(axis=0).min() < -margin.level:
+    least, most = edges.min(axis=1), edges.max(axis=1)
+    if (singles := (least >= -margin.level) & (most > margin.better)).any():
+        return _best_single(edges, singles, margin)
+    rivals = np.flatnonzero(most > margin.level)
+    if most.max() <= margin.better or edges[rivals].max(axis=0).min() < -margin.level:
         return None
     # With a column of zeros no mix is worth more than 0, so all that never lose are optimal, and
     # a small enough bonus for the mean gain chooses among them.
@@ -209,10 +206,10 @@ def _lowest(scores: Floats) -> np.ndarray[tuple[int, ...], np.dtype[np.intp]]:
     return np.argpartition(scores, min(_BATCH, len(scores) - 1))[:_BATCH]
 
 
-def _best_single(edges: Floats, among: Bools) -> Floats:
-    """Of some rows, the one that gains most on average, as a mix."""
-    best = np.where(among, edges.mean(axis=1), -inf).argmax()
-    return _spread(np.ones(1), [best], len(edges))
+def _best_single(edges: Floats, among: Bools, margin: _Margins) -> Floats:
+    """The tie rule's pick among some rows, as a mix."""
+    row = best([np.where(among, edges.mean(axis=1), -inf)], margin.level)
+    return _spread(np.ones(1), [row], len(edges))
 
 
 def _spread(mix: Floats, moves: ArrayLike, count: int) -> Floats:

@@ -7,13 +7,10 @@ import numpy as np
 from solver.kernels.backward_induction import room, solve_boards
 from solver.kernels.best_response import FixedPlay, respond, response_room
 from solver.kernels.compiler import Kernel, mode
-from solver.kernels.compiler import prepare as prepare
-from solver.kernels.dense import solve_dense
-from solver.kernels.matrices import Onward, fill
+from solver.kernels.double_oracle import solve_dense
 from solver.kernels.packed import FIRST_MOVE, Packed, Pool
-from solver.kernels.perfect_play import Asked, choose, play_room
-from solver.kernels.tie_rule import solve_and_choose
-from solver.kernels.workspace import workspace
+from solver.kernels.perfect_play import Asked, Onward, choose, fill, play_room
+from solver.kernels.tie_rule import solve_stack, tie_room
 
 
 def compile_kernels() -> None:
@@ -24,15 +21,15 @@ def compile_kernels() -> None:
     # Only the types of these arguments matter.
     floats, matrix = np.ones(2), np.ones((2, 2))
     longs, unsigned = np.ones(2, np.int64), np.ones(2, np.uint32)
-    tables, work = _any_tables(), workspace(2, 2)
+    tables, ties = _any_tables(), tie_room(2)
     asked, play = Asked(longs, unsigned, unsigned, 0.0), FixedPlay(0, floats, longs, 0)
     examples = {
         solve_boards: (longs, tables, floats, room(tables)),
         choose: (longs, asked, tables, floats, matrix, tables.steps, play_room(tables)),
         fill: (matrix, longs, Onward(*[unsigned] * 3, longs, longs), tables, floats, matrix),
         respond: (longs, play, tables, floats, response_room(tables, 2)),
-        solve_dense: (matrix, 2, 2, work),
-        solve_and_choose: (matrix, 2, 2, floats, work),
+        solve_dense: (matrix, 2, 2, ties.work),
+        solve_stack: (matrix[None], matrix, tuple(ties.work), ties.merits, ties.tilted),
     }
     for kernel, example in examples.items():
         cast(Kernel, kernel).load(*example)

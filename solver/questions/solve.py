@@ -15,10 +15,9 @@ from payoffs.files.matrices.readings import BLOCKS, COMMAS, LABELS, Doubt, Readi
 from payoffs.text.disk import AnyPath, named, read_text
 from payoffs.text.errors import OptionName, SizeupError, within
 from payoffs.text.spelling import listing, look_up, percent
-from solver.matrix.certificate import Engine, MatrixSolution, tie_slack
 from solver.matrix.dominance import Dominance, dominance, iterated
-from solver.matrix.exact import solve_exactly
-from solver.matrix.zero_sum import solve_matrix
+from solver.matrix.reference import Engine, MatrixSolution, tie_slack
+from solver.matrix.zero_sum import solve_exactly, solve_matrix
 from solver.progress import progress
 from solver.questions.answer import Answer, Record, key
 from solver.questions.options import SolvingOptions

@@ -35,15 +35,13 @@ def test_heavy_packages_load_only_when_needed(tmp_path):
     assert "click" in helping
     assert "numpy" not in helping
     assert "numba" not in loaded(["advise", "masqe", "louie"], tmp_path)
-    advising = loaded(["advise", "masque", "louie"], tmp_path)
-    assert "numba" in advising
-    assert not advising & {"scipy.optimize", "nashpy", "jinja2", "matplotlib"}
 
 
-def test_a_first_answer_needs_no_compiler(tmp_path):
+def test_a_first_answer_needs_no_compiler_and_no_heavy_package(tmp_path):
     advising = loaded(["advise", "masque", "louie"], tmp_path, NUMBA_CACHE_DIR=str(tmp_path))
-    assert "solver.kernels.board" in advising
-    assert not advising & {"numba", "scipy.optimize"}
+    assert "solver.kernels.backward_induction" in advising
+    assert not advising & {"numba", "scipy", "nashpy", "joblib", "jinja2", "matplotlib"}
+    assert not list(tmp_path.iterdir())
 
 
 def test_the_version(sizeup):

@@ -12,8 +12,8 @@ from payoffs.positions.position import FightPosition
 from payoffs.text.errors import OptionName, SizeupError
 from solver.engine.arrays import sums
 from solver.engine.backward_induction import Engine
+from solver.engine.layout import worths
 from solver.engine.limits import estimate
-from solver.engine.links import worths
 from solver.fights.exact import ExactFight
 from solver.fights.matchup import Matchup
 from solver.fights.unknown.joint import JointLayout, Seat, join

@@ -6,7 +6,7 @@ import numpy as np
 
 from payoffs.contest.contest import Floats
 from solver.kernels.compiler import compiled, inlined
-from solver.kernels.packed import Longs
+from solver.kernels.packed import Longs, eliminate
 from solver.kernels.unknown.program import (
     COLUMN,
     MAKER,
@@ -240,7 +240,7 @@ def _value(
         system[size, phase - start] = values[board, joint.slot_of[phase, who]]
     for _ in range(_MOST_STEPS):
         _write_equations(joint, board, start, end, who, plan, system)
-        _eliminate(system, size)
+        eliminate(system, size, size)
         for phase in range(start, end):
             values[board, joint.slot_of[phase, who]] = system[phase - start, size]
         better, change = False, 0.0
@@ -265,7 +265,6 @@ def _write_equations(
         equation = system[phase - start]
         for column in range(size + 1):
             equation[column] = 0.0
-        equation[phase - start] = 1.0
         slot, width = int(np.int64(joint.slot_of[phase, who])), joint.phases[phase, WIDTH]
         reply = int(np.int64(plan.worst.columns[board, slot, 0]))
         first, last = places_of(joint, phase, reply)
@@ -277,22 +276,9 @@ def _write_equations(
                 chance, onward, later = step(joint, board, slot, at, way)
                 chance *= play.chances[board, place]
                 if onward == board and start <= later < end:
-                    equation[later - start] -= chance
+                    equation[later - start] += chance
                 else:
                     equation[size] += chance * plan.values[onward, joint.slot_of[later, who]]
-
-
-@inlined
-def _eliminate(system: Floats, size: int) -> None:
-    """Leave the solution in the last column. Play leaves a board in the end, so no pivot is 0."""
-    for pivot in range(size):
-        for line in range(size):
-            if line != pivot and system[line, pivot] != 0:
-                factor = system[line, pivot] / system[pivot, pivot]
-                for column in range(pivot + 1, size + 1):
-                    system[line, column] -= factor * system[pivot, column]
-    for line in range(size):
-        system[line, size] /= system[line, line]
 
 
 @compiled

@@ -14,8 +14,7 @@ import numpy as np
 from payoffs.contest.contest import Floats, Ints
 from solver.kernels.compiler import inlined
 from solver.kernels.packed import Longs
-from solver.kernels.simplex import Pivoting, Tableau, optimise
-from solver.kernels.workspace import COLUMNS
+from solver.kernels.simplex import Pivoting, Tableau, maximise
 
 PRESENT, THREATS, ROWS, VIEWS, WORK = range(5)  # WORK is about the payoffs worked out
 COLUMN, VIEW, MAKER = range(3)  # of a threat; its MAKER is -1 if it has several
@@ -83,7 +82,7 @@ def solve_program(lp: Program) -> None:
     if lp.counts[ROWS] == 1 and _against_one_row(lp):
         return
     tableau = _write_tableau(lp)
-    optimise(tableau, COLUMNS, Pivoting(_HAIR, _LEAST_PIVOT, _HAIR, False, False))
+    maximise(tableau, Pivoting(_HAIR, _LEAST_PIVOT, _HAIR, False, False))
     lp.counts[WORK] += tableau.height * tableau.width * tableau.width // 10
     _read_answer(tableau, lp)
     _fill_views(lp)

@@ -66,6 +66,8 @@ def test_a_job_compiles_if_it_is_large_and_loads_unless_it_is_small(trial):
     assert sorted(rival.communicate()[0] for rival in rivals) == ["4 compiled\n", "4 loaded\n"]
     assert trial.run(seconds=2) == "4 loaded"
     assert trial.run(seconds=0.1) == "4 as Python"
+    trial.edit("part.py", "x + STEP", "x - STEP")  # the cache now holds only other code
+    assert trial.run(seconds=2) == "0 as Python"
 
 
 def test_a_damaged_cache_costs_one_compile(trial):

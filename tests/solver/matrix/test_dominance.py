@@ -3,9 +3,9 @@ import pytest
 from scipy.optimize import linprog
 
 from payoffs.text.errors import SizeupError
-from solver.kernels import dominance_screen
+from solver.kernels import dominance as kernel
 from solver.matrix import dominance as module
-from solver.matrix import fast
+from solver.matrix import zero_sum
 from solver.matrix.dominance import dominance, dominated_rows, iterated
 from solver.matrix.rational import solve_in_fractions
 
@@ -98,10 +98,9 @@ def test_awkward_stacks(awkward_games):
 
 
 def test_a_failed_solve_is_not_taken_for_undominated(monkeypatch):
-    monkeypatch.setattr(fast, "solve_dense", lambda *_: False)
-    monkeypatch.setattr(dominance_screen, "solve_dense", lambda *_: False)
-    monkeypatch.setattr(module, "screen", dominance_screen.screen.function)
-    monkeypatch.setattr(module, "solve_by_highs", module.solve_by_fractions)
+    for caller in (zero_sum, kernel):
+        monkeypatch.setattr(caller, "solve_dense", lambda *_: (np.nan, np.nan))
+    monkeypatch.setattr(module, "screen", kernel.screen.function)
     assert dominance(ONLY_BY_A_MIX, 0).kind == "strict"
     assert dominated_rows(np.array([ONLY_BY_A_MIX]), [0, 1]).tolist() == [[True, False]]
 

@@ -5,8 +5,8 @@ import pytest
 from scipy.optimize import linprog
 
 from payoffs.text.errors import SizeupError
-from solver.matrix.exact import solve_exactly
 from solver.matrix.rational import as_fractions, solve_in_fractions
+from solver.matrix.zero_sum import solve_exactly
 
 
 def assert_exact(payoffs, solution):

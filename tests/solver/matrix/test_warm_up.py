@@ -13,9 +13,8 @@ from solver import solve_matrix
 from solver.kernels import compiler
 from solver.kernels.backward_induction import solve_boards
 from solver.kernels.best_response import respond
-from solver.kernels.matrices import fill
-from solver.kernels.perfect_play import choose
-from solver.kernels.tie_rule import solve_and_choose
+from solver.kernels.perfect_play import choose, fill
+from solver.kernels.tie_rule import solve_stack
 from solver.matrix.warm_up import compile_kernels
 
 HARD_GAMES = json.loads((Path(__file__).parents[2] / "data" / "hard-games.json").read_text())
@@ -29,6 +28,7 @@ def as_python(monkeypatch):
 
     def switch():
         monkeypatch.setattr(compiler.mode, "machine_code", False)
+        monkeypatch.setattr(compiler.mode, "cached_code", False)
         monkeypatch.setattr(compiler.mode, "python_seconds", -1000.0)
 
     return switch
@@ -68,26 +68,19 @@ def test_a_matrix_gives_the_same_digits_as_python(as_python):
     assert not compiler.mode.machine_code
 
 
-def test_many_small_jobs_come_to_use_machine_code(monkeypatch):
-    monkeypatch.setattr(compiler.mode, "machine_code", False)
-    monkeypatch.setattr(compiler.mode, "python_seconds", 0.0)
+def test_many_small_jobs_come_to_use_machine_code(as_python):
+    as_python()
+    compiler.mode.python_seconds = 0.0
     solve_matrix(np.eye(3))
-    assert not compiler.mode.machine_code
+    assert not compiler.mode.cached_code
     for _ in range(20_000):
         solve_matrix(np.eye(3))
-    assert compiler.mode.machine_code
+    assert compiler.mode.cached_code
 
 
 def test_compiling_ahead_uses_the_very_types_that_a_fight_does(sizeup):
     compile_kernels()
     sizeup.json(f"verify {MIXED} --fights 100")
     sizeup.json(f"counter {PAIR} --rule bank=next-turn")
-    for kernel in (solve_boards, choose, fill, respond, solve_and_choose):
+    for kernel in (solve_boards, choose, fill, respond, solve_stack):
         assert len(kernel.dispatcher.signatures) == 1
-
-
-def test_the_default_fight_never_waits_for_numba(tmp_path):
-    script = "import sys, sizeup; sizeup.advise('masque', 'louie'); print('numba' in sys.modules)"
-    environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
-    printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
-    assert (printed, list(tmp_path.iterdir())) == ("False\n", [])

@@ -8,10 +8,8 @@ import pytest
 import scipy.optimize
 
 from payoffs.text.errors import SizeupError
-from solver.matrix import fast
-from solver.matrix.certificate import certify
-from solver.matrix.exact import solve_exactly
-from solver.matrix.zero_sum import solve_matrix, to_nashpy
+from solver.matrix.reference import certify
+from solver.matrix.zero_sum import solve_exactly, solve_matrix, to_nashpy
 
 
 def tolerance(payoffs):
@@ -113,10 +111,9 @@ def test_large_games(shape, engine):
     ],
     ids=["gives up", "is wrong"],
 )
-def test_fractions_answer_when_the_kernel_fails_and_highs(answer, monkeypatch):
-    monkeypatch.setattr(fast, "solve_and_choose", lambda *_: (np.nan, np.nan))
+def test_fractions_answer_when_highs(answer, monkeypatch):
     monkeypatch.setattr(scipy.optimize, "linprog", lambda *_, **__: answer)
-    solution = solve_matrix([[3, -1], [-2, 1]])
+    solution = solve_matrix([[3, -1], [-2, 1]], engine="highs")
     assert solution.value == pytest.approx(1 / 7)
     assert solution.row_mix == pytest.approx([3 / 7, 4 / 7])
 
@@ -164,6 +161,12 @@ def test_a_losing_move_stays_out_of_the_mix_even_in_a_small_share(engine):
     """The last row is the best against a random foe, and loses 2e-9 to a perfect one."""
     payoffs = [[0.05, -0.05, 0.05], [-0.95, 0.95, 0.05], [-0.95 - 2e-9, 0.95 - 2e-9, 1]]
     assert solve_matrix(payoffs, engine=engine).row_mix == pytest.approx([0.95, 0.05, 0])
+
+
+def test_a_saddle_point_gives_its_own_payoff_exactly(tied_games):
+    games = [game / 7 for game in tied_games if game.min(axis=1).max() == game.max(axis=0).min()]
+    assert len(games) > 10
+    assert [solve_matrix(game).value for game in games] == [g.min(axis=1).max() for g in games]
 
 
 def test_unknown_engine():
