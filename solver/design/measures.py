@@ -15,7 +15,7 @@ from solver.engine.arrays import batches, groups
 from solver.engine.backward_induction import Solved
 from solver.engine.odds import Odds
 from solver.engine.order import can_stall
-from solver.engine.tie_rule import facing
+from solver.engine.strategy import facing
 from solver.fights.advice import beyond_tie
 from solver.fights.solution import perfect_odds
 from solver.matrix.tie_rule import TIE
