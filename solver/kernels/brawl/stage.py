@@ -35,8 +35,7 @@ from solver.kernels.brawl.turn import (
 )
 from solver.kernels.brawl.value import FEW, Values
 from solver.kernels.compiler import compiled, inlined
-from solver.kernels.double_oracle import begin, include, step
-from solver.kernels.workspace import Workspace, workspace
+from solver.kernels.double_oracle import Workspace, begin, include, step, workspace
 
 NOBODY = -1
 # The ways to work. Where many stand it is rough cells and rough replies, and then true cells that
