@@ -160,7 +160,7 @@ def price(
     return Prices(effects=effects, rank=rank, coin=lab.design.coin, notes=setup.notes, **facts)
 
 
-class _Tried(NamedTuple):
+class Tried(NamedTuple):
     """What a ware did for one fighter."""
 
     has_it: bool = False
@@ -176,7 +176,7 @@ def _price_ware(lab: Lab, ware: Ware, matches: Sequence[Match]) -> EffectPrice |
         pairs = [Match(*(offer.fighters.get(each, each) for each in match)) for match in matches]
         if not cost:  # it is the slowest, and about half of the others are tried too
             own.afford(pairs, _SOLVES * len(ware.offers) / 2)
-        found = own.study(f"Pricing {ware.name}", partial(_try, ware.name), pairs, _SOLVES)
+        found = own.study(f"Pricing {ware.name}", partial(try_ware, ware.name), pairs, _SOLVES)
         sides = [tried for both in found for tried in both]
         if not cost:  # the means are over those who could use it for free
             counted = [tried.has_it for tried in sides]
@@ -217,21 +217,21 @@ def _price_ware(lab: Lab, ware: Ware, matches: Sequence[Match]) -> EffectPrice |
     )
 
 
-def _try(name: str, lab: Lab, match: Match) -> list[_Tried]:
+def try_ware(name: str, lab: Lab, match: Match) -> list[Tried]:
     """For each side, what he gains by having a ware alone, and how often he uses it."""
     both = lab.referee(match).contest()
     moves = [{move for move in own if lab.design.carries(move, name)} for own in both.moves]
     if not any(moves):
-        return [_Tried(), _Tried()]
+        return [Tried(), Tried()]
     alone = [both.without(side.other, moves[side.other]) for side in Side]
     mirrored = match.you == match.foe and lab.design.fair
     neither = 0.5 if mirrored else lab.solve(alone[0].without(Side.YOU, moves[0])).score
     odds = perfect_odds(lab.solve(both))
 
-    def tried(side: Side) -> _Tried:
+    def tried(side: Side) -> Tried:
         gain = own_score(side, lab.solve(alone[side]).score) - own_score(side, neither)
         used = sum(share for move, share in shares(odds, side).items() if move in moves[side])
-        return _Tried(bool(moves[side]), beyond_tie(gain), min(1.0, float(used)))
+        return Tried(bool(moves[side]), beyond_tie(gain), min(1.0, float(used)))
 
     return [tried(Side.YOU)] * 2 if mirrored else list(map(tried, Side))
 

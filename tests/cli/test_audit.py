@@ -138,8 +138,8 @@ def test_whose_fighters_are_used(sizeup):
     found = sizeup.json(f"audit {LOW_DX}")
     assert (found["source"], len(found["matches"])) == ("campaign", 10)
     assert ("f9", "f14") not in [(m["you"]["name"], m["foe"]["name"]) for m in found["matches"]]
-    assert "the 10 closest of 15 pairings" in sizeup.text(f"audit {LOW_DX}")
-    assert sizeup.json(f"audit --standard {LOW_DX}")["source"] == "standard"
+    assert "the 10 closest of 15 pairings" in sizeup.text("price extra-damage=1")
+    assert sizeup.json(f"audit --standard {LOW_DX} --rule turns=1")["source"] == "standard"
     assert [fighter["name"] for fighter in sizeup.json("audit f9 --dx 1")["fighters"]] == ["f9"]
 
 
@@ -164,7 +164,7 @@ def test_mistakes(sizeup, line, said):
 @pytest.fixture
 def page(sizeup):
     Path("sizeup.toml").write_text('[fighters]\n"<script>x()</script>" = "louie st 5 ht 5"\n')
-    sizeup.text(f"audit --compare attack-accuracy=0 --compare min-damage=0 {LOW_DX} -o a.html")
+    sizeup.text(f"audit --compare attack-accuracy=0 --compare min-damage=2 {LOW_DX} -o a.html")
     return Path("a.html").resolve()
 
 

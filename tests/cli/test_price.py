@@ -1,7 +1,12 @@
 from itertools import pairwise
 from pathlib import Path
+from statistics import fmean
 
 import pytest
+
+from payoffs import Game
+from solver.design.lab import POINT, Lab, choose_matches
+from solver.design.price import AUTOMATIC, try_ware
 
 PAIR = '"hard 10 st 6 ht 5" "hard 11 st 6 ht 5"'
 CAMPAIGN = """
@@ -200,7 +205,9 @@ def test_mistakes(sizeup, line, said):
 
 
 @pytest.mark.parametrize("name", ["stun", "trip", "gouge", "disarm", "counter", "brace"])
-def test_each_effect_of_the_example_is_a_real_choice_at_its_cost(sizeup, name):
-    campaign = Path(__file__).parents[2] / "examples/effects.toml"
-    (price,) = sizeup.json(["price", name, "--campaign", campaign])["effects"]
-    assert price["verdict"] == "fair"
+def test_each_effect_of_the_example_is_a_real_choice_at_its_cost(name):
+    lab = Lab(Game.of(Path(__file__).parents[2] / "examples/effects.toml"))
+    (match,), _ = choose_matches(lab, (), standard=False)
+    tried = [each for each in try_ware(name, lab, match) if each.has_it]
+    assert max(each.gain for each in tried) >= POINT
+    assert fmean(each.use for each in tried) < AUTOMATIC
