@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from cli.table.screen import Data, chooser_data, roll_data
 from payoffs.contest.contest import Ending, Part, Position, Side
 from payoffs.system.state import SIDE_WORDS, State, Status, key_of
+from payoffs.text.errors import SizeupError
 from solver.cards.play_tables import BestPlay, card_play, numbered, parts_of
 from solver.cards.roll_trees import Leaf, RollTrees
 from solver.engine.strategy import FixedStrategy
@@ -153,6 +154,7 @@ class _RulesPacker(_Arrays):
 
     def _gauge(self, key: str) -> Data:
         gauge = self.contest.gauges[key]
+        counted = range(self.contest.phases) if key in _COUNTED else ()
         return {
             "key": key,
             "of": "board" if key in self.contest.board_gauges else "phase",
@@ -161,7 +163,16 @@ class _RulesPacker(_Arrays):
             "least": int(gauge.readings.min()),
             "most": _MOST_COUNTED if key in _COUNTED else int(gauge.readings.max()),
             "readings": self.add(gauge.readings, as_steps=True),
+            "orMore": self.add([self._forgets(key, phase) for phase in counted]),
         }
+
+    def _forgets(self, key: str, phase: int) -> bool:
+        """Whether a phase stands for any higher reading of a gauge too."""
+        state = self._state(self.contest.start.board, phase)
+        try:
+            return self.contest.locate({**state, key: state[key] + 1}).phase == phase
+        except SizeupError:
+            return False
 
     def _dice(self) -> Data:
         """A node has a kind, and some links.

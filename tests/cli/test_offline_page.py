@@ -13,6 +13,7 @@ from solver.fights.dice_ranges import DICE
 from solver.questions.setup import Setup
 
 PAIR = "hard 8 st 4 ht 4", "easy 12 st 4 ht 4"
+UNSCHOOLED = "skill 2 art none", "skill 1 art none"
 FRESH = ["ST 4/4 HT 4/4", "ST 4/4 HT 4/4"]
 
 
@@ -79,6 +80,14 @@ def test_a_duel_asks_for_the_coin_and_has_the_prone_stand_up(offline):
     phone.tap("Basic Punch", "Miss")
     assert (phone["play"], phone["clock"]) == ("Toss the coin", "Round 2 of 2")
     assert "imbalance" not in phone["score"]
+
+
+def test_an_imbalance_that_the_tables_lack_is_never_only_shown(offline):
+    rules = {"rounds": 1, "actions": 1}
+    phone = offline(*UNSCHOOLED, contest="traveller", rules=rules, attacker="you")
+    phone.set(f"{UNSCHOOLED[1]}'s imbalance", 2)
+    assert "imbalance" not in phone["score"]
+    assert phone["offers"] or "no such position" in phone["note"]
 
 
 def test_the_map_and_a_fresh_start_are_undone_and_logged(offline):

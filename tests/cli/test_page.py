@@ -139,7 +139,7 @@ def test_a_turn_of_four_against_four_takes_few_taps(served):
     heroes = " and ".join(f"{name} st 5 ht 5" for name in ("masque", "louie", "anvil", "goldstein"))
     phone = served("4x average 12 st 5 ht 5", heroes)
     assert phone.page.locator("#play strong").count() == 4
-    assert "about" in phone["odds"]
+    assert "estimate" in phone["odds"]
 
     def turn(slip):
         phone.taps = 0

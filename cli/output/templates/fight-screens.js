@@ -84,9 +84,8 @@ function changes(rules, before, after) {
 
 // The ways to set one gauge, as keys. An `exact` one changes no other gauge.
 function waysToSet(rules, moment, { key, value }) {
-  const counts = key in moment.counts ? { ...moment.counts, [key]: value } : moment.counts;
-  const wanted = { ...readingsAt(rules, moment.position), ...counts, [key]: value };
-  return nearest(rules, wanted, key).map(({ position, moved }) => ({
+  const wanted = { ...readingsAt(rules, moment.position), ...moment.counts, [key]: value };
+  return nearest(rules, wanted, key).map(({ position, counts, moved }) => ({
     label: changes(rules, moment, { position, counts }).join("; "),
     entry: { kind: "go", position, counts },
     exact: !moved.some((each) => partAt(rules, position.board).labels[each]),

@@ -43,15 +43,19 @@ function boardWith(rules, wanted) {
   return rules.boardsByName.get(gauges.map(({ key }) => wanted[key]).join());
 }
 
+// What a gauge reads on a board or in a phase. Where the tables forget a count, it is as `wanted`.
+function readingOf({ key, readings, orMore }, place, wanted) {
+  return orMore[place] ? Math.max(readings[place], wanted[key]) : readings[place];
+}
+
 // The three of some boards or phases that come closest to the readings wanted. Any other gauge
 // gives way before the one that is `fixed`.
 function closest(rules, of, places, wanted, fixed) {
   const gauges = gaugesOf(rules, of);
 
-  function distance({ key, readings }, place) {
-    const gap = Math.abs(readings[place] - wanted[key]);
-    if (key in rules.counts) return gap / 100; // the tables forget a count that cannot matter
-    return gap && gap + (key === fixed ? 1e6 : 1e3);
+  function distance(gauge, place) {
+    const gap = Math.abs(readingOf(gauge, place, wanted) - wanted[gauge.key]);
+    return gap && gap + (gauge.key === fixed ? 1e6 : 1e3);
   }
 
   return places
@@ -61,15 +65,20 @@ function closest(rules, of, places, wanted, fixed) {
     .map(({ place }) => place);
 }
 
-// Up to three positions that are nearest to some readings, each with the gauges that give way.
+// Up to three positions that are nearest to some readings. Each comes with its `counts`, and the
+// keys of the gauges that had to be `moved`.
 function nearest(rules, wanted, fixed) {
   const found = [];
   for (const board of closest(rules, "board", [...rules.partOf.keys()], wanted, fixed)) {
     for (const phase of closest(rules, "phase", phasesOf(partAt(rules, board)), wanted, fixed)) {
-      const readings = readingsAt(rules, { board, phase });
-      const differs = (key) => !(key in rules.counts) && readings[key] !== wanted[key];
-      const moved = Object.keys(readings).filter(differs);
-      if (!moved.includes(fixed)) found.push({ position: { board, phase }, moved });
+      const position = { board, phase };
+      const pairs = rules.gauges.map((each) => [
+        each.key,
+        readingOf(each, position[each.of], wanted),
+      ]);
+      const moved = pairs.filter(([key, value]) => value !== wanted[key]).map(([key]) => key);
+      const counts = Object.fromEntries(pairs.filter(([key]) => key in rules.counts));
+      if (!moved.includes(fixed)) found.push({ position, counts, moved });
     }
   }
   const fewest = Math.min(...found.map(({ moved }) => moved.length));
