@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import NamedTuple
 
 from cli.output.pages import page
 from cli.table.packed_fight import packed_best_play, packed_rules
@@ -14,13 +14,20 @@ from solver.engine.backward_induction import Solved
 from solver.engine.strategy import FixedStrategy
 from solver.fights.matchup import Matchup
 
-PackedFight: TypeAlias = dict[str, object]
-
-ROOM = 1_900_000
+ROOM = 1_800_000
 """Characters of tables that the fights of a page share, so that it stays under 2 MB."""
 
 _MOST_SHARES = 24  # with more fights than this, the page grows
 _FEWEST_BOARDS = 64  # best play is kept for so many, however little room the rules leave
+
+
+class PackedFight(NamedTuple):
+    """One fight, before the page's room is shared out."""
+
+    data: dict[str, object]  # as fight-offline.js finds it, but for its tables
+    rules: str
+    best: str  # best play, for as many boards as its share has room for
+    fullest: str  # and for all, in case the others leave room
 
 
 def pack_fight(
@@ -43,19 +50,19 @@ def pack_fight(
     rules = packed_rules(fight, card, line_numbers)
     room = room // min(among, _MOST_SHARES) - len(rules)
     play = best_play(ideal)
-    best = packed_best_play(play, ideal.contest.boards)
+    best = fullest = packed_best_play(play, ideal.contest.boards)
     while len(best) > room and len(play.boards) > _FEWEST_BOARDS:
-        play = best_play(ideal, max(_FEWEST_BOARDS, len(play.boards) // 3))
+        fitting = int(0.7 * len(play.boards) * room / len(best))  # a part packs less well
+        play = best_play(ideal, max(_FEWEST_BOARDS, fitting))
         best = packed_best_play(play, ideal.contest.boards)
     names = " ".join(side.title[:30] for side in fight.referee.fighters)
-    return {
-        "packed": [rules, best],
-        "stamp": zlib.crc32((rules + best).encode()),  # stored entries suit only these tables
+    data = {
         "byCard": by_card,
         "bestName": f"Best {temperament} play" if temperament else "Best play",
         "log": _opening_log(fight),
         "file": re.sub(r"[\W_]+", "-", f"track {fold(names)}").rstrip("-") + ".json",
     }
+    return PackedFight(data, rules, best, fullest)
 
 
 def offline_page(
@@ -64,12 +71,23 @@ def offline_page(
     sheets: str,
     npcs: Sequence[str] = (),
     foes: Sequence[str] = (),
+    room: int = ROOM,
 ) -> str:
     """The file's text. `sheets` is `printed_cards`, one for each fight; None has no tables.
 
     Where there are several, they are the first of the `npcs` against each of the `foes`, and so on.
     """
-    offline = {"fights": list(fights), "sheets": sheets, "npcs": npcs, "foes": foes}
+    room -= sum(len(fight.rules) + len(fight.best) for fight in fights if fight)
+    data: list[dict[str, object] | None] = []
+    for fight in fights:
+        if fight is None:
+            data.append(None)
+            continue
+        best = fight.fullest if len(fight.fullest) - len(fight.best) <= room else fight.best
+        room -= len(best) - len(fight.best)
+        stamp = zlib.crc32((fight.rules + best).encode())  # stored entries suit only these tables
+        data.append(fight.data | {"packed": [fight.rules, best], "stamp": stamp})
+    offline = {"fights": data, "sheets": sheets, "npcs": npcs, "foes": foes}
     return page("fight.html", title=title, nonce="", offline=offline)
 
 

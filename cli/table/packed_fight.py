@@ -177,7 +177,7 @@ class _RulesPacker(_Arrays):
     def _dice(self) -> Data:
         """A node has a kind, and some links.
 
-        A fork's are its children. A leaf's are its outcome, its result, and each sentence of why.
+        A fork's are its children, and a leaf's its outcome and its result. Sentences of why follow.
         """
         forks: dict[Any, int] = {}  # a roll, and the highest total of each branch
         results: dict[Any, int] = {}
@@ -188,11 +188,11 @@ class _RulesPacker(_Arrays):
             if isinstance(node, Leaf):
                 kinds.append(-1)
                 links += [node.outcome, numbered(results, node.result)]
-                links += [numbered(sentences, sentence) for sentence in node.why]
             else:
                 highest, children = zip(*node.branches, strict=True)
                 kinds.append(numbered(forks, (node.roll, highest)))
                 links += [child - number for child in children]  # most are just before it
+            links += [numbered(sentences, sentence) for sentence in node.why]
             first_links.append(len(links))
         return {
             "forks": [{"roll": roll_data(roll), "highest": highest} for roll, highest in forks],

@@ -4,8 +4,8 @@ The result is a tree of rolls for each pair of moves, whose leaves name outcomes
 own tables. The offline page follows these trees, and so needs to know no rule of a turn.
 """
 
-from collections.abc import Hashable, Iterable
-from functools import cache
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import combinations, groupby
 from typing import NamedTuple, TypeAlias
 
@@ -41,6 +41,7 @@ class Fork(NamedTuple):
 
     roll: Roll
     branches: tuple[tuple[int, int], ...]  # the highest total of each, and its node
+    why: tuple[str, ...] = ()  # of all that follows
 
 
 class Leaf(NamedTuple):
@@ -48,7 +49,7 @@ class Leaf(NamedTuple):
 
     outcome: int  # counted from the first of its cell, in the contest's outcomes
     result: Result
-    why: tuple[str, ...]
+    why: tuple[str, ...] = ()
 
 
 class _Trial(NamedTuple):
@@ -69,6 +70,7 @@ class RollTrees:
         self._state = cache(fight.state_at)
         self._locate = cache(lambda items: fight.contest.locate(dict(items)))
         self._leads = cache(self.leads)
+        self._always: set[str] = set()  # sentences that no roll has been seen to change
         parts = parts_of(fight.contest)
         with progress("Following the dice", sum(len(part.phases) for part in parts)) as advance:
             for part in parts:
@@ -77,6 +79,7 @@ class RollTrees:
                 self._telling_board = cache(self._find_telling_board)
                 self._by_cell: dict[Hashable, int] = {}
                 self._by_odds: dict[Hashable, int] = {}
+                self._exchanges: dict[Hashable, list[Leaf]] = {}
                 # Outcomes are easiest to tell apart where fewest of them end the fight.
                 endings = (fight.contest.after[self._boards] >= fight.contest.boards).sum(axis=1)
                 board = int(self._boards[endings.argmin()])
@@ -104,18 +107,51 @@ class RollTrees:
         return np.array(roots, np.int32).reshape(turn.cells.shape)
 
     def _root(self, position: Position, moves: Pair, cell: int) -> int:
-        """The number of a cell's first node."""
+        """The number of a cell's first node. One trial mostly shows that its tree is known."""
         outcomes, entries = self._contest.outcomes, self._contest.outcomes.entries(cell)
+        first, own = self._play(position, moves, ()), slice(entries.start, entries.stop)
+        rolls, why, events = first.rolls, first.played.why, tuple(outcomes.event[own].tolist())
+        # An exchange is a roll by each side. Those that deal the same blows have the same leaves,
+        # whatever they need to hit. With banks a fight has thousands.
+        blows = events, Result.of(first.played), *(_meanings(roll) for roll in rolls)
+        if blows in self._exchanges and self._always.issuperset(why):
+            return self._exchange(rolls, iter(self._exchanges[blows]), why)
+
+        # Cells with the same rolls and the same odds share a tree, wherever they lead. But outcomes
+        # that differ only in their phase may be listed in another order by another cell.
+        odds = tuple(zip(outcomes.chance[own].tolist(), events, strict=True))
+        order = outcomes.phase[own].tobytes() if len(set(odds)) < len(odds) else b""
+        if (alike := (moves, odds, order, rolls, why)) not in self._by_odds:
+            self._by_odds[alike], ends = self._grown(position, moves, entries, first)
+            is_exchange = [roll.side for roll in rolls] == [*Side] and not rolls[0].margin_counts
+            is_plain = all(trial.rolls == rolls and leaf.why == why for trial, leaf in ends)
+            if is_exchange and is_plain and len(set(events)) == len(events):
+                self._exchanges[blows] = [leaf._replace(why=()) for _, leaf in ends]
+                self._always.update(why)
+        return self._by_odds[alike]
+
+    def _exchange(self, rolls: Sequence[Roll], leaves: Iterator[Leaf], why: tuple[str, ...]) -> int:
+        """The first node of some rolls that are always made, given each of their ends in order."""
+        if not rolls:
+            return numbered(self.nodes, next(leaves))
+        branches = [(high, self._exchange(rolls[1:], leaves, ())) for _, high in _runs(rolls[0])]
+        return numbered(self.nodes, Fork(rolls[0], tuple(branches), why))
+
+    def _grown(
+        self, position: Position, moves: Pair, entries: range, first: _Trial
+    ) -> tuple[int, list[tuple[_Trial, Leaf]]]:
+        """A cell's first node, found by trying every branch, and the ends that were reached."""
         subtrees: dict[Hashable, int] = {}
+        ends = []
 
         def node(trial: _Trial, made: int) -> int:
             """The number of the node that follows so many of a trial's totals."""
             if made == len(trial.rolls):
                 outcome = self._outcome(position, moves, trial, entries) - entries.start
-                leaf = Leaf(outcome, Result.of(trial.played), trial.played.why)
-                return numbered(self.nodes, leaf)
+                ends.append((trial, Leaf(outcome, Result.of(trial.played), trial.played.why)))
+                return numbered(self.nodes, ends[-1][1])
             roll, branches = trial.rolls[made], list[tuple[int, int]]()
-            for lowest, highest in _runs(roll.dice, roll.succeeds, roll.margin_counts):
+            for lowest, highest in _runs(roll):
                 if lowest > roll.dice:  # the trial that came here has the lowest already
                     trial = self._play(position, moves, (*trial.totals[:made], lowest))
                 # Many margins of a first roll lead to the same rolls and results: grow those once.
@@ -128,15 +164,7 @@ class RollTrees:
                 branches.append((highest, child))
             return numbered(self.nodes, Fork(roll, tuple(branches)))
 
-        # Cells with the same rolls and the same odds share a tree, wherever they lead.
-        first, own = self._play(position, moves, ()), slice(entries.start, entries.stop)
-        odds = tuple(zip(outcomes.chance[own].tolist(), outcomes.event[own].tolist(), strict=True))
-        # Outcomes that differ only in their phase may be listed in another order by another cell.
-        order = outcomes.phase[own].tobytes() if len(set(odds)) < len(odds) else b""
-        alike = moves, odds, order, first.rolls, first.played.why
-        if alike not in self._by_odds:
-            self._by_odds[alike] = node(first, 0)
-        return self._by_odds[alike]
+        return node(first, 0), ends
 
     def _play(self, position: Position, moves: Pair, given: Totals) -> _Trial:
         """Have the referee play a turn whose first totals are given."""
@@ -194,14 +222,19 @@ def _prospect(trial: _Trial, made: int) -> Hashable:
     return *passed, trial.rolls[made:], Result.of(played), played.why, *played.state.values()
 
 
-@cache
-def _runs(dice: int, succeeds: range | None, margin_counts: bool) -> list[tuple[int, int]]:
+@lru_cache(4096)
+def _runs(roll: Roll) -> list[tuple[int, int]]:
     """A roll's totals, in runs from lowest to highest that the rules do not tell apart."""
 
     def meaning(total: int) -> int | str:
-        if succeeds is None or (margin_counts and total in succeeds):
+        if roll.succeeds is None or (roll.margin_counts and total in roll.succeeds):
             return total
-        return "success" if total in succeeds else "failure"
+        return "success" if total in roll.succeeds else "failure"
 
-    runs = [list(run) for _, run in groupby(range(dice, 6 * dice + 1), meaning)]
+    runs = [list(run) for _, run in groupby(range(roll.dice, 6 * roll.dice + 1), meaning)]
     return [(run[0], run[-1]) for run in runs]
+
+
+def _meanings(roll: Roll) -> tuple[bool, ...]:
+    """Whether each of a roll's runs succeeds."""
+    return tuple(lowest in (roll.succeeds or ()) for lowest, _ in _runs(roll))

@@ -99,17 +99,19 @@ function followRolls(rules, { board, phase }, moves, rolls) {
   node += partAt(rules, board).phases[phase].roots[cell];
   const links = () => [...dice.links.slice(dice.firstLinks[node], dice.firstLinks[node + 1])];
 
-  const made = [];
+  const [made, why] = [[], []];
   while (dice.kinds[node] >= 0) {
     const { roll, highest } = dice.forks[dice.kinds[node]];
     if (made.length === rolls.length) return { made, roll };
     const lowest = parseInt(rolls[made.length]);
     made.push(roll);
+    why.push(...links().slice(highest.length));
     node += links()[highest.findIndex((each) => lowest <= each)];
   }
 
-  const [place, result, ...sentences] = links();
-  const end = { made, result: dice.results[result], why: sentences.map((n) => dice.sentences[n]) };
+  const [place, result, ...rest] = links();
+  const sentences = [...why, ...rest].map((number) => dice.sentences[number]);
+  const end = { made, result: dice.results[result], why: sentences };
   const outcome = outcomes.starts[cells[cell]] + place;
   const boards = rules.partOf.length;
   const distance = rules.after[outcomes.events[outcome] * boards + board];

@@ -22,9 +22,13 @@ lasts = 2
 [effects.trap]
 cost = 1
 riposte = 1
+[effects.crush]
+cost = 1
+extra-damage = 2
 """
 CASES = {
     "any-time": (PAIR, {"rules": {"bank": "any-time", "bank-cap": 1}}),
+    "banked boxing": (PAIR, {"contest": "boxing", "rules": {"bank": "next-turn", "turns": 2}}),
     "ht-only": (PAIR, {"rules": {"ht-only": 1, "under-three": "miss", "defense-weight": 3}}),
     "one turn": (PAIR, {"contest": "boxing", "rules": {"turns": 1}}),
     "pursuit": (PAIR, {"contest": "pursuit"}),
@@ -42,17 +46,18 @@ CASES = {
 }
 
 
-def leaves(nodes, node, totals=(), chance=1.0):
-    """Each leaf, with its chance and the totals of each roll on the way to it."""
+def leaves(nodes, node, totals=(), chance=1.0, why=()):
+    """Each leaf with all of its why, its chance, and the totals of each roll on the way to it."""
+    why += nodes[node].why
     if isinstance(nodes[node], Leaf):
-        yield nodes[node], totals, chance
+        yield nodes[node]._replace(why=why), totals, chance
         return
-    roll, branches = nodes[node]
+    roll, branches, _ = nodes[node]
     low = roll.dice
     for high, child in branches:
         run = range(low, high + 1)
         share = sum(ways(roll.dice)[total] for total in run) / 6**roll.dice
-        yield from leaves(nodes, child, (*totals, (roll, run)), chance * share)
+        yield from leaves(nodes, child, (*totals, (roll, run)), chance * share, why)
         low = high + 1
 
 
