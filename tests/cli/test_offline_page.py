@@ -68,12 +68,12 @@ def test_the_reply_in_a_banked_fight_is_counter_s_where_several_tie(offline, siz
 
 
 def test_a_duel_asks_for_the_coin_and_has_the_prone_stand_up(offline):
-    phone = offline("skill 2", "skill 1", contest="traveller", rules={"rounds": 2, "actions": 1})
+    phone = offline(*UNSCHOOLED, contest="traveller", rules={"rounds": 2, "actions": 1})
     assert phone["play"] == "Toss the coin"
-    phone.tap("skill 2 leads")
-    phone.set("Prone", "skill 2")
+    phone.tap(f"{UNSCHOOLED[0]} leads")
+    phone.set("Prone", UNSCHOOLED[0])
     assert phone["play"] == "Stand Up"
-    phone.set("skill 1's imbalance", 3)
+    phone.set(f"{UNSCHOOLED[1]}'s imbalance", 3)
     assert "imbalance 3" in phone.score[1]["tags"]
     phone.tap("Success")
     assert "prone" not in phone.score[0]["tags"]

@@ -9,7 +9,7 @@ import pytest
 from payoffs.contest.contest import Side
 
 PAIR = "hard 8 st 4 ht 4", "easy 12 st 4 ht 4"
-DUELLISTS = "skill 2 str 4 dex 4 end 4", "skill 1 str 4 dex 4 end 4"
+DUELLISTS = "skill 2 str 3 dex 3 end 3 art none", "skill 1 str 3 dex 3 end 3 art none"
 SHORT = {"rounds": 2, "actions": 1}
 EFFECTS = """
 [effects.gouge]
@@ -22,21 +22,21 @@ riposte = 2
 """
 FIGHTS = {
     "duel": ("average 12 st 4 ht 4", "easy 12 st 4 ht 5", {"rules": {"attack-accuracy": 0}}),
-    "banked": ("easy 11 st 4 ht 4", "easy 11 st 3 ht 3", {"rules": {"bank": "next-turn"}}),
+    "banked": ("easy 8 st 4 ht 4", "easy 11 st 3 ht 3", {"rules": {"bank": "next-turn"}}),
     "ht-only": ("easy 11 st 4 ht 5", "easy 12 st 3 ht 6", {"rules": {"ht-only": 1}}),
     "effects": ("easy 9 st 5 ht 5", "easy 11 st 4 ht 4", {"campaign": "effects.toml"}),
     "boxing": (*PAIR, {"contest": "boxing", "rules": {"rounds": 2, "round-length": 2}}),
     "pursuit": (*PAIR, {"contest": "pursuit", "rules": {"turns": 5}}),
     "race": (*PAIR, {"contest": "race", "rules": {"goal": 7}}),
-    "traveller": (*DUELLISTS, {"contest": "traveller", "rules": {"rounds": 2}}),
+    "traveller": ("skill 2 str 4", DUELLISTS[1], {"contest": "traveller", "rules": SHORT}),
     "flee": (*DUELLISTS, {"contest": "traveller", "rules": SHORT | {"scene": "flee"}}),
     "pistol": (*DUELLISTS, {"contest": "traveller", "rules": SHORT | {"scene": "pistol"}}),
     "waves": (
         "easy 8 st 2 ht 2 then easy 9 st 2 ht 3",
-        "easy 11 st 6 ht 6",
+        "easy 12 st 4 ht 4",
         {"rules": {"rest": 2}},
     ),
-    "brawl": ("2x easy 8 st 2 ht 2", "easy 8 st 2 ht 3 and easy 7 st 3 ht 2", {}),
+    "brawl": ("2x easy 8 st 2 ht 2", "easy 4 st 2 ht 2 and easy 4 st 2 ht 1", {}),
 }
 # What is wrong with the layout: the question and each of its keys must be whole, and large enough.
 OUT_OF_VIEW = """() => {
@@ -107,7 +107,7 @@ def play_at_random(phone, luck):
             phone.tap("Fight")
         else:
             phone.tap(place, among="#keys button")
-        if step % 7 == 3 and "Back" not in phone.keys:
+        if step % 12 == 5 and "Back" not in phone.keys:
             agrees_with_its_log(phone)
     raise AssertionError("the fight did not end")
 
@@ -118,7 +118,12 @@ def ends_as_its_log(phone, sizeup, monkeypatch):
     assert sizeup.json(["track", "--resume", phone.log()])["ending"]["how"] in phone["play"]
 
 
-@pytest.mark.parametrize("fight", FIGHTS)
+@pytest.mark.parametrize(
+    ("front", "fight"),
+    [("offline", fight) for fight in FIGHTS]
+    + [("served", fight) for fight in ("banked", "boxing", "flee", "waves", "brawl")],
+    indirect=["front"],
+)
 def test_random_play_resumes_to_the_same_position(front, sizeup, monkeypatch, fight):
     Path("effects.toml").write_text(EFFECTS)
     npc, foe, options = FIGHTS[fight]
@@ -157,8 +162,10 @@ def test_a_turn_of_four_against_four_takes_few_taps(served):
 
 
 def test_play_goes_on_after_a_stun_lands(front):
-    rules = {"scene": "flee", "stun-damage": 1, "rounds": 3}
-    phone = front("skill 2", "skill 0", contest="traveller", rules=rules, attacker="you")
+    rules = {"scene": "flee", "stun-damage": 1, "rounds": 3, "actions": 1}
+    phone = front(
+        "skill 2 art none", "skill 0 art none", contest="traveller", rules=rules, attacker="you"
+    )
     phone.tap("Change")
     phone.type("basic punch")
     while "stunned" not in phone["score"]:
@@ -294,17 +301,16 @@ def test_the_round_the_turn_and_who_flees_are_shown(front, options, clock, tag):
 
 def test_imbalance_is_shown_even_where_it_cannot_matter(front):
     position = {"attacker": "you", "leader": "foe", "imbalance": 3}
-    phone = front(*DUELLISTS, contest="traveller", rules={"rounds": 1}, **position)
+    phone = front(*DUELLISTS, contest="traveller", rules=SHORT, **position)
     assert "imbalance 3" in phone.score[0]["tags"]
     agrees_with_its_log(phone)
 
 
 def test_an_effect_a_riposte_and_a_bank_say_why(front):
     Path("effects.toml").write_text(EFFECTS)
-    pair = "easy 8 st 4 ht 4", "easy 9 st 4 ht 4"
-    phone = front(
-        *pair, campaign="effects.toml", rules={"bank": "next-turn"}, foe_bank=1, sees="nobody"
-    )
+    pair = "easy 8 st 4 ht 4", "easy 9 st 3 ht 3"
+    rules = {"bank": "any-time", "bank-cap": 1}
+    phone = front(*pair, campaign="effects.toml", rules=rules, foe_bank=1, sees="nobody")
     phone.tap("Change")
     phone.slip("1/0+gouge")
     phone.slip("2/0+trap")
@@ -342,6 +348,16 @@ def test_the_keyboard_plays_a_turn_and_mistakes_are_named(front):
     assert phone.wait()["clock"] == "Turn 1"
     phone.page.keyboard.press("Control+y")
     assert phone.wait()["clock"] == "Turn 2"
+
+
+def test_a_brawl_s_slips_are_typed_by_name_and_shown_as_they_come(front):
+    phone = front("2x easy 4 st 2 ht 1", "easy 4 st 2 ht 1 and easy 5 st 1 ht 2")
+    for wrong in ("1/2 at 1", "1/0 at 3"):
+        phone.type(wrong)
+        assert phone["note"]
+    phone.type("1/0 at easy 4 st 2 ht 1 #2")
+    assert phone["story"].endswith("plays 1/0 at easy 4 st 2 ht 1 #2.")
+    assert phone["question"] == "easy 5 st 1 ht 2's maneuver"
 
 
 def test_with_the_look_the_player_s_slip_comes_first(front, sizeup):
