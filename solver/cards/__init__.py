@@ -1,11 +1,13 @@
 """Boil a strategy down to a few lines that a person can follow with a d6. Start at `card.py`.
 
-`npc_card` is the answer, and `writing` has what all cards share. There are two forms of card:
+A card is a list of `lines`, of which the first that fits is followed. `npc_card` is the answer, and
+`writing` has the words that all cards share. Each search ranks its drafts quickly, by what they gain
+in one turn at a sample of positions, and then scores the best against a foe who has read them.
 
-- One against one: `duel_card`. `lines` are what it says, `layout` where they fit, and `line_words`
-  how they read. `line_search` finds them, with the `edits` that a `sample` of positions proposes.
-- A brawl: `brawl_card`. `brawl_plan` is what it says, `brawl_words` how that reads, and
-  `brawl_search` finds it, against a `party` that has read it.
+- One against one: `duel_card`. `layout` says where a line fits, and `line_search` finds the lines,
+  with the `edits` that a `sample` proposes.
+- A brawl: `brawl_card`. `brawl_plan` adds an order of targets to the lines, and `brawl_search`
+  finds both, against a `party`.
 
 The other files make the tables with which a page runs a fight.
 """

@@ -1,184 +1,252 @@
 """The card for a brawl: whom to gang up on, and what each kind does when fresh, hurt and alone."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
-
-import numpy as np
+from typing import Any
 
 from payoffs.text.errors import OptionName, SizeupError
-from solver.cards.brawl_plan import Plan, Sides
-from solver.cards.brawl_search import imitations, improved, line_count, spare_lines
-from solver.cards.brawl_words import plan_words
-from solver.cards.layout import Layout
-from solver.cards.line_search import Judge, best_card
-from solver.cards.line_words import worded
-from solver.cards.lines import LINE_COST
+from payoffs.text.spelling import listing
+from solver.cards.brawl_plan import TARGET, Plan, Sides
+from solver.cards.brawl_search import Climber
+from solver.cards.lines import FACES, Line, When, around
 from solver.cards.npc_card import CardLine, NpcCard
-from solver.cards.party import ExactParty, SearchingParty
+from solver.cards.party import ExactParty, Follow, SearchingParty
 from solver.cards.writing import (
     Playable,
     Wishes,
     Written,
+    card_line,
     common_fields,
+    has_reached,
     in_character,
+    phrased,
+    played,
     refuse_why,
 )
-from solver.engine.backward_induction import Solved
-from solver.engine.response import best_response
-from solver.fights.fight import Fight
-from solver.fights.matchup import Matchup
+from solver.fights.fight import Fight, Score
+from solver.fights.open_fight import Effort, fight_from
 from solver.progress import progress
 
-_ANY_LINES = 999
-_ROUNDS = 4  # of changes to a plan
-_ROUND_SECONDS, _FEWEST_TRIES, _MOST_TRIES = 8, 30, 250  # for the drafts of one round
-_FEW_CELLS = 3e6  # of all positions: in a brawl this small, every draft is scored exactly
-_MANY_CELLS = 5e7  # past this, the search for exceptions would take minutes
-_MOST_EXCEPTIONS = 7
-_FOR_BREVITY = 0.004  # the most score that is given up, in all, to have fewer exceptions
-_EXACT_LINE_COST, _ROUGH_LINE_COST = 0.001, 0.004  # what a line must add to the score
+_SPARE_LINES = 7  # beyond those that a card must have, unless the user gives the most
+_FEW_CELLS = 2e5  # of all positions: in a brawl this small, every draft is scored exactly
+_FIGHTS = 1500  # of a search that only drafts cards, since the brawl is solved exactly
+_LINE_COST = 0.004  # what a line must add to the score of an even fight
+_LAPSES = (1.0, 0.6, 0.3)  # places among a monster's maneuvers, from the boldest on
 
 
 def brawl_card(fight: Fight, wishes: Wishes) -> Written:
     """The card for a fight in which three or more will stand at once."""
     refuse_why(wishes)
-    writer = _Writer(fight, wishes.lines or _ANY_LINES)
-    sides, plan = writer.best_plan(wishes.temperament)
+    writer = _Writer(fight, wishes.lines)
+    sides, plan = writer.sides(wishes.temperament), writer.best_plan(wishes.temperament)
     if wishes.target is not None:
         plan = writer.weakened(sides, plan, wishes.target)
-    exceptions: list[CardLine] = []
-    playable = None
-    if matchup := writer.matchup:
-        room = min(writer.room - line_count(sides, plan), _MOST_EXCEPTIONS)
-        if wishes.target is not None or writer.cells > _MANY_CELLS:
-            room = 0
-        ideal = in_character(matchup, wishes.temperament)
-        plan, playable, exceptions = _with_exceptions(matchup, sides, plan, ideal, room)
-        response = best_response(matchup.contest, playable.strategy, engine=fight.engine)
-        guaranteed, interval = response.score, None
-    else:
-        guaranteed, interval = writer.measure(sides, plan)
+    score = writer.measure(sides, plan)
     answer = NpcCard(
-        score=fight.score(fight.start).value,
-        guaranteed=guaranteed,
-        exact=interval is None,
-        interval=interval,
+        score=writer.best,
         readings=dict(fight.start.state),
-        **plan_words(sides, plan, exceptions),
-        **common_fields(fight, wishes, guaranteed, writer.score_in),
+        **common_fields(fight, wishes, score, writer.score_in, **_words(sides, plan)),
     )
-    return Written(answer, playable)
+    if not (matchup := writer.matchup):
+        return Written(answer)
+    strategy = writer.exact_party.strategy(partial(sides.follow, plan))
+    ideal = in_character(matchup, wishes.temperament)
+    return Written(answer, Playable(matchup, ideal, strategy, [0] * len(strategy.mixes)))
 
 
 class _Writer:
-    """Finds plans of at most `room` lines, and scores them against a party that has read them."""
+    """Finds plans of at most so many lines, and scores them against a party that has read them."""
 
-    def __init__(self, fight: Fight, room: int) -> None:
-        self.fight, self.room = fight, room
+    def __init__(self, fight: Fight, lines: int | None) -> None:
+        self.fight, self.lines, self.best = fight, lines, fight.score(fight.start).value
         self.matchup = next(iter(fight.against_each(fight.start)), None)  # if it is solved exactly
-        self.cells = sum(part.boards * part.cells for part in fight.start.referee.size().parts)
-        self.best_plan = cache(self._best_plan)
+        self.sides = cache(partial(Sides, fight.game, fight.start))  # by temperament
+        self.best_plan, self.measure = cache(self._best_plan), cache(self._measure)
+        self._study = cache(self._studied)
+
+    @cached_property
+    def exact_party(self) -> ExactParty:
+        assert self.matchup
+        return ExactParty(self.matchup, self.sides(None))
+
+    @cached_property
+    def _searched(self) -> Fight:
+        """The fight as an estimate."""
+        fight = self.fight
+        if self.matchup:
+            return fight_from(fight.game, fight.start, effort=Effort(fights=_FIGHTS, no_limit=True))
+        return fight
 
     @cached_property
     def _party(self) -> SearchingParty:
-        return SearchingParty(self.fight.start)
+        return SearchingParty(self._searched.search(self.fight.start))
 
-    def _best_plan(self, temperament: str | None) -> tuple[Sides, Plan]:
-        sides = Sides(self.fight.game, self.fight.start, temperament)
-        drafts = [sides.plain_plan()]
-        if (needed := line_count(sides, drafts[0])) > self.room:
+    def _studied(self, sides: Sides, plan: Plan) -> tuple[Score, Any]:
+        fights = self._searched.forecast(self.fight.start).fights or 0
+        return self._party.study(partial(sides.follow, plan), fights // 2 + 1)
+
+    def _measure(self, sides: Sides, plan: Plan) -> Score:
+        if self.matchup:
+            return Score(self.exact_party.score(partial(sides.follow, plan)))
+        return self._study(sides, plan)[0]
+
+    def _best_plan(self, temperament: str | None) -> Plan:
+        sides = self.sides(temperament)
+        plain = sides.plain_plan()
+        room = self.lines or sides.length(plain) + _SPARE_LINES
+        if sides.length(plain) > room:
             raise SizeupError(
-                f"it takes {needed} lines to give every monster a target and a maneuver. Ask for ",
-                OptionName("lines", needed),
+                f"it takes {sides.length(plain)} lines to give every monster a target and a",
+                " maneuver. Ask for ",
+                OptionName("lines", sides.length(plain)),
                 " or more.",
             )
-        if not self._is_small:
-            copies = imitations(sides, *self._party.watch())
-            drafts += [plan for plan in copies if line_count(sides, plan) <= self.room]
-        return sides, self._searched(sides, drafts, float)
+        # In a lopsided fight every gain is small, so a line is let off with less.
+        line_cost = _LINE_COST * math.sqrt(max(4 * self.best * (1 - self.best), 0.05))
 
-    @property
-    def _is_small(self) -> bool:
-        return self.matchup is not None and self.cells <= _FEW_CELLS
+        def improved(plan: Plan, *scores: Callable[[Follow], float]) -> Plan:
+            def score(plan: Plan) -> float:
+                return sum(each(partial(sides.follow, plan)) for each in scores) / len(scores)
 
-    def _searched(self, sides: Sides, drafts: list[Plan], merit: Callable[[float], float]) -> Plan:
-        """The plan whose score has most merit. The party studies it between changes."""
-        if self.matchup and self._is_small:
-            study = quick = ExactParty(self.matchup, sides).score
-            line_cost, tries = _EXACT_LINE_COST, _MOST_TRIES
-        else:
-            study, quick, line_cost = self._party.study, self._party.score, _ROUGH_LINE_COST
-            tries = int(np.clip(_ROUND_SECONDS / self._party.seconds, _FEWEST_TRIES, _MOST_TRIES))
+            return Climber(sides, score, line_cost, room).improved(plan)
 
-        def studied(plan: Plan) -> float:
-            return merit(study(partial(sides.follow, plan))) - line_cost * line_count(sides, plan)
-
-        with progress("Writing the card", _ROUNDS + 1) as advance:
-            plan = max(drafts, key=studied)
-            found = [(studied(plan), plan)]
-            for _ in range(_ROUNDS):
-                advance(1)
-                old = plan
-                plan = improved(
-                    sides,
-                    plan,
-                    lambda p: merit(quick(partial(sides.follow, p))),
-                    line_cost,
-                    self.room,
-                    tries,
-                )
-                if plan == old:
-                    break
-                found.append((studied(plan), plan))
-        return max(found, key=lambda pair: pair[0])[1]
+        parts = self.fight.start.referee.size().parts
+        if self.matchup and sum(part.boards * part.cells for part in parts) <= _FEW_CELLS:
+            return improved(plain, self.exact_party.score)
+        with progress("Writing the card", 4) as advance:
+            # Draft it where good play goes, and mend it where a party that has read it steers.
+            usual = self._party.sample()
+            draft = improved(plain, usual)
+            advance(1)
+            steered = self._party.sample((partial(sides.follow, draft), self._study(sides, draft)[1]))
+            advance(1)
+            mended = improved(draft, usual, steered)
+            advance(1)
+            if DEBUG:
+                print("draft", self.measure(sides, draft), sides.length(draft), "mended", self.measure(sides, mended))
+            return max(
+                [draft, mended],
+                key=lambda plan: self.measure(sides, plan).value - line_cost * sides.length(plan),
+            )
 
     def weakened(self, sides: Sides, plan: Plan, target: float) -> Plan:
-        """The plan that comes nearest to a target score."""
-        if self.measure(sides, plan)[0] <= target:
-            return plan
-        return self._searched(sides, [plan], lambda score: 0.5 - abs(score - target))
+        """The plan with the lapse that brings its score nearest to a target."""
+        found = [plan]
+        lapsing = [asks for asks in sides.choices if asks != TARGET]
+        for place in _LAPSES if self.measure(sides, plan).value > target else ():
+            if any(has_reached(self.measure(sides, each), target) for each in found):
+                break
+            plan = self._with_room(sides, plan, len(lapsing))
+            plans = [_with_lapse(sides, plan, lapsing, place, faces) for faces in range(1, FACES)]
+            found += around(plans, lambda plan: self.measure(sides, plan).value, target)
+        return min(found, key=lambda plan: abs(self.measure(sides, plan).value - target))
 
-    def measure(self, sides: Sides, plan: Plan) -> tuple[float, tuple[float, float] | None]:
-        """A plan's score, and its likely range if it is an estimate."""
-        if self.matchup is None:
-            return self._party.measure(partial(sides.follow, plan))
-        return ExactParty(self.matchup, sides).score(partial(sides.follow, plan)), None
+    def _with_room(self, sides: Sides, plan: Plan, more: int) -> Plan:
+        """A plan that leaves room for more lines: this one, or else the plainest."""
+        for each in (plan, sides.plain_plan()):
+            if sides.length(each) + more <= (self.lines or math.inf):
+                return each
+        enough = OptionName("lines", sides.length(each) + more)
+        raise SizeupError("lowering their odds takes more lines. Ask for ", enough, ".")
 
     def score_in(self, temperament: str | None) -> float:
         """The most that they score in character: by perfect play, or else by their best card."""
         if self.matchup:
             return in_character(self.matchup, temperament).score
-        return self.measure(*self.best_plan(temperament))[0]
+        return self.measure(self.sides(temperament), self.best_plan(temperament)).value
 
 
-def _with_exceptions(
-    fight: Matchup, sides: Sides, plan: Plan, ideal: Solved, room: int
-) -> tuple[Plan, Playable, list[CardLine]]:
-    """A plan in an exact brawl, under lines that give the whole side's move where that pays.
+import os
+DEBUG = os.environ.get("CARD_DEBUG")
 
-    The plan loses the lines that those make needless.
-    """
-    party = ExactParty(fight, sides)
-    if not room:
-        strategy = party.strategy(partial(sides.follow, plan))
-        return plan, Playable(fight, ideal, strategy, [0] * len(strategy.mixes)), []
 
-    def judge_over(plan: Plan) -> Judge:
-        base = party.strategy(partial(sides.follow, plan))
-        return Judge(Layout([fight.contest], [ideal.contest], base), {0: 1.0})
+def _with_lapse(sides: Sides, plan: Plan, choices: list[str], place: float, faces: int) -> Plan:
+    """A plan in which every monster plays a poor maneuver on so many faces of a d66."""
+    lines = list(plan.lines)
+    for asks in choices:
+        legal = sides.choices[asks].legal
+        lapse = Line("lapse", asks, (), ((legal[round(place * (len(legal) - 1))], faces),))
+        lines.insert([line.asks for line in lines].index(asks), lapse)
+    return plan._replace(lines=tuple(lines))
 
-    judge = judge_over(plan)
-    card = best_card(judge, [ideal], room)
-    enough = judge.score(card) - _FOR_BREVITY
-    for entry in spare_lines(plan):
-        shorter = judge_over({**plan, entry: None})
-        if shorter.score(card) >= judge.score(card) - LINE_COST:
-            plan, judge = {**plan, entry: None}, shorter
-    while card and judge.score(judge.shortened(card)) >= enough:
-        card = judge.shortened(card)
-    strategy, lines = judge.layout.strategy(card)
-    numbers = [card.index(line) + 1 if line else 0 for line in lines]
-    exceptions: list[CardLine] = [
-        {**worded(fight, judge, card, line), "heading": "Exceptions"} for line in card
-    ]
-    return plan, Playable(fight, ideal, strategy, numbers), exceptions
+
+def _words(sides: Sides, plan: Plan) -> dict[str, Any]:
+    """The fields of the answer that say what the card is."""
+    lines = [*_order_lines(sides, plan), *(_worded(sides, plan, n) for n in sides.printed(plan))]
+    if plan.share:
+        share = [f"one attacker for every {plan.share}", "that he has left, rounded up;"]
+        line = _target_line("share", "on each target", [*share, "the rest go on to the next"])
+        lines.insert([each["heading"] for each in lines].count("Targets"), line)
+
+    preface, remarks = [], []
+    everybody = " and every monster" if sides.most_monsters > 1 else ""
+    if dice := sorted({line["die"] for line in lines if line["die"]}):
+        preface.append(
+            f"Each turn, roll one {' and one '.join(dice)} in secret, for every line{everybody}."
+        )
+    if any(line["kind"] in ("lapse", "exception") for line in lines):
+        preface.append("Under each heading, use the first line that fits.")
+    if plan.share or any(line.asks == TARGET for line in sides.printed(plan)):
+        remarks.append("Count only foes who stand, and past the last start again.")
+    gauges = {when.gauge for line in plan.lines for when in line.when}
+    if plan.share or plan.weak_at or gauges & {"first_left", "target_left"}:
+        unhurt = (f"{foe['name']} {foe['drops_at']}" for foe in sides.foes if foe["status"] != "down")
+        remarks.append(
+            f"What a foe has left is the damage that would drop him. Unhurt: {listing(unhurt, 'and')}."
+        )
+    return {"preface": preface, "lines": lines, "remarks": remarks}
+
+
+def _order_lines(sides: Sides, plan: Plan) -> Iterator[CardLine]:
+    lead = "gang up on" if sides.most_monsters > 1 else "attack"
+    in_waves = len({foe["wave"] for foe in sides.foes}) > 1
+    for wave in sides.foe_waves:
+        names = [sides.foes[foe]["name"] for foe in plan.order if foe in wave]
+        when = f"foe's wave {sides.foes[wave[0]]['wave']}, {lead}" if in_waves else lead
+        order = phrased([names[0], *(f"then {name}" for name in names[1:])], ",")
+        yield {**_target_line("order", when, order), "targets": names}
+    if plan.weak_at:
+        ahead = ["ahead of that order,", "the weakest first"]
+        yield _target_line("weak", f"a foe with {plan.weak_at} or less left", ahead)
+
+
+def _target_line(kind: str, when: str, moves: list[str]) -> CardLine:
+    """A line on targets that has no play."""
+    return {**card_line(Line("usual", TARGET), "Targets", [when], moves, []), "kind": kind}
+
+
+def _worded(sides: Sides, plan: Plan, line: Line) -> CardLine:
+    choice = sides.choices[line.asks]
+    gauges = {when.gauge for each in plan.lines if each.asks == line.asks for when in each.when}
+    if line.asks == TARGET:
+        when = [*(_condition(sides, each) for each in line.when)]
+        when += ["else start with" if gauges and not line.when else "start with"]
+    elif line.kind == "exception":
+        when = [_condition(sides, each) for each in line.when]
+    elif line.kind == "lapse":
+        when = ["lapse"]
+    elif not choice.exceptions:
+        when = ["always"]
+    else:  # the usual line names the states that have no line of their own
+        states = ["fresh"] if "damage" in gauges else ["fresh", "hurt"]
+        if "friends" not in gauges and any(each.gauge == "friends" for each in choice.exceptions):
+            states.append("alone")
+        when = [listing(states)]
+    moves = played(line, [choice.labels[move] for move in line.moves])
+    worded = card_line(line, choice.heading, when, moves, choice.moves)
+    return {**worded, "choose": TARGET if line.asks == TARGET else "maneuver"}
+
+
+def _condition(sides: Sides, when: When) -> str:
+    if when.gauge == "target":
+        return f"attacking {sides.foes[(when.least or 0) - 1]['name']}"
+    return {
+        "foes": f"{when.most} foes or fewer stand",
+        "first_left": f"the first has {when.most} or less left",
+        "standing": "one against one",
+        "friends": "alone",
+        "most_hurt": "the worst hurt of his side",
+        "damage": f"hurt ({when.least}+ damage)",
+        "target_left": f"his target has {when.most} or less left",
+    }[when.gauge]

@@ -1,29 +1,44 @@
 """What a brawl's card says: whom to attack, and what each kind of monster plays.
 
-One d6 a turn serves the whole side, so all that is rolled for is a table of six faces.
+Its lines are those of any card, and read these gauges:
+
+- `foes`: how many of them stand. `first_left`: what the first in the order of targets has left.
+- `standing`: how many stand on both sides. `friends`: how many stand beside this monster.
+- `damage`: his own. `most_hurt`: 1 if he is hurt, and no friend who stands is hurt more.
+- `target`: the foe whom he attacks, from 1. `target_left`: what that foe has left.
+
+One d6 a turn serves every line and every monster.
 """
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypeAlias
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.contest.contest import Move, Side
+from payoffs.contest.contest import Side
 from payoffs.game import Game
 from payoffs.positions.position import FightPosition
 from payoffs.system.brawl import Array, Brawler, pack
 from payoffs.system.lineup import lineup_of
 from payoffs.system.state import Status
 from payoffs.text.errors import SizeupError
-from payoffs.text.spelling import quote
-from solver.cards.writing import kind_of
+from payoffs.text.spelling import listing, quote
+from solver.cards.lines import FACES, Card, Line, When, always, of_kind
+from solver.cards.writing import kinds_of
 from solver.questions.temperaments import suits
 
-FACES = 6
+TARGET = "target"  # the choice of which foe goes first this turn, by his place in the order
 
-When: TypeAlias = Literal["hampered", "duel", "finish", "alone", "hurt", "against", "fresh"]
-"""When one of a monster's lines fits, in the order that he reads them."""
+_PLACES = ("the first", "the second", "the third", "the fourth", "the fifth")
+
+
+class Plan(NamedTuple):
+    """A brawl's card. What a foe has left is the damage that would drop him."""
+
+    order: tuple[int, ...]  # the foes, the first target first
+    lines: Card
+    weak_at: int = 0  # a foe with no more than this left goes ahead of the order
+    share: int = 0  # a target takes one attacker for every so many points left; with 0, all
 
 
 class Standing(NamedTuple):
@@ -32,53 +47,29 @@ class Standing(NamedTuple):
     is_up: Array  # [position, monster]
     damage: Array
     condition: Array
-    foe_left: Array  # [position, foe]: the damage that would drop him; 0 unless he is up
+    foe_left: Array  # [position, foe]: 0 unless he is up
 
 
 class Orders(NamedTuple):
-    """What the monsters do, as [position, monster, face]. Of one who is not up, nothing."""
+    """What the monsters do, as [position, monster, roll]. Ignore it for one who is not up."""
 
-    maneuvers: Array  # places in his Kind's
+    maneuvers: Array  # places in his Brawler's
     targets: Array
+    chances: Array  # [roll]: each face of the d6, and then each again with a lapse
 
 
-class Entry(NamedTuple):
-    """One thing that a card settles. Where its value is None, the card does without it.
+class Choice(NamedTuple):
+    """What some lines settle: the first target, or the maneuver of one kind of monster.
 
-    - `order`: the foes, the first target first.
-    - `weak_at`: a foe with no more than this left goes ahead of that order.
-    - `aim`: a table of which of them goes first this turn: 0 for the first who stands, and so on.
-    - `share`: a target takes one attacker for every so many points that he has left, and the other
-      monsters go on to the next. Without it, all attack one.
-    - A `When`: one kind's table of maneuvers.
-    - `hurt_at`, `finish_at`: for its `hurt`, his own damage; for its `finish`, what his target has
-      left.
+    A condition that takes maneuvers from a kind makes another choice, so every line is legal.
     """
 
-    what: When | Literal["order", "weak_at", "aim", "share", "hurt_at", "finish_at"]
-    kind: int = 0  # its place in `Sides.kinds`
-    which: int = 0  # the foe of `against`, or the first condition of `hampered`
-
-
-ORDER, WEAK_AT, AIM, SHARE = Entry("order"), Entry("weak_at"), Entry("aim"), Entry("share")
-
-Plan: TypeAlias = Mapping[Entry, Any]
-
-
-class Kind(NamedTuple):
-    """Monsters who differ in nothing but their wounds, and so share their lines."""
-
-    name: str
-    members: list[int]  # their places among all of the side's
-    maneuvers: Sequence[Move]
-    labels: list[str]
-    options: list[list[int]]  # by condition: the maneuvers that he may play, best liked first
-    drops_at: int  # damage
-    has_friends: bool  # whether one of them ever fights beside another monster
-
-    def hampering(self, condition: int) -> int:
-        """The first condition that leaves him the same maneuvers: 0 if it takes none away."""
-        return self.options.index(self.options[condition])
+    heading: str
+    moves: list[str]
+    labels: list[str]  # the same as people are shown them
+    options: list[int]  # those of the moves that its lines may name, the boldest first
+    exceptions: list[When]  # conditions that are worth trying, in the order that they are read
+    legal: list[int]  # the options, and those that are out of character
 
 
 class Sides:
@@ -88,136 +79,139 @@ class Sides:
         statuses, brawl = start.referee.statuses(start.state), pack(start.referee, start.state)
         self.monsters = [each for each in statuses if each["side"] == "you"]
         self.foes = [each for each in statuses if each["side"] == "foe"]
-        self.conditions = brawl.conditions
-        fighters = lineup_of(start.referee.fighters[Side.YOU]).members
-        places: dict[object, list[int]] = {}
-        for place, fighter in enumerate(fighters):
-            if self.monsters[place]["status"] != "down":
-                places.setdefault(kind_of(fighter), []).append(place)
+        self.most_monsters = max(map(len, _waves(self.monsters)))  # who fight at once
+        self.foe_waves = [wave for wave in _waves(self.foes) if len(wave) > 1]  # with a choice
+        self.foe_size = int(np.median([foe["drops_at"] or 0 for foe in self.foes]))
+        self.maneuvers = [brawler.maneuvers for brawler in brawl.brawlers(Side.YOU)]
+        self.choices = {TARGET: self._target_choice()}
+        # [monster, condition]: the choice that he has to make, by its place in `choices`
+        self._asked = np.zeros((len(self.monsters), len(brawl.conditions)), int)
 
-        self.kinds: list[Kind] = []
-        any_suits = False
-        for members in places.values():
-            first = members[0]
-            brawler = brawl.brawlers(Side.YOU)[first]
+        fighters, any_suits = lineup_of(start.referee.fighters[Side.YOU]).members, False
+        for members in kinds_of(start):
+            name, brawler = fighters[members[0]].title, brawl.brawlers(Side.YOU)[members[0]]
             suiting = _suiting(game, brawler, temperament)
             any_suits |= any(suiting)
-            kind = Kind(
-                name=fighters[first].title,
-                members=members,
-                maneuvers=brawler.maneuvers,
-                labels=[brawler.moves.label(move) for move in brawler.maneuvers],
-                options=[own or legal for own, legal in zip(suiting, brawler.options, strict=True)],
-                drops_at=self.monsters[first]["drops_at"] or 0,
-                has_friends=any(len(wave_of(self.monsters, place)) > 1 for place in members),
-            )
-            self.kinds.append(kind)
+            for first, legal in enumerate(brawler.options):
+                alike = [n for n, other in enumerate(brawler.options) if other == legal]
+                if first != alike[0]:
+                    continue
+                under = f" under {listing(brawl.conditions[n] for n in alike)}" if first else ""
+                self._asked[np.ix_(members, alike)] = len(self.choices)
+                self.choices[f"maneuver {len(self.choices)}"] = Choice(
+                    heading=name + under,
+                    moves=[str(move) for move in brawler.maneuvers],
+                    labels=[brawler.moves.label(move) for move in brawler.maneuvers],
+                    options=suiting[first] or legal,
+                    exceptions=[] if under else self._exceptions(members),
+                    legal=legal,
+                )
         if not any_suits:
             raise SizeupError(
                 f"temperament {quote(str(temperament))}: no maneuver of theirs suits it in a brawl,"
                 " where nobody holds back."
             )
 
-    @cached_property
-    def most_monsters(self) -> int:
-        """The most who fight at once."""
-        return max(len(wave_of(self.monsters, place)) for place in range(len(self.monsters)))
+    def _target_choice(self) -> Choice:
+        places = list(_PLACES[: max(map(len, self.foe_waves), default=1)])
+        options = list(range(len(places)))
+        exceptions = [When("first_left", None, left) for left in marks(self.foe_size)]
+        exceptions += [When("foes", None, count) for count in range(2, len(places))]
+        return Choice("Targets", places, places, options, exceptions, options)
 
-    @cached_property
-    def foe_waves(self) -> list[list[int]]:
-        """The foes of each wave that offers a choice of target."""
-        waves = {tuple(wave_of(self.foes, place)) for place in range(len(self.foes))}
-        return [list(wave) for wave in sorted(waves) if len(wave) > 1]
-
-    @cached_property
-    def lines(self) -> list[list[Entry]]:
-        """The lines that each kind may have, in the order that he reads them."""
-        return [self._lines_of(number) for number in range(len(self.kinds))]
-
-    def _lines_of(self, number: int) -> list[Entry]:
-        kind = self.kinds[number]
-        hampering = sorted(set(map(kind.hampering, range(len(self.conditions)))) - {0})
-        lines = [Entry("hampered", number, condition) for condition in hampering]
-        lines += [Entry("duel", number), Entry("finish", number)]
-        if kind.has_friends and self.foe_waves:  # against one foe, alone is one against one
-            lines.append(Entry("alone", number))
-        lines.append(Entry("hurt", number))
-        foes = [foe for foe, each in enumerate(self.foes) if each["status"] != "down"]
-        lines += [Entry("against", number, foe) for foe in foes if len(foes) > 1]
-        return [*lines, Entry("fresh", number)]
+    def _exceptions(self, members: list[int]) -> list[When]:
+        """The conditions that the lines of one kind may have."""
+        found = [When("standing", None, 2)] if self.foe_waves else []
+        found += [When("target_left", None, left) for left in marks(self.foe_size)]
+        if any(len(wave) > 1 for wave in _waves(self.monsters) if set(wave) & set(members)):
+            found += [When("friends", None, 0), When("most_hurt", 1, None)]
+        drops_at = self.monsters[members[0]]["drops_at"] or 0
+        found += [When("damage", damage, None) for damage in marks(drops_at)]
+        foes = [foe + 1 for wave in _waves(self.foes) for foe in wave]
+        return found + [When("target", foe, foe) for foe in foes if len(foes) > 1]
 
     def plain_plan(self) -> Plan:
-        """All gang up on the foe with the least left, and play the maneuver listed first."""
+        """All gang up on the foe with the least left, and play their boldest."""
         left = [(foe["drops_at"] or 0) - foe["damage"] for foe in self.foes]
-        order = tuple(sorted(range(len(left)), key=lambda foe: left[foe]))
-        plan: dict[Entry, Any] = {ORDER: order, WEAK_AT: None, AIM: (0,) * FACES, SHARE: None}
-        for number, kind in enumerate(self.kinds):
-            for line in self.lines[number]:
-                is_needed = line.what in ("fresh", "hampered")
-                plan[line] = (self.options(line)[0],) * FACES if is_needed else None
-            plan[Entry("hurt_at", number)] = (kind.drops_at + 1) // 2
-            plan[Entry("finish_at", number)] = max(1, self.foe_size // 3)
-        return plan
+        choices = self.choices.items()
+        return Plan(
+            order=tuple(sorted(range(len(left)), key=left.__getitem__)),
+            lines=tuple(Line("usual", asks, (), always(own.options[0])) for asks, own in choices),
+        )
 
-    @cached_property
-    def foe_size(self) -> int:
-        """The damage that drops a middling foe."""
-        return int(np.median([foe["drops_at"] or 0 for foe in self.foes]))
+    def printed(self, plan: Plan) -> Card:
+        """A plan's lines, less one that would only say to start with the first target."""
+        aims = [line for line in plan.lines if line.asks == TARGET]
+        is_idle = [line.play for line in aims] == [always(0)]
+        return plan.lines[1:] if is_idle else plan.lines
 
-    def options(self, line: Entry) -> list[int]:
-        """The maneuvers that a line may name."""
-        return self.kinds[line.kind].options[line.which if line.what == "hampered" else 0]
+    def length(self, plan: Plan) -> int:
+        """How many lines a plan takes on the card."""
+        return len(self.foe_waves) + bool(plan.weak_at) + bool(plan.share) + len(self.printed(plan))
 
     def follow(self, plan: Plan, now: Standing) -> Orders:
         """What a plan tells the monsters to do."""
-        targets = self.targets(plan, now)
+        targets = self._targets(plan, now)
+        monsters = now.is_up.sum(axis=1)[:, None, None]
+        damage = (now.damage * now.is_up)[..., None]
+        readings = {
+            "standing": monsters + np.count_nonzero(now.foe_left, axis=1)[:, None, None],
+            "friends": monsters - 1,
+            "damage": damage,
+            "most_hurt": (damage > 0) & (damage == damage.max(axis=1, keepdims=True)),
+            "target": targets + 1,
+            "target_left": now.foe_left[np.arange(len(targets))[:, None, None], targets],
+        }
+        asked = self._asked[np.arange(len(self.monsters)), now.condition][..., None]
+        numbers = {asks: number for number, asks in enumerate(self.choices)}
         maneuvers = np.zeros_like(targets)
-        for number, kind in enumerate(self.kinds):
-            own = maneuvers[:, kind.members]
-            for line in reversed(self.lines[number]):
-                if plan[line] is not None:
-                    np.copyto(own, plan[line], where=self.fits(plan, line, now, targets))
-            maneuvers[:, kind.members] = own
-        return Orders(maneuvers, targets)
+        for line in reversed(of_kind(plan.lines, "exception", "usual")):
+            fits = asked == numbers[line.asks]
+            for condition in line.when if line.asks != TARGET else ():
+                fits = fits & condition.holds(readings[condition.gauge])
+            np.copyto(maneuvers, _by_face(line), where=fits)
+        if not (lapses := of_kind(plan.lines, "lapse")):
+            return Orders(maneuvers, targets, np.full(6, 1 / 6))
 
-    def targets(self, plan: Plan, now: Standing) -> Array:
+        lapsed, chance = maneuvers.copy(), lapses[0].play[0][1] / FACES  # they share one roll
+        for line in lapses:
+            np.copyto(lapsed, line.moves[0], where=asked == numbers[line.asks])
+        chances = np.repeat([1 - chance, chance], 6) / 6
+        return Orders(np.dstack([maneuvers, lapsed]), np.dstack([targets, targets]), chances)
+
+    def _targets(self, plan: Plan, now: Standing) -> Array:
         """[position, monster, face]: whom each attacks."""
-        left, count = now.foe_left.astype(int), len(self.foes)
-        ranks = np.tile(np.argsort(plan[ORDER]), (len(left), 1))
-        if plan[WEAK_AT] is not None:  # of two who are weak, the one with less left goes first
-            ranks += count * np.minimum(left, plan[WEAK_AT] + 1)
+        left, places = now.foe_left.astype(int), np.arange(len(self.foes))
+        positions, standing = np.arange(len(left))[:, None, None], np.count_nonzero(left, axis=1)
+        # Of two who are weak, the one with less left goes first.
+        ranks = np.argsort(plan.order) + len(places) * np.minimum(left, plan.weak_at + 1)
         lined_up = np.where(left > 0, ranks, np.inf).argsort(axis=1)
-        standing, positions = (left > 0).sum(axis=1)[:, None], np.arange(len(left))[:, None, None]
-        # [position, face, choice]: the rolled foe moves to the front, and the others keep their order.
-        rolled, choices = (np.array(plan[AIM]) % standing)[..., None], np.arange(count)
-        queue = lined_up[positions, np.where(choices == 0, rolled, choices - (choices <= rolled))]
-        if plan[SHARE] is None:
+
+        readings = {"foes": standing, "first_left": left[positions.ravel(), lined_up[:, 0]]}
+        rolled = np.zeros((len(left), 6), int)
+        for line in reversed([line for line in plan.lines if line.asks == TARGET]):
+            fits = np.all([when.holds(readings[when.gauge]) for when in line.when], axis=0)
+            np.copyto(rolled, _by_face(line), where=fits[..., None])
+        # [position, face, place]: the rolled foe moves to the front, and the others keep their order.
+        first = (rolled % standing[:, None])[..., None]
+        queue = lined_up[positions, np.where(places == 0, first, places - (places <= first))]
+        if not plan.share:
             return np.repeat(queue[:, None, :, 0], len(self.monsters), axis=1)
-        taken = (-(-left[positions, queue] // plan[SHARE])).cumsum(axis=2)
+
+        taken = np.ceil(left[positions, queue] / plan.share).cumsum(axis=2)  # attackers, so far
         ahead = (now.is_up.cumsum(axis=1) - 1)[..., None] % taken[:, None, :, -1]
-        choice = (ahead[..., None] >= taken[:, None]).sum(axis=3)
-        targets: Array = queue[positions, np.arange(len(plan[AIM])), choice]
+        targets: Array = queue[positions, np.arange(6), (ahead[..., None] >= taken[:, None]).sum(3)]
         return targets
 
-    def fits(self, plan: Plan, line: Entry, now: Standing, targets: Array) -> Array:
-        """Whether a line fits, for each [position, member of its kind, face] or to that effect."""
-        kind = self.kinds[line.kind]
-        fits = np.array(True)
-        if line.what == "hampered":
-            hampering = np.array([kind.hampering(n) for n in range(len(self.conditions))])
-            fits = hampering[now.condition[:, kind.members, None]] == line.which
-        elif line.what in ("alone", "duel"):
-            fits = now.is_up.sum(axis=1)[:, None, None] == 1
-            if line.what == "duel":
-                fits = fits & ((now.foe_left > 0).sum(axis=1)[:, None, None] == 1)
-        elif line.what == "finish":
-            left = now.foe_left[np.arange(len(targets))[:, None, None], targets[:, kind.members]]
-            fits = left <= plan[Entry("finish_at", line.kind)]
-        elif line.what == "hurt":
-            fits = now.damage[:, kind.members, None] >= plan[Entry("hurt_at", line.kind)]
-        elif line.what == "against":
-            fits = targets[:, kind.members] == line.which
-        return fits
+
+def marks(full: int) -> list[int]:
+    """Amounts of damage to try as a bound: fifths of what drops a fighter."""
+    return sorted({full * fifths // 5 for fifths in range(1, 5)} - {0})
+
+
+def _by_face(line: Line) -> list[int]:
+    """A line's move on each face of the d6."""
+    return [move for move, faces in line.play for _ in range(6 * faces // FACES)]
 
 
 def _suiting(game: Game, brawler: Brawler, temperament: str | None) -> list[list[int]]:
@@ -234,7 +228,10 @@ def _suiting(game: Game, brawler: Brawler, temperament: str | None) -> list[list
     ]
 
 
-def wave_of(side: Sequence[Status], place: int) -> list[int]:
-    """The places of those in a fighter's wave who have not fallen."""
-    wave = side[place]["wave"]
-    return [n for n, each in enumerate(side) if each["wave"] == wave and each["status"] != "down"]
+def _waves(side: Sequence[Status]) -> list[list[int]]:
+    """The places of those who have not fallen, wave by wave."""
+    waves: dict[int, list[int]] = {}
+    for place, each in enumerate(side):
+        if each["status"] != "down":
+            waves.setdefault(each["wave"], []).append(place)
+    return list(waves.values())

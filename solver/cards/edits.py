@@ -9,6 +9,7 @@ from payoffs.contest.contest import Floats
 from solver.cards.layout import Layout
 from solver.cards.lines import (
     BOUND_COST,
+    MOST_MIXED,
     Card,
     Line,
     Play,
@@ -16,8 +17,8 @@ from solver.cards.lines import (
     card_of,
     of_kind,
     optional,
-    play_of,
     rewritten,
+    shifted,
     without,
 )
 from solver.cards.sample import Sample
@@ -26,7 +27,6 @@ from solver.kernels.boxes import search_box
 from solver.kernels.compiler import prepare
 from solver.matrix.tie_rule import TIE, best
 
-MOST_MIXED = 3  # moves in one roll
 _MOST_CONDITIONS = 3
 _MOST_REPLIES = 6
 _NEWCOMERS = 5  # moves that are tried as additions to a roll
@@ -95,7 +95,7 @@ class Editor:
             answers = sample.payoffs[:, threats, own].sum(axis=1)[moves]
             newcomers = moves[np.argsort(-answers, kind="stable")[:_NEWCOMERS]].tolist()
             takers = dict.fromkeys([*newcomers, *dict(play)])
-            near = [_shifted(play, giver, taker, 6) for giver, _ in play for taker in takers]
+            near = [shifted(play, giver, taker, 6) for giver, _ in play for taker in takers]
             play, old = better([play, *(each for each in near if len(each) <= MOST_MIXED)]), play
         yield rewritten(card, line, line._replace(play=play))
 
@@ -212,9 +212,8 @@ def touched_up(layout: Layout, card: Card, line: Line) -> Iterator[Card]:
                     changed.append(line._replace(when=layout.conditions(moved)))
     for reply in line.replies if len(line.replies) > 1 else ():
         changed.append(line._replace(replies=tuple(r for r in line.replies if r != reply)))
-    steps = (6,) if layout.base else (6, 3, 1)  # a brawl's card keeps to its one d6
     for giver, taker in permutations(dict(line.play), 2):
-        changed += [line._replace(play=_shifted(line.play, giver, taker, n)) for n in steps]
+        changed += [line._replace(play=shifted(line.play, giver, taker, n)) for n in (6, 3, 1)]
     return (rewritten(card, line, new) for new in changed)
 
 
@@ -222,12 +221,3 @@ def _inserted(card: Card, place: int, line: Line) -> Card:
     """The card with one more exception, at a place among the others."""
     place += len(of_kind(card, "replies"))
     return card_of([*card[:place], line, *card[place:]])
-
-
-def _shifted(play: Play, giver: int, taker: int, faces: int) -> Play:
-    """A play with up to so many faces handed from one move to another."""
-    counts = dict(play)
-    faces = min(faces, counts[giver])
-    counts[giver] -= faces
-    counts[taker] = counts.get(taker, 0) + faces
-    return play_of(counts)

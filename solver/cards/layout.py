@@ -17,18 +17,13 @@ class Layout:
 
     There is a contest for each fighter that the foe may be, and their phases are numbered one
     contest after another. `kept` are the same contests with only the moves that the card may use.
-    A `base` is play that holds wherever no line fits, so that a card needs no usual lines.
+    A line's moves are places in `moves`, and those that it replies to are places in `shown`.
 
     Ranges are arrays of [gauge, least or most], counted from each gauge's lowest reading.
     """
 
-    def __init__(
-        self,
-        contests: Sequence[Contest],
-        kept: Sequence[Contest],
-        base: FixedStrategy | None = None,
-    ) -> None:
-        self.contests, self.base = contests, base
+    def __init__(self, contests: Sequence[Contest], kept: Sequence[Contest]) -> None:
+        self.contests = contests
         self.moves = contests[0].moves[Side.YOU]
         self.shown = list(dict.fromkeys(move for c in contests for move in c.moves[Side.FOE]))
         self.first_phase = np.cumsum([0, *(contest.phases for contest in contests)])
@@ -148,7 +143,7 @@ class Layout:
     def blank_card(self) -> Card:
         """Just enough lines to give every choice a move: nearly always, one for each kind."""
         card = []
-        for asks in () if self.base else self.choices:
+        for asks in self.choices:
             left = self.asks == asks
             while not (common := self.allowed[left].all(axis=0)).any():
                 card.append(self._line_for_some(asks, left))
@@ -179,24 +174,24 @@ class Layout:
         """[board, phase]: where a line fits, in one contest."""
         contest = self.contests[foe]
         boards = np.ones(contest.boards, dtype=bool)
-        for key, least, most in line.when:
-            if gauge := contest.board_gauges.get(key):
-                if least is not None:
-                    boards &= gauge.readings >= least
-                if most is not None:
-                    boards &= gauge.readings <= most
+        for condition in line.when:
+            if gauge := contest.board_gauges.get(condition.gauge):
+                boards &= condition.holds(gauge.readings)
         start, end = self.first_phase[foe : foe + 2]
         return boards[:, None] & self.phases(line.asks, line.when)[start:end]
 
     def strategy(self, card: Card, foe: int = 0) -> tuple[FixedStrategy, list[Line | None]]:
         """Exactly what a card tells him to do in one contest, and the line behind each plan."""
         contest, his = self.contests[foe], self.contests[foe].moves[Side.FOE]
-        base = self.base or _waiting(contest)
-        plan, own = base.plan.copy(), of_kind(card, "exception", "usual")
-        for number, line in reversed(list(enumerate(own, len(base.mixes)))):
+        # Where he has no choice to make, he plays the first move that is listed.
+        waits, plans = np.unique([turn.rows[0] for turn in contest.turns], return_inverse=True)
+        plan = np.tile(plans.astype(np.int32), (contest.boards, 1))
+        own = of_kind(card, "exception", "usual")
+        for number, line in reversed(list(enumerate(own, len(waits)))):
             plan[self.fits(line, foe)] = number
-        lines: list[Line | None] = [*[None] * len(base.mixes), *own]
-        mixes = np.vstack([base.mixes, *(self._chances(line.play) for line in own)])
+        lines: list[Line | None] = [*[None] * len(waits), *own]
+        plays = [*map(always, waits.tolist()), *(line.play for line in own)]
+        mixes = np.array([self._chances(play) for play in plays])
         replies = np.full((len(mixes), len(his)), BLIND, dtype=np.int32)
 
         # Replies and a lapse go on top of another line, so each doubles the number of plans.
@@ -215,16 +210,6 @@ class Layout:
         for move, faces in play:
             chances[move] = faces / FACES
         return chances
-
-
-def _waiting(contest: Contest) -> FixedStrategy:
-    """Play for the phases in which he has no choice to make: the first move that is listed."""
-    waits = [0 if turn.asks[Side.YOU] else turn.rows[0] for turn in contest.turns]
-    moves, plans = np.unique(waits, return_inverse=True)
-    plan = np.tile(plans.astype(np.int32), (contest.boards, 1))
-    mixes = np.eye(len(contest.moves[Side.YOU]))[moves]
-    replies = np.full((len(moves), len(contest.moves[Side.FOE])), BLIND, dtype=np.int32)
-    return FixedStrategy(Side.YOU, plan, mixes, replies, contest)
 
 
 def _misses(spans: Indices, ranges: Indices) -> Bools:

@@ -1,12 +1,13 @@
-"""The lines of a card for one against one.
+"""The lines of a card. The NPC is YOU, and moves are places in a list that the card's search has."""
 
-The NPC is YOU. His moves are places in `Layout.moves`, and the foe's are places in `Layout.shown`.
-"""
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, get_args
 
-from collections.abc import Iterable
-from typing import Literal, NamedTuple, TypeAlias, get_args
+T = TypeVar("T")
 
 FACES = 36  # of a d66; a d6 is the same in sixes
+MOST_MIXED = 3  # moves in one roll
 
 # What each thing to read or roll must add to the score, to earn its place on the card.
 LINE_COST = 1e-4
@@ -15,7 +16,7 @@ _MOVE_COST = 5e-5
 _D66_COST = 5e-4
 
 Kind: TypeAlias = Literal["replies", "lapse", "exception", "usual"]
-"""In the order that they are read. A card has at most one line of replies, and one lapse."""
+"""In the order that they are read. A choice has at most one line of replies, and one lapse."""
 
 Play: TypeAlias = tuple[tuple[int, int], ...]
 """Moves, each with its number of FACES. The likeliest is first."""
@@ -28,10 +29,10 @@ class When(NamedTuple):
     least: int | None
     most: int | None
 
-    def holds(self, reading: int) -> bool:
-        too_low = self.least is not None and reading < self.least
-        too_high = self.most is not None and reading > self.most
-        return not (too_low or too_high)
+    def holds(self, reading: Any) -> Any:
+        """Whether it holds for a reading, or for each of an array."""
+        high_enough = self.least is None or reading >= self.least
+        return high_enough & (self.most is None or reading <= self.most)
 
 
 class Line(NamedTuple):
@@ -53,6 +54,7 @@ class Line(NamedTuple):
 
     @property
     def die(self) -> str | None:
+        """None if nothing is rolled."""
         if all(faces == FACES for _, faces in self.play):
             return None
         return "d66" if any(faces % 6 for _, faces in self.play) else "d6"
@@ -114,3 +116,24 @@ def play_of(faces: dict[int, int]) -> Play:
     """A play from each move's number of faces."""
     shares = [(move, count) for move, count in faces.items() if count]
     return tuple(sorted(shares, key=lambda share: (-share[1], share[0])))
+
+
+def shifted(play: Play, giver: int, taker: int, faces: int) -> Play:
+    """A play with up to so many faces handed from one move to another."""
+    counts = dict(play)
+    faces = min(faces, counts[giver])
+    counts[giver] -= faces
+    counts[taker] = counts.get(taker, 0) + faces
+    return play_of(counts)
+
+
+def better(merit: Callable[[T], float], card: T, others: Sequence[T]) -> T:
+    """The best of the others, if it is better than the card by more than rounding."""
+    rival = max(others, key=merit, default=card)
+    return rival if merit(rival) > merit(card) + 1e-9 else card
+
+
+def around(cards: Sequence[T], score: Callable[[T], float], target: float) -> Sequence[T]:
+    """Of cards whose scores fall one after another, the two on either side of a target."""
+    below = bisect_left(cards, -target, key=lambda card: -score(card))
+    return cards[max(below - 1, 0) : below + 1]

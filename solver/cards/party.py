@@ -4,78 +4,67 @@ In a brawl that is solved exactly it plays the best response. Otherwise the braw
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 
 from payoffs.contest.contest import Position, Side
-from payoffs.positions.position import FightPosition
 from payoffs.system.brawl import BANK, CONDITION, LEFT, MANEUVER, PLACES, SEES, WAVE, Array
 from payoffs.system.state import Status, key_of
-from solver.cards.brawl_plan import FACES, Orders, Sides, Standing
+from solver.cards.brawl_plan import Orders, Sides, Standing
+from solver.cards.sample import drawn
 from solver.engine.arrays import batches
 from solver.engine.response import best_response
 from solver.engine.strategy import BLIND, FixedStrategy
+from solver.fights.fight import Score
 from solver.fights.matchup import Matchup
-from solver.fights.search.estimate import AT_THE_TABLE, Search
-from solver.fights.search.policies import Policy, empty_mixes, places_of
-from solver.fights.search.rounds import Budget, Sample, play, practise
-from solver.fights.search.values import Learner
+from solver.fights.search.estimate import Search
+from solver.fights.search.policies import Policy, Searcher, empty_mixes, places_of
+from solver.fights.search.rounds import Budget, play, practise
 from solver.kernels.brawl.stage import Mixes
 from solver.kernels.brawl.value import Values
 
 Follow: TypeAlias = Callable[[Standing], Orders]
 """A card, as the monsters follow it."""
 
-_ROOM = 12  # for team moves: the faces, or the replies that the party tries
-_QUICK_FIGHTS = 80
-_WATCHED_FIGHTS = 300
-_STUDY = Budget(600, 4e8)
-_MEASURE = Budget(6000, 3e9)
+_ROOM = 12  # for team moves: the card's rolls, or the replies that the party tries
+_SAMPLED = 200  # positions
+_WATCHED_FIGHTS, _WATCHED_TURNS = 25, 1500  # fights at a time, until there are so many turns
+_STUDY_WORK = 1.5e9  # in about nanoseconds
 
 
 class ExactParty:
     """The best response, in a brawl that is solved exactly."""
 
     def __init__(self, fight: Matchup, sides: Sides) -> None:
-        self._sides, self._contest = sides, fight.contest
+        self._fight, self._sides, self._contest = fight, sides, fight.contest
         self._moves = {str(move): n for n, move in enumerate(fight.contest.moves[Side.YOU])}
-        self._maneuvers = {
-            member: kind.maneuvers for kind in sides.kinds for member in kind.members
-        }
-        self._is_up = []  # for each part of the contest: the monsters, and then the foes
+        self._standings = []  # some positions of one part, and how everybody stands in them
         for part in fight.contest.parts:
-            state = fight.state_at(Position(int(part.boards[0]), int(part.phases[0])))
-            self._is_up.append(
-                np.array([s["status"] == "up" for s in fight.referee.statuses(state)])
-            )
+            for some in batches(np.asarray(part.boards), len(part.phases) * PLACES * _ROOM):
+                boards, phases = (each.ravel() for each in np.meshgrid(some, part.phases))
+                self._standings.append((boards, phases, self._standing(boards, phases)))
 
     def score(self, card: Follow) -> float:
-        return best_response(self._contest, self.strategy(card)).score
+        return best_response(self._contest, self.strategy(card), engine=self._fight.engine).score
 
     def strategy(self, card: Follow) -> FixedStrategy:
         """The card at every position."""
         contest = self._contest
-        plan = np.zeros((contest.boards, contest.phases), np.int32)
-        numbers: dict[tuple[int, ...], int] = {}  # of the plans, by the side's move on each face
-        for part, is_up in zip(contest.parts, self._is_up, strict=True):
-            for some in batches(np.asarray(part.boards), len(part.phases) * len(is_up) * FACES):
-                boards, phases = (each.ravel() for each in np.meshgrid(some, part.phases))
-                now = self._standing(is_up, boards, phases)
-                up = np.flatnonzero(now.is_up[0])
-                orders = np.stack(card(now), axis=3)[:, up].astype(np.int16)
-                whole = orders.reshape(len(boards), -1).view(f"V{orders[0].nbytes}").ravel()
-                _, firsts, alike = np.unique(whole, return_index=True, return_inverse=True)
-                is_choice = np.count_nonzero(now.foe_left[0]) > 1
-                moves = [self._by_face(up, orders[first], is_choice) for first in firsts]
-                own = [numbers.setdefault(each, len(numbers)) for each in moves]
-                plan[boards, phases] = np.take(own, alike)
-        mixes = np.array([np.bincount(each, minlength=len(self._moves)) for each in numbers])
+        plan, mixes = np.zeros((contest.boards, contest.phases), np.int32), list[Array]()
+        for boards, phases, now in self._standings:
+            orders = card(now)
+            _, firsts, alike = np.unique(_keys(now, orders), return_index=True, return_inverse=True)
+            plan[boards, phases] = len(mixes) + alike
+            mixes += [self._mix(now, orders, first) for first in firsts]
         replies = np.full((len(mixes), len(contest.moves[Side.FOE])), BLIND, np.int32)
-        return FixedStrategy(Side.YOU, plan, mixes / FACES, replies, contest)
+        return FixedStrategy(Side.YOU, plan, np.array(mixes), replies, contest)
 
-    def _standing(self, is_up: Array, boards: Array, phases: Array) -> Standing:
+    def _standing(self, boards: Array, phases: Array) -> Standing:
         monsters, foes = self._sides.monsters, self._sides.foes
+        state = self._fight.state_at(Position(int(boards[0]), int(phases[0])))
+        is_up = np.array([each["status"] == "up" for each in self._fight.referee.statuses(state)])
 
         def readings(side: Side, fighters: list[Status], noun: str, places: Array) -> Array:
             gauges = [self._contest.gauges.get(key_of(side, f["number"], noun)) for f in fighters]
@@ -89,32 +78,30 @@ class ExactParty:
             foe_left=left * is_up[len(monsters) :],
         )
 
-    def _by_face(self, monsters: Array, orders: Array, names_target: bool) -> tuple[int, ...]:
-        """The side's move on each face, from [monster, face, maneuver or target]."""
-        moves = []
-        for face in orders.swapaxes(0, 1).tolist():
+    def _mix(self, now: Standing, orders: Orders, position: int) -> Array:
+        """The chance of each of the side's moves, at one position."""
+        mix, names_target = np.zeros(len(self._moves)), np.count_nonzero(now.foe_left[position]) > 1
+        for roll, chance in enumerate(orders.chances):
             parts = []
-            for monster, (maneuver, target) in zip(monsters.tolist(), face, strict=True):
-                aimed = f" at {self._sides.foes[target]['number']}" if names_target else ""
-                parts.append(f"{self._maneuvers[monster][maneuver]}{aimed}")
-            moves.append(self._moves["; ".join(parts)])
-        return tuple(moves)
+            for monster in np.flatnonzero(now.is_up[position]):
+                maneuver = self._sides.maneuvers[monster][orders.maneuvers[position, monster, roll]]
+                target = self._sides.foes[orders.targets[position, monster, roll]]["number"]
+                parts.append(f"{maneuver} at {target}" if names_target else str(maneuver))
+            mix[self._moves["; ".join(parts)]] += chance
+        return mix
 
 
 class SearchingParty:
     """The brawl search, as a party. It looks for its best reply by values that it has learned."""
 
-    def __init__(self, start: FightPosition) -> None:
-        self._search = search = Search(start.referee, start.state)
-        search.run(AT_THE_TABLE._replace(challenge=0))
-        self._learner, self._seed = search.learner.copy(), 0
-        self._rules, self._own = search.brawl.rules, search.side(Side.YOU)
+    def __init__(self, search: Search) -> None:
+        """The `search` has learned the fight already, with both sides playing well."""
+        self._search, self._rules, self._own = search, search.brawl.rules, search.side(Side.YOU)
         self._monsters, foes = (search.brawl.brawlers(side) for side in Side)
         self._waves, self._places = np.array([(m.wave, m.place) for m in self._monsters]).T
         self._foe_waves, self._foe_places = np.array([(foe.wave, foe.place) for foe in foes]).T
         self._unhurt = self._rules.unhurt[[monster.kind for monster in self._monsters], LEFT]
         self._options = self._list_options()
-        self.seconds = search.seconds(Budget(_QUICK_FIGHTS))  # of a score: counted, and not timed
 
     def _list_options(self) -> Array:
         """[monster, condition, menu, place in his `maneuvers`]: the option that plays it."""
@@ -128,53 +115,54 @@ class SearchingParty:
                     own[menu][place] = start + (offered.index(number) if number in offered else 0)
         return options
 
-    def score(self, card: Follow) -> float:
-        """The card's score in a few fights. Until the next study, every card has the same dice."""
-        values, rng = self._learner.values, np.random.default_rng(self._seed)
-        policy = self._against(card)(values, self._seed)
-        played = play(self._rules, values, policy, self._search.start, _QUICK_FIGHTS, rng)
-        return self._search.for_you(float(played.scores.mean()))
+    def study(self, card: Follow, fights: int) -> tuple[Score, Values]:
+        """Learn to beat a card, in at most so many fights. Returns its score, and those values."""
+        search, learner = self._search, self._search.learner.copy()
 
-    def study(self, card: Follow) -> float:
-        """Learn to beat a card, and so others that are like it. Returns its score."""
-        self._seed += 1
-        return self._search.for_you(self._practised(self._learner, card, _STUDY).mean)
+        def policy_for(values: Values, seed: int) -> Policy:
+            return partial(self._replies, card, search.harder(values, seed))
 
-    def measure(self, card: Follow) -> tuple[float, tuple[float, float]]:
-        """The card's score after a long study of it, and the likely range."""
-        played = self._practised(self._learner.copy(), card, _MEASURE)
-        score, dice = self._search.for_you(played.mean), 2 * played.error + 1 / len(played.scores)
+        budget, rng = Budget(fights, _STUDY_WORK), np.random.default_rng(0)
+        played = practise(learner, policy_for, search.start, budget, rng, lambda _: None)
+        score, dice = search.for_you(played.mean), 2 * played.error + 1 / len(played.scores)
         # A party can only find less than the best reply, the more so the worse its values fit.
         unfound = 0.3 * float(played.scores.std())
-        return score, (max(0.0, score - dice - unfound), min(1.0, score + dice))
+        likely = max(0.0, score - dice - unfound), min(1.0, score + dice)
+        return Score(score, likely), learner.values
 
-    def _practised(self, learner: Learner, card: Follow, budget: Budget) -> Sample:
-        rng = np.random.default_rng([self._seed, budget.fights])
-        return practise(
-            learner, self._against(card), self._search.start, budget, rng, lambda _: None
-        )
+    def sample(self, after: tuple[Follow, Values] | None = None) -> Callable[[Follow], float]:
+        """A quick way to rank cards: what each gains in one turn, over a sample of positions.
 
-    def watch(self) -> tuple[Standing, Orders]:
-        """The turns of some fights in which the search plays both sides, with what YOU did.
-
-        The orders have one face: the one that came up.
+        They come from the search's own fights, or else from those against a card `after` a study.
         """
-        search, rng = self._search, np.random.default_rng(0)
-        values = search.learner.values
-        policy = search.searcher(values, 0).solve
-        steps = play(self._rules, values, policy, search.start, _WATCHED_FIGHTS, rng).steps
-        now = self._standing(np.concatenate([step.positions[step.at] for step in steps]))
-        plans = np.concatenate([step.turns.plans for step in steps])
-        options, places = np.divmod(plans[:, self._places], PLACES)
-        played = self._rules.options[options, MANEUVER]
-        maneuvers = [
-            (played[:, [number]] == monster.numbers).argmax(axis=1)
-            for number, monster in enumerate(self._monsters)
-        ]
-        is_target = (places[..., None] == self._foe_places) & (now.foe_left[:, None] > 0)
-        return now, Orders(
-            np.column_stack(maneuvers)[..., None], is_target.argmax(axis=2)[..., None]
-        )
+        search = self._search
+        searcher = search.searcher(after[1] if after else search.learner.values, 0)
+        policy: Policy = partial(self._replies, after[0], searcher) if after else searcher.solve
+        positions, weights = self._watch(searcher.values, policy)
+        now, known = self._standing(positions), dict[tuple[int, bytes], float]()
+
+        def gain(card: Follow) -> float:
+            # Most drafts give the same orders as an earlier one at most positions.
+            keys = list(enumerate(_keys(now, card(now)).tolist()))
+            if new := [key for key in keys if key not in known]:
+                mixes, _ = self._replies(card, searcher, positions[[place for place, _ in new]])
+                known.update(zip(new, map(search.for_you, mixes.scores.tolist()), strict=True))
+            return float(weights @ [known[key] for key in keys])
+
+        return gain
+
+    def _watch(self, values: Values, policy: Policy) -> tuple[Array, Array]:
+        """Some positions that a policy meets, and how many turns of a fight each stands for."""
+        rng, steps, fights = np.random.default_rng(0), [], 0
+        while sum(len(step.at) for step in steps) < _WATCHED_TURNS:
+            fights += _WATCHED_FIGHTS
+            steps += play(self._rules, values, policy, self._search.start, _WATCHED_FIGHTS, rng).steps
+        met = np.concatenate([step.positions[step.at] for step in steps])
+        positions, firsts, turns = np.unique(met, axis=0, return_index=True, return_counts=True)
+        scores = np.concatenate([step.turns.expected for step in steps])[firsts].clip(1e-6, 1 - 1e-6)
+        at_stake = np.sqrt(scores * (1 - scores))  # a fight that is settled needs few positions
+        places, weights = drawn(turns / fights * at_stake, _SAMPLED)
+        return positions[places], weights / at_stake[places]
 
     def _standing(self, positions: Array) -> Standing:
         rows, waves = positions[:, self._places], positions[:, -1, WAVE : WAVE + 2]
@@ -187,7 +175,7 @@ class SearchingParty:
         )
 
     def _by_the_card(self, card: Follow, positions: Array) -> Mixes:
-        """The card's team move for each face, and nothing yet for the party."""
+        """The card's team moves, and nothing yet for the party."""
         now, mixes = self._standing(positions), empty_mixes(positions, _ROOM)
         orders = card(now)
         at, monster = np.nonzero(now.is_up)  # for each monster who stands in each position
@@ -195,38 +183,40 @@ class SearchingParty:
         is_duel = np.count_nonzero(positions[at, :-1, LEFT], axis=1) == 2
         options = self._options[monster, row[:, CONDITION], np.where(is_duel, 1 + row[:, BANK], 0)]
         option = np.take_along_axis(options, orders.maneuvers[at, monster], axis=1)
+        plans = np.zeros_like(mixes.plans[:, : len(orders.chances)])
         target = self._foe_places[orders.targets[at, monster]]
-        mixes.plans[at, :FACES, self._places[monster]] = option * PLACES + target
-        mixes.weights[:, self._own, :FACES], mixes.counts[:, self._own] = 1 / FACES, FACES
+        plans[at, :, self._places[monster]] = option * PLACES + target
+
+        # Neighbouring rolls that give the same move are listed once.
+        numbers = np.diff(plans, axis=1, prepend=-1).any(axis=2).cumsum(axis=1) - 1
+        each = np.arange(len(positions))[:, None]
+        mixes.plans[each, numbers], mixes.counts[:, self._own] = plans, numbers[:, -1] + 1
+        np.add.at(mixes.weights[:, self._own], (each, numbers), np.tile(orders.chances, each.shape))
         return mixes
 
-    def _against(self, card: Follow) -> Callable[[Values, int], Policy]:
-        """What makes the policy of a round, in which the party replies by some values."""
-        party, own = 1 - self._own, self._own
+    def _replies(self, card: Follow, searcher: Searcher, positions: Array) -> tuple[Mixes, int]:
+        """The policy in which the monsters follow a card, and the party finds its best reply."""
+        party, own, mixes = 1 - self._own, self._own, self._by_the_card(card, positions)
+        sees = positions[:, -1, SEES] == 1 + party
+        work = searcher.reply(positions, party, mixes, np.flatnonzero(~sees))
+        if not sees.any():
+            return mixes, work
 
-        def policy_for(values: Values, seed: int) -> Policy:
-            searcher = self._search.harder(values, seed)
+        # With the look, the party answers each move by itself, and both go by the card's roll.
+        at, number = np.nonzero(sees[:, None] & (mixes.weights[:, own] > 0))
+        shown, places = empty_mixes(positions[at], _ROOM), places_of(self._rules, party)
+        shown.plans[:, 0] = mixes.plans[at, number]
+        shown.weights[:, own, 0] = shown.counts[:, own] = 1
+        work += searcher.reply(positions[at], party, shown, np.arange(len(at)))
+        replies = shown.plans[np.arange(len(at)), shown.weights[:, party].argmax(axis=1)]
+        mixes.plans[at, number, places] = replies[:, places]
+        mixes.weights[sees, party] = mixes.weights[sees, own]
+        mixes.counts[sees, party] = mixes.counts[sees, own]
+        np.add.at(mixes.scores, at, mixes.weights[at, own, number] * shown.scores)
+        return mixes, work
 
-            def policy(positions: Array) -> tuple[Mixes, int]:
-                mixes = self._by_the_card(card, positions)
-                sees = positions[:, -1, SEES] == 1 + party
-                work = searcher.reply(positions, party, mixes, np.flatnonzero(~sees))
-                if not sees.any():
-                    return mixes, work
-                # With the look, the party answers each face by itself.
-                each = np.repeat(np.flatnonzero(sees), FACES)
-                faces = np.tile(np.arange(FACES), sees.sum())
-                shown = empty_mixes(positions[each], _ROOM)
-                shown.plans[:, 0] = mixes.plans[each, faces]
-                shown.weights[:, own, 0] = shown.counts[:, own] = 1
-                work += searcher.reply(positions[each], party, shown, np.arange(len(each)))
-                replies = shown.plans[np.arange(len(each)), shown.counts[:, party] - 1]
-                places = places_of(self._rules, party)
-                mixes.plans[each, faces, places] = replies[:, places]
-                mixes.weights[sees, party, :FACES], mixes.counts[sees, party] = 1 / FACES, FACES
-                mixes.scores[sees] = shown.scores.reshape(-1, FACES).mean(axis=1)
-                return mixes, work
 
-            return policy
-
-        return policy_for
+def _keys(now: Standing, orders: Orders) -> Array:
+    """[position]: bytes that are the same only where the orders are."""
+    both = (np.dstack([orders.maneuvers, orders.targets]) * now.is_up[..., None]).astype(np.int16)
+    return np.ascontiguousarray(both.reshape(len(both), -1)).view(f"V{both[0].nbytes}").ravel()

@@ -30,28 +30,24 @@ class Sample:
     ) -> None:
         self.layout = layout
         most = min(max(_CELLS // (len(layout.moves) * len(layout.shown)), _FEWEST), _MOST)
-        self.drawn: dict[int, tuple[Indices, Indices]] = {}  # each foe's boards and phases
+        self.positions: dict[int, tuple[Indices, Indices]] = {}  # each foe's boards and phases
         payoffs = []
         for foe, valued in values.items():
             contest = layout.contests[foe]
             chooses = [bool(turn.asks[Side.YOU]) for turn in contest.turns]
-            places, weights = _drawn((visits[foe] * chooses).ravel(), most // len(values))
-            self.drawn[foe] = np.divmod(places, contest.phases)
+            places, weights = drawn((visits[foe] * chooses).ravel(), most // len(values))
+            self.positions[foe] = np.divmod(places, contest.phases)
             payoffs.append(self._payoffs(foe, valued, weights))
         self.payoffs = np.concatenate(payoffs, axis=2)  # [move, foe's move, position]: the gain
-        drawn = self.drawn.items()
-        self.readings = np.concatenate([layout.readings(foe, *own) for foe, own in drawn])
-        self.phases = np.concatenate([layout.first_phase[foe] + own[1] for foe, own in drawn])
-        self._base = np.zeros_like(self.payoffs[0])
-        if base := layout.base:
-            mixes = base.mixes[base.plan[self.drawn[0]]].astype(np.float32)
-            self._base = np.einsum("pm,mfp->fp", mixes, self.payoffs)
+        each = self.positions.items()
+        self.readings = np.concatenate([layout.readings(foe, *own) for foe, own in each])
+        self.phases = np.concatenate([layout.first_phase[foe] + own[1] for foe, own in each])
         self.fits = cache(self._fits)
         self.gains = cache(self._gains)
 
     def _payoffs(self, foe: int, valued: Valued, weights: Floats) -> Floats:
         layout, contest = self.layout, self.layout.contests[foe]
-        boards, phases = self.drawn[foe]
+        boards, phases = self.positions[foe]
         shown = np.array([layout.shown.index(move) for move in contest.moves[Side.FOE]])
         payoffs = np.full((len(layout.moves), len(layout.shown), len(boards)), _NEVER, np.float32)
         for group in groups(phases) if len(phases) else ():
@@ -72,7 +68,7 @@ class Sample:
     def followed(self, card: Card) -> Floats:
         """[position]: the gain from following a card."""
         replies = of_kind(card, "replies")
-        gains = self.gains((), replies).copy()
+        gains = np.zeros(len(self.phases))
         for line in reversed(of_kind(card, "exception", "usual")):
             np.copyto(gains, self.gains(line.play, replies), where=self.fits(line))
         return gains
@@ -85,8 +81,8 @@ class Sample:
         return left
 
     def against(self, play: Play) -> Floats:
-        """[foe's move, position]: the gain from a play, or with none, from the layout's base."""
-        gains = np.zeros_like(self._base) if play else self._base.copy()
+        """[foe's move, position]: the gain from a play."""
+        gains = np.zeros_like(self.payoffs[0])
         for move, faces in play:
             gains += self.payoffs[move] * (faces / FACES)
         return gains
@@ -109,7 +105,7 @@ class Sample:
         return fits
 
 
-def _drawn(visits: Floats, most: int) -> tuple[Indices, Floats]:
+def drawn(visits: Floats, most: int) -> tuple[Indices, Floats]:
     """Every likely position, and rare ones at even steps of their total, weighted to match."""
     places = np.flatnonzero(visits)
     weights, step = visits[places], _RARE
