@@ -30,7 +30,7 @@ WIDTH = 40  # of the card as text, which suits a phone and an index card
     shell_complete=options.complete_fighter,
     help="A card for each NPC before it against each foe after it. Takes folders.",
 )
-@click.option("--lines", metavar="N", help="The most lines to use. Default: 8, or any in a brawl.")
+@click.option("--lines", metavar="N", help="The most lines to use. Default: 8, or more in a brawl.")
 @click.option(
     "--temperament",
     metavar="NAME",
@@ -38,6 +38,7 @@ WIDTH = 40  # of the card as text, which suits a phone and an index card
 )
 @click.option("--odds", metavar="N%", help="Weaken his play until his own score is this.")
 @click.option("--why", is_flag=True, help="Against an unknown FOE, say who gains by hiding.")
+@click.option("--fights", metavar="N", help="Estimate a brawl from N fights, and do not solve it.")
 @options.all_option("Also show what each temperament would cost him.")
 def command(
     request: Request,
@@ -47,6 +48,7 @@ def command(
     temperament: str | None,
     odds: str | None,
     why: bool,
+    fights: str | None,
     everything: bool,
 ) -> None:
     """How do I run NPC against FOE? His tactics, on an index card.
@@ -66,7 +68,7 @@ def command(
       sizeup card anvil npcs/ --vs party/ -o evening.html
     """
     setup = Setup.of(request.keywords, CardOptions)
-    wishes = read_wishes(setup, lines, temperament, odds, everything, why)
+    wishes = read_wishes(setup, lines, temperament, odds, everything, why, fights)
     npcs, foe = (fighters[:1], fighters[1]) if len(fighters) == 2 and not foes else (fighters, None)
     pack = _packed if request.format == "html" else None
     answer, packed = write_cards(setup, npcs, foe, foes, wishes, pack)
@@ -167,7 +169,7 @@ def _footnotes(card: NpcCard) -> list[str]:
             notes.append(f"It aims at {wanted}. A foe who errs will let him do better.")
         else:
             notes.append(f"{wanted} is out of reach: no card was found that comes {way}.")
-    return [*notes, *card.remarks, *filter(None, [card.wound_rule])]
+    return [*notes, *card.remarks]
 
 
 def _scores(card: NpcCard) -> list[str]:

@@ -119,12 +119,20 @@ class _Writer:
             usual = self._party.sample()
             draft = improved(plain, usual)
             advance(1)
-            steered = self._party.sample((partial(sides.follow, draft), self._study(sides, draft)[1]))
+            steered = self._party.sample(
+                (partial(sides.follow, draft), self._study(sides, draft)[1])
+            )
             advance(1)
             mended = improved(draft, usual, steered)
             advance(1)
             if DEBUG:
-                print("draft", self.measure(sides, draft), sides.length(draft), "mended", self.measure(sides, mended))
+                print(
+                    "draft",
+                    self.measure(sides, draft),
+                    sides.length(draft),
+                    "mended",
+                    self.measure(sides, mended),
+                )
             return max(
                 [draft, mended],
                 key=lambda plan: self.measure(sides, plan).value - line_cost * sides.length(plan),
@@ -158,6 +166,7 @@ class _Writer:
 
 
 import os
+
 DEBUG = os.environ.get("CARD_DEBUG")
 
 
@@ -191,7 +200,9 @@ def _words(sides: Sides, plan: Plan) -> dict[str, Any]:
         remarks.append("Count only foes who stand, and past the last start again.")
     gauges = {when.gauge for line in plan.lines for when in line.when}
     if plan.share or plan.weak_at or gauges & {"first_left", "target_left"}:
-        unhurt = (f"{foe['name']} {foe['drops_at']}" for foe in sides.foes if foe["status"] != "down")
+        unhurt = (
+            f"{foe['name']} {foe['drops_at']}" for foe in sides.foes if foe["status"] != "down"
+        )
         remarks.append(
             f"What a foe has left is the damage that would drop him. Unhurt: {listing(unhurt, 'and')}."
         )

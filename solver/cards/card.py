@@ -14,6 +14,7 @@ from solver.cards.brawl_card import brawl_card
 from solver.cards.duel_card import duel_card
 from solver.cards.npc_card import NpcCard
 from solver.cards.writing import Playable, Wishes
+from solver.fights.estimated import MOST_FIGHTS
 from solver.fights.fight import Fight
 from solver.pool import run_all
 from solver.questions.options import FolderOptions, PositionOptions, RuleOptions, SolvingOptions
@@ -41,12 +42,14 @@ def card(
     odds: float | str | None = None,
     all: bool = False,
     why: bool = False,
+    fights: int | None = None,
     **options: Unpack[CardOptions],
 ) -> NpcCard:
     """How do I run `npc` against `foe`? His tactics, in at most so many `lines`.
 
     With `odds`, his play is weakened to that score. With `all`, each temperament is priced.
     `foe` may be unknown, as in `advise`; `why` then says what each candidate gains by that.
+    A brawl that is too large to solve is estimated; a number of `fights` asks for that anyway.
     With `vs` in place of `foe`, both may be lists or folders, and each pair gets one of `.cards`.
 
     >>> import sizeup
@@ -57,7 +60,7 @@ def card(
     ['The Plaid Masque', 'Anvil Jones']
     """
     setup = Setup.of(options, CardOptions)
-    wishes = read_wishes(setup, lines, temperament, odds, all, why)
+    wishes = read_wishes(setup, lines, temperament, odds, all, why, fights)
     answer, _ = write_cards(setup, npc, foe, vs, wishes)
     return answer
 
@@ -69,6 +72,7 @@ def read_wishes(
     odds: float | str | None,
     all: bool,
     why: bool,
+    fights: int | str | None = None,
 ) -> Wishes:
     """The keywords of `card`, checked."""
     return Wishes(
@@ -77,6 +81,7 @@ def read_wishes(
         target=None if odds is None else asked_odds(odds),
         every_temperament=all,
         why=why,
+        fights=None if fights is None else whole(fights, OptionName("fights"), 1, MOST_FIGHTS),
     )
 
 
@@ -103,7 +108,7 @@ def write_cards(
     if foe is None:
         answer, packed = _evening(setup, npcs, foes, wishes, pack)
     else:
-        fight = _open(setup, npcs[0], foe, 1)
+        fight = _open(setup, npcs[0], foe, wishes, 1)
         fighters = sum(len(lineup_of(side).members) for side in fight.start.referee.fighters)
         if setup.recursive and fighters == 2 and not setup.guess(npcs[0], foe):
             raise SizeupError(
@@ -139,7 +144,7 @@ def _evening(
     fights = []
     for npc, foe in pairs:  # any refusal comes before the work
         with within(f"{npc.title} against {foe.title}"):
-            fights.append(_open(setup, npc, foe, len(pairs)))
+            fights.append(_open(setup, npc, foe, wishes, len(pairs)))
     write = partial(_write, wishes, pack, len(fights))
     cards, packed = zip(*run_all("Writing the cards", write, fights), strict=True)
     answer = replace(
@@ -152,9 +157,9 @@ def _evening(
     return answer, list(packed)
 
 
-def _open(setup: Setup, npc: Who, foe: Foe, among: int) -> Fight:
+def _open(setup: Setup, npc: Who, foe: Foe, wishes: Wishes, among: int) -> Fight:
     """The fight for one of so many cards. Refuses a duel whose cards would take too long."""
-    fight = setup.fight(npc, foe, solves=_BRAWL_SOLVES * among, sweeps=among)
+    fight = setup.fight(npc, foe, solves=_BRAWL_SOLVES * among, sweeps=among, fights=wishes.fights)
     if fight.start.referee.has_brawl:
         return fight
     return setup.fight(npc, foe, solves=_DUEL_SOLVES * among, sweeps=2 * among)

@@ -3,23 +3,25 @@
 Work is counted and never timed, so the same fight always gives the same card.
 """
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from payoffs.contest.contest import Floats, Side
 from payoffs.text.errors import OptionName, SizeupError
-from solver.cards.edits import MOST_MIXED, Editor, touched_up
+from solver.cards.edits import Editor, touched_up
 from solver.cards.layout import Layout
 from solver.cards.lines import (
     FACES,
     LINE_COST,
+    MOST_MIXED,
     Card,
     Line,
     Play,
     always,
+    around,
+    better,
     card_of,
     of_kind,
     optional,
@@ -44,6 +46,7 @@ _MIXES = 16  # of perfect play's, that are tried as rolls
 _TRIED = 2  # of one edit's cards, by the exact score
 _HISTORY = 0.4  # the weight of earlier cards' fights, beside the present one's
 _WORK, _FEWEST_SCORES = 3e8, 24  # the budget: in cells of all positions, and in exact scores
+_FOLLOWING = 4  # exact scores that take as long as following a fight through
 _LAPSES = (0.3, 0.6, 0.85, 1.0)  # places among the moves, from the best to the worst
 
 
@@ -55,17 +58,12 @@ class Judge:
 
     def __init__(self, layout: Layout, chances: Mapping[int, float]) -> None:
         self.layout, self.chances = layout, chances
-        self.known: dict[Card, list[float]] = {}
+        self.score = cache(self._score)
+        self.work = 0  # so far, in best responses
         self._responses = lru_cache(maxsize=2)(self._respond)
 
-    def scores(self, card: Card) -> list[float]:
-        """The score against each foe."""
-        if card not in self.known:
-            self.known[card] = [response.score for response in self._responses(card).values()]
-        return self.known[card]
-
-    def score(self, card: Card) -> float:
-        return float(np.dot(list(self.chances.values()), self.scores(card)))
+    def _score(self, card: Card) -> float:
+        return sum(self.chances[foe] * each.score for foe, each in self._responses(card).items())
 
     def merit(self, card: Card) -> float:
         """The score, less the cost of the lines."""
@@ -74,6 +72,7 @@ class Judge:
     def visits(self, card: Card) -> dict[int, Floats]:
         """How often each foe's best response takes the fight to each [board, phase]."""
         found = {}
+        self.work += _FOLLOWING
         for foe, response in self._responses(card).items():
             strategy, _ = self.layout.strategy(card, foe)
             odds = play_out(self.layout.contests[foe], strategy, response.strategy)
@@ -99,6 +98,7 @@ class Judge:
         return card
 
     def _respond(self, card: Card) -> dict[int, Response]:
+        self.work += 1
         return {
             foe: best_response(self.layout.contests[foe], self.layout.strategy(card, foe)[0])
             for foe in self.chances
@@ -160,7 +160,7 @@ class _Search:
         """A card bettered by the sample alone."""
 
         def pick(card: Card, others: Iterable[Card]) -> Card:
-            return _better(sample.merit, card, self._legal(others))
+            return better(sample.merit, card, self._legal(others))
 
         editor = Editor(sample, self.mixes, room)
         return editor.sweep(editor.sweep(card, pick), pick)
@@ -171,7 +171,7 @@ class _Search:
         while card != old and self._affords(1):
             old = card
             sample = judge.sample(card, _blended(judge.visits(card), self.visits, _HISTORY))
-            card = _better(judge.merit, card, [self._drafted(sample, card, room)])
+            card = better(judge.merit, card, [self._drafted(sample, card, room)])
             if card == old:
                 card = Editor(sample, self.mixes, room).sweep(card, partial(self._tried, sample))
             for line in card if card == old else ():
@@ -185,15 +185,15 @@ class _Search:
             return card
         hopeful = [other for other in self._legal(others) if other != card]
         hopeful.sort(key=sample.merit, reverse=True)
-        return _better(self.judge.merit, card, hopeful[:_TRIED])
+        return better(self.judge.merit, card, hopeful[:_TRIED])
 
     def _legal(self, cards: Iterable[Card]) -> list[Card]:
         return [card for card in dict.fromkeys(cards) if self.layout.is_legal(card)]
 
     def _affords(self, share: float) -> bool:
         """Whether less than this share of the budget is spent."""
-        self.advance(len(self.judge.known) - self.spent)
-        self.spent = len(self.judge.known)
+        self.advance(self.judge.work - self.spent)
+        self.spent = self.judge.work
         return self.spent < share * self.budget
 
     def _perfect_mixes(self) -> list[Play]:
@@ -201,7 +201,7 @@ class _Search:
         gains: dict[Play, float] = {}
         singles = [self.sample.gains(always(move), ()) for move in range(len(self.layout.moves))]
         losses = iter(-np.max(singles, axis=0))  # by position, from not mixing
-        for foe, (boards, phases) in self.sample.drawn.items():
+        for foe, (boards, phases) in self.sample.positions.items():
             ideal, own = self.ideals[foe], np.fromiter(losses, float, len(boards))
             for group in groups(phases) if len(phases) else ():
                 phase = int(phases[group[0]])
@@ -262,15 +262,7 @@ def _lapses(judge: Judge, card: Card, target: float) -> Iterator[Card]:
     ranked = [line for line in ranked if not line.when] or ranked
     for line in dict.fromkeys(ranked[round(place * (len(ranked) - 1))] for place in _LAPSES):
         rolls = [line._replace(play=((line.moves[0], faces),)) for faces in range(1, FACES)]
-        cards = [card_of([lapse, *card]) for lapse in rolls]
-        below = bisect_left(cards, -target, key=lambda card: -judge.score(card))
-        yield from cards[max(below - 1, 0) : below + 1]
-
-
-def _better(merit: Callable[[Card], float], card: Card, others: Sequence[Card]) -> Card:
-    """The best of the others, if it is better than the card by more than rounding."""
-    rival = max(others, key=merit, default=card)
-    return rival if merit(rival) > merit(card) + 1e-9 else card
+        yield from around([card_of([lapse, *card]) for lapse in rolls], judge.score, target)
 
 
 def _in_sixths(moves: list[int], mix: Floats) -> Play:

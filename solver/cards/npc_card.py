@@ -38,7 +38,7 @@ class CardLine(TypedDict):
     heading: str  # of the lines that it is among: "His blow", "Ogre"; "" if all are alike
     conditions: list[str]  # the text before the colon, in parts that read best unbroken
     moves: list[str]  # the same for the text after it
-    kind: str  # replies, lapse, exception or usual; in a brawl, order, aim, exception or usual
+    kind: str  # replies, lapse, exception or usual; in a brawl also order, weak or share
     choose: str  # "maneuver", "blow", "target"
     when: list[Condition]
     mix: list[Share]
@@ -95,9 +95,8 @@ class NpcCard(FightAnswer):
     standing: str | None  # where the fight stands, unless it is the start
     preface: list[str]  # how to read the lines
     lines: list[CardLine]
-    remarks: list[str]  # what their words mean
+    remarks: list[str]  # what their words mean, and how to use the tracks
     stat_blocks: list[StatBlock]
-    wound_rule: str | None  # how to use the tracks
     axes: Sequence[Axis] = ()
     readings: dict[str, int]  # of every gauge, at his first choice
     temperament: Temperament | None = None

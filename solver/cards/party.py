@@ -156,10 +156,14 @@ class SearchingParty:
         rng, steps, fights = np.random.default_rng(0), [], 0
         while sum(len(step.at) for step in steps) < _WATCHED_TURNS:
             fights += _WATCHED_FIGHTS
-            steps += play(self._rules, values, policy, self._search.start, _WATCHED_FIGHTS, rng).steps
+            steps += play(
+                self._rules, values, policy, self._search.start, _WATCHED_FIGHTS, rng
+            ).steps
         met = np.concatenate([step.positions[step.at] for step in steps])
         positions, firsts, turns = np.unique(met, axis=0, return_index=True, return_counts=True)
-        scores = np.concatenate([step.turns.expected for step in steps])[firsts].clip(1e-6, 1 - 1e-6)
+        scores = np.concatenate([step.turns.expected for step in steps])[firsts].clip(
+            1e-6, 1 - 1e-6
+        )
         at_stake = np.sqrt(scores * (1 - scores))  # a fight that is settled needs few positions
         places, weights = drawn(turns / fights * at_stake, _SAMPLED)
         return positions[places], weights / at_stake[places]
