@@ -1,12 +1,10 @@
 """Ways to better a card of lines. Each gives changed cards, and the search picks among them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import permutations
 
 import numpy as np
 
 from payoffs.contest.contest import Floats
-from solver.cards.layout import Layout
 from solver.cards.lines import (
     BOUND_COST,
     MOST_MIXED,
@@ -196,25 +194,6 @@ def best_ranges(
     inside = np.empty(len(readings), dtype=np.int64)
     gain = search_box(readings, sizes, gains, within, BOUND_COST, most, ranges, grid, inside)
     return gain, ranges
-
-
-def touched_up(layout: Layout, card: Card, line: Line) -> Iterator[Card]:
-    """A line with one small change: a bound moved or dropped, a reply less, a few faces moved."""
-    changed = []
-    ranges, whole = layout.ranges(line.when), layout.ranges(())
-    for condition in line.when if line.kind != "usual" else ():
-        gauge = layout.keys.index(condition.gauge)
-        for end in range(2):
-            for bound in (whole[gauge, end], ranges[gauge, end] - 1, ranges[gauge, end] + 1):
-                moved = ranges.copy()
-                moved[gauge, end] = bound
-                if moved[gauge, 0] <= moved[gauge, 1]:
-                    changed.append(line._replace(when=layout.conditions(moved)))
-    for reply in line.replies if len(line.replies) > 1 else ():
-        changed.append(line._replace(replies=tuple(r for r in line.replies if r != reply)))
-    for giver, taker in permutations(dict(line.play), 2):
-        changed += [line._replace(play=shifted(line.play, giver, taker, n)) for n in (6, 3, 1)]
-    return (rewritten(card, line, new) for new in changed)
 
 
 def _inserted(card: Card, place: int, line: Line) -> Card:

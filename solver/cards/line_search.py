@@ -10,7 +10,7 @@ import numpy as np
 
 from payoffs.contest.contest import Floats, Side
 from payoffs.text.errors import OptionName, SizeupError
-from solver.cards.edits import Editor, touched_up
+from solver.cards.edits import Editor
 from solver.cards.layout import Layout
 from solver.cards.lines import (
     FACES,
@@ -39,13 +39,12 @@ from solver.fights.dice_ranges import apportion
 from solver.fights.solution import perfect_odds
 from solver.progress import progress
 
-_DRAFTS = 5
-_STARTS = 3  # drafts that are improved
-_SPARE_LINES = 2
+_DRAFTS = 8
+_STARTS = 2  # drafts that are improved
 _MIXES = 16  # of perfect play's, that are tried as rolls
 _TRIED = 2  # of one edit's cards, by the exact score
-_HISTORY = 0.4  # the weight of earlier cards' fights, beside the present one's
-_WORK, _FEWEST_SCORES = 3e8, 24  # the budget: in cells of all positions, and in exact scores
+_HISTORY = 0.1  # the weight of earlier cards' fights, beside the present one's
+_WORK, _FEWEST_SCORES = 6e8, 24  # the budget: in cells of all positions, and in exact scores
 _FOLLOWING = 4  # exact scores that take as long as following a fight through
 _LAPSES = (0.3, 0.6, 0.85, 1.0)  # places among the moves, from the best to the worst
 
@@ -138,12 +137,8 @@ class _Search:
             return plain
         drafts = sorted(dict.fromkeys(self._drafts(plain, room)), key=judge.merit, reverse=True)
         starts = dict.fromkeys([drafts[0], plain, *drafts[1:]])
-        card = max([self._improved(c, room) for c in list(starts)[:_STARTS]], key=judge.merit)
-        # With lines to spare for a while, a card can leave a rut.
-        roomy = self._improved(card, room + _SPARE_LINES)
-        while len(roomy) > room:
-            roomy = judge.shortened(roomy)
-        return judge.pruned(max(card, self._improved(roomy, room), key=judge.merit))
+        found = [self._improved(card, room) for card in list(starts)[:_STARTS]]
+        return judge.pruned(max(found, key=judge.merit))
 
     def _drafts(self, card: Card, room: int) -> Iterator[Card]:
         """Copy perfect play where it goes, and then where the foe steers the earlier drafts."""
@@ -166,7 +161,7 @@ class _Search:
         return editor.sweep(editor.sweep(card, pick), pick)
 
     def _improved(self, card: Card, room: int) -> Card:
-        """A card bettered by the exact score: by large edits while they help, and then by small."""
+        """A card bettered by the exact score: by many edits at once, or failing that one by one."""
         judge, old = self.judge, None
         while card != old and self._affords(1):
             old = card
@@ -174,9 +169,6 @@ class _Search:
             card = better(judge.merit, card, [self._drafted(sample, card, room)])
             if card == old:
                 card = Editor(sample, self.mixes, room).sweep(card, partial(self._tried, sample))
-            for line in card if card == old else ():
-                if line in card:
-                    card = self._tried(sample, card, touched_up(self.layout, card, line))
         return card
 
     def _tried(self, sample: Sample, card: Card, others: Iterable[Card]) -> Card:
