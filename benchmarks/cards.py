@@ -1,23 +1,29 @@
 """What a brawl's card gives up against the solver's own play, over seeded party fights.
 
-    python -m benchmarks.cards [--fights 24] [--seed 0] [--preset written]
+    python -m benchmarks.cards [--cards 12] [--seed 0] [--preset written] [--ranges]
 
-Each fight is drawn again until neither side is a sure winner, since there any card would do.
+Each fight is drawn again until neither side is a sure winner, since there any card would do. With
+--ranges the brawls are small instead, and each card's estimated score is held to its exact one.
 """
 
 import argparse
 import statistics
 import time
+from collections.abc import Callable
+from functools import partial
 from random import Random
 
 from tabulate import tabulate
 
 import sizeup
 from payoffs.game import Game
+from solver.cards.brawl_card import BrawlWriter
+from solver.fights.open_fight import Effort, open_fight
 from solver.fights.search.estimate import estimate
 
 SHAPES = ("mob", "boss", "leader", "waves")
 _OPEN = 0.2, 0.8  # the monsters' rough score in a fight worth playing
+_SMALL_FIGHTS = 3000  # for the estimate of a small brawl: about what a party's fight gets
 _AIM = 5.0  # points: the most that the median card should give up
 
 
@@ -38,40 +44,78 @@ def _monsters(dice: Random, shape: str) -> str:
     return f"{dice.randint(2, 4)}x {minion} {joined} {brute}"
 
 
-def party_fight(dice: Random, game: Game, shape: str) -> tuple[str, str]:
-    """Monsters of a shape, and three to five heroes whom they might beat."""
+def _party_fight(dice: Random, shape: str) -> tuple[str, str]:
+    """Monsters of a shape, and three to five heroes."""
+    heroes = [_fighter(dice, (11, 16), (9, 14), 6) for _ in range(dice.randint(3, 5))]
+    return _monsters(dice, shape), " and ".join(heroes)
+
+
+def _small_brawl(dice: Random) -> tuple[str, str]:
+    """Two monsters against one or two, who are frail enough to be solved quickly."""
+
+    def frail(size: int) -> str:
+        art = dice.choice(["easy", "average"])
+        return f"{art} {dice.randint(10, 14)} st {size + dice.randint(0, 2)} ht {size}"
+
+    heroes = dice.choice([frail(8), f"{frail(4)} and {frail(4)}"])
+    return f"2x {frail(4)}", heroes
+
+
+def _open(game: Game, draw: Callable[[], tuple[str, str]]) -> tuple[str, str]:
+    """The first fight drawn that either side might win."""
     while True:
-        party = " and ".join(
-            _fighter(dice, (11, 16), (9, 14), 6) for _ in range(dice.randint(3, 5))
-        )
-        monsters = _monsters(dice, shape)
-        if _OPEN[0] < estimate(game.referee(monsters, party), fights=100).score < _OPEN[1]:
+        monsters, party = draw()
+        if _OPEN[0] < estimate(game.referee(monsters, party), fights=40).score < _OPEN[1]:
             return monsters, party
+
+
+def losses(preset: str, cards: int, seed: int) -> None:
+    """Print what each card gives up."""
+    game, rows = Game.of(preset=preset), []
+    for number in range(cards):
+        shape = SHAPES[number % len(SHAPES)]
+        monsters, party = _open(game, partial(_party_fight, Random(f"{seed} {number}"), shape))
+        began = time.process_time()
+        card = sizeup.card(monsters, party, preset=preset)
+        best, own, seconds = 100 * card.score, 100 * card.guaranteed, time.process_time() - began
+        rows.append([shape, best, own, best - own, len(card.lines), seconds])
+    print(tabulate(rows, ["Shape", "Solver", "Card", "Gives up", "Lines", "CPU s"], floatfmt=".1f"))
+    *_, lost, lines, times = zip(*rows, strict=True)
+    print(
+        f"\nThe median card gives up {statistics.median(lost):.1f} points (the aim is {_AIM:g}),"
+        f" and the worst {max(lost):.1f}. It has {statistics.median(lines):g} lines, and takes"
+        f" {statistics.median(times):.0f} CPU seconds."
+    )
+
+
+def ranges(preset: str, cards: int, seed: int) -> None:
+    """Print each card's estimated score and its range, beside the exact score of the same card."""
+    game, rows = Game.of(preset=preset), []
+    for number in range(cards):
+        sides = _open(game, partial(_small_brawl, Random(f"{seed} {number}")))
+        estimating = BrawlWriter(open_fight(game, *sides, effort=Effort(fights=_SMALL_FIGHTS)))
+        solving = BrawlWriter(open_fight(game, *sides))
+        card = estimating.sides(None), estimating.best_plan(None)
+        found, exact = estimating.measure(*card), solving.measure(*card)
+        assert found.interval
+        rows.append([100 * n for n in (solving.best, exact.value, found.value, *found.interval)])
+    print(tabulate(rows, ["Perfect play", "Card", "Estimate", "From", "To"], floatfmt=".1f"))
+    misses = [abs(found - exact) for _, exact, found, _, _ in rows]
+    held = sum(low <= exact <= high for _, exact, _, low, high in rows)
+    print(
+        f"\nThe estimate misses by a median of {statistics.median(misses):.1f} points, and at most"
+        f" {max(misses):.1f}. The range holds {held} of {cards}."
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--fights", type=int, default=24)
+    parser.add_argument("--cards", type=int, default=12)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--preset", default="written")
+    parser.add_argument("--ranges", action="store_true")
     asked = parser.parse_args()
-    game, rows = Game.of(preset=asked.preset), []
-    for number in range(asked.fights):
-        shape = SHAPES[number % len(SHAPES)]
-        monsters, party = party_fight(Random(f"{asked.seed} {number}"), game, shape)
-        began = time.process_time()
-        card = sizeup.card(monsters, party, preset=asked.preset)
-        scores = 100 * card.score, 100 * card.guaranteed
-        rows.append(
-            [shape, *scores, scores[0] - scores[1], len(card.lines), time.process_time() - began]
-        )
-    print(tabulate(rows, ["Shape", "Solver", "Card", "Gives up", "Lines", "CPU s"], floatfmt=".1f"))
-    *_, losses, lines, seconds = zip(*rows, strict=True)
-    print(
-        f"\nThe median card gives up {statistics.median(losses):.1f} points (the aim is {_AIM:g}),"
-        f" and the worst {max(losses):.1f}. It has {statistics.median(lines):g} lines, and takes"
-        f" {statistics.median(seconds):.0f} CPU seconds."
-    )
+    (ranges if asked.ranges else losses)(asked.preset, asked.cards, asked.seed)
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ _LAPSES = (1.0, 0.6, 0.3)  # places among a monster's maneuvers, from the boldes
 def brawl_card(fight: Fight, wishes: Wishes) -> Written:
     """The card for a fight in which three or more will stand at once."""
     refuse_why(wishes)
-    writer = _Writer(fight, wishes.lines)
+    writer = BrawlWriter(fight, wishes.lines)
     sides, plan = writer.sides(wishes.temperament), writer.best_plan(wishes.temperament)
     if wishes.target is not None:
         plan = writer.weakened(sides, plan, wishes.target)
@@ -55,10 +55,10 @@ def brawl_card(fight: Fight, wishes: Wishes) -> Written:
     return Written(answer, Playable(matchup, ideal, strategy, [0] * len(strategy.mixes)))
 
 
-class _Writer:
+class BrawlWriter:
     """Finds plans of at most so many lines, and scores them against a party that has read them."""
 
-    def __init__(self, fight: Fight, lines: int | None) -> None:
+    def __init__(self, fight: Fight, lines: int | None = None) -> None:
         self.fight, self.lines, self.best = fight, lines, fight.score(fight.start).value
         self.matchup = next(iter(fight.against_each(fight.start)), None)  # if it is solved exactly
         self.sides = cache(partial(Sides, fight.game, fight.start))  # by temperament

@@ -3,6 +3,7 @@
 import math
 import random
 import re
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -30,24 +31,25 @@ def on_face(line, face):
     return then
 
 
-def follow(card, referee, state, face):
+def follow(card, referee, state, face, lapses=False):
     """The side's move by the card, on one face."""
-    for line in card.lines:
-        if line["heading"] == "Exceptions" and all(
-            (c["least"] or 0) <= state[c["gauge"]] <= (99 if c["most"] is None else c["most"])
-            for c in line["when"]
-        ):
-            return on_face(line, face)
     up = [each for each in referee.statuses(state) if each["status"] == "up"]
     monsters, foes = ([each for each in up if each["side"] == side] for side in ("you", "foe"))
     orders = []
     for ahead, monster in enumerate(monsters):
-        own = [line for line in card.lines if monster["name"].split(" #")[0] == line["heading"]]
-        victim = target(card, foes, ahead, face)
+        victim, own = target(card, foes, ahead, face), lines_of(card, monster)
         line = next(line for line in own if fits(line["text"], monster, victim, monsters, foes))
-        aimed = f" at {victim['number']}" if len(foes) > 1 else ""
-        orders.append(on_face(line, face).split()[0] + aimed)
+        maneuver = own[0]["mix"][0]["maneuver"] if lapses else on_face(line, face).split()[0]
+        orders.append(maneuver + (f" at {victim['number']}" if len(foes) > 1 else ""))
     return "; ".join(orders)
+
+
+def lines_of(card, monster):
+    kind = monster["name"].split(" #")[0]
+    conditions = [tag.split()[0] for tag in monster["tags"]]
+    headings = [f"{kind} under {condition}" for condition in conditions]
+    under = [line for line in card.lines if line["heading"].startswith(tuple(headings))]
+    return under or [line for line in card.lines if line["heading"] == kind]
 
 
 def left(foe):
@@ -57,22 +59,23 @@ def left(foe):
 def fits(text, monster, victim, monsters, foes):
     if finish := re.match(r"His target has (\d+) or less left", text):
         return left(victim) <= int(finish[1])
-    if text.startswith("Attacking"):
-        return text.startswith(f"Attacking {victim['name']}:")
-    if under := re.match("Under (.+?):", text):
-        return any(tag.split()[0] in under[1] for tag in monster["tags"])
     if hurt := re.match(r"Hurt \((\d+)\+ damage\)", text):
         return monster["damage"] >= int(hurt[1])
+    if text.startswith("The worst hurt"):
+        return 0 < monster["damage"] == max(each["damage"] for each in monsters)
     if text.startswith("One against one"):
         return len(monsters) == len(foes) == 1
-    return len(monsters) == 1 if text.startswith("Alone") else text.startswith("Fresh")
+    if text.startswith("Alone"):
+        return len(monsters) == 1
+    return text.startswith(("Fresh", "Always", f"Attacking {victim['name']}:"))
 
 
 def target(card, foes, ahead, face):
     if len(foes) == 1:
         return foes[0]
-    said = {line["kind"]: line for line in card.lines}
-    orders = [line for line in card.lines if line["kind"] == "order"]
+    own = [line for line in card.lines if line["heading"] == "Targets"]
+    said = {line["kind"]: line for line in own}
+    orders = [line for line in own if line["kind"] == "order"]
     lead = f"Foe's wave {foes[0]['wave']},"
     order = next((line for line in orders if line["text"].startswith(lead)), orders[0])
     names = " ".join(order["moves"]).split(", then ")
@@ -80,8 +83,11 @@ def target(card, foes, ahead, face):
     if "weak" in said:
         weak = [foe for foe in queue if left(foe) <= number_in(said["weak"])]
         queue = sorted(weak, key=left) + [foe for foe in queue if foe not in weak]
-    if "aim" in said:
-        queue.insert(0, queue.pop(PLACES.index(on_face(said["aim"], face)) % len(queue)))
+    for line in (line for line in own if "start with" in line["text"].lower()):
+        reading = left(queue[0]) if line["text"].startswith("The first has") else len(foes)
+        if line["kind"] == "usual" or reading <= number_in(line):
+            queue.insert(0, queue.pop(PLACES.index(on_face(line, face)) % len(queue)))
+            break
     if "share" not in said:
         return queue[0]
     blows = [foe for foe in queue for _ in range(math.ceil(left(foe) / number_in(said["share"])))]
@@ -97,6 +103,8 @@ class Reader(Strategy):
 
     def __init__(self, card, referee):
         self.card, self.referee, self.contest = card, referee, referee.contest()
+        lapses = [line["mix"][0]["chance"] for line in card.lines if line["kind"] == "lapse"]
+        self.lapses = {False: 1 - lapses[0], True: lapses[0]} if lapses else {False: 1}
 
     def choices(self, phase, boards):
         options = self.contest.options(Side.YOU, phase)
@@ -104,10 +112,9 @@ class Reader(Strategy):
         for mix, board in zip(mixes, boards, strict=True):
             state = self.contest.readings(Position(board, phase))
             moves = self.referee.at(state).moves[Side.YOU]
-            for face in range(1, 7):
-                mix[options.index(moves.read(follow(self.card, self.referee, state, face)))] += (
-                    1 / 6
-                )
+            for face, (lapses, chance) in product(range(1, 7), self.lapses.items()):
+                move = moves.read(follow(self.card, self.referee, state, face, lapses))
+                mix[options.index(move)] += chance / 6
         return Choices.blind(mixes, len(self.contest.turns[phase].columns))
 
 
@@ -156,7 +163,7 @@ def test_three_against_one_say_what_to_do_in_every_state(sizeup):
 
 @pytest.fixture(scope="module")
 def large():
-    return door.card(*LARGE)
+    return door.card(*LARGE, fights=400)
 
 
 def test_a_large_brawl_is_an_estimate_with_its_range(large):
@@ -188,6 +195,20 @@ def test_a_party_that_only_attacks_does_no_better_than_the_figure_allows(large):
         return ending.worth
 
     assert np.mean([fight() for _ in range(200)]) > large.interval[0] - 0.07
+
+
+@pytest.mark.parametrize("options", [{}, {"preset": "repaired"}])
+def test_an_estimates_range_holds_the_exact_score_of_its_words(options):
+    pair = "2x easy 12 st 3 ht 3", "easy 12 st 3 ht 3 and average 9 st 3 ht 3"
+    card = door.card(*pair, fights=1000, **options)
+    reader = Reader(card, Game.of(**options).referee(*pair))
+    low, high = card.interval
+    assert low <= best_response(reader.contest, reader).score <= high < low + 0.15
+
+
+def test_an_estimate_is_called_one(sizeup):
+    text = sizeup.text('card "2x easy 8 st 2 ht 2" "hard 6 st 3 ht 3" --fights 40')
+    assert "is an estimate: about" in " ".join(text.split())
 
 
 def test_a_temperament_binds_every_monster(sizeup):
