@@ -25,12 +25,10 @@ from solver.cards.writing import (
     refuse_why,
 )
 from solver.fights.fight import Fight, Score
-from solver.fights.open_fight import Effort, fight_from
 from solver.progress import progress
 
 _SPARE_LINES = 7  # beyond those that a card must have, unless the user gives the most
 _FEW_CELLS = 2e5  # of all positions: in a brawl this small, every draft is scored exactly
-_FIGHTS = 1500  # of a search that only drafts cards, since the brawl is solved exactly
 _LINE_COST = 0.004  # what a line must add to the score of an even fight
 _LAPSES = (1.0, 0.6, 0.3)  # places among a monster's maneuvers, from the boldest on
 
@@ -38,7 +36,7 @@ _LAPSES = (1.0, 0.6, 0.3)  # places among a monster's maneuvers, from the boldes
 def brawl_card(fight: Fight, wishes: Wishes) -> Written:
     """The card for a fight in which three or more will stand at once."""
     refuse_why(wishes)
-    writer = BrawlWriter(fight, wishes.lines)
+    writer = BrawlWriter(fight, wishes.lines, wishes.fights)
     sides, plan = writer.sides(wishes.temperament), writer.best_plan(wishes.temperament)
     if wishes.target is not None:
         plan = writer.weakened(sides, plan, wishes.target)
@@ -58,12 +56,13 @@ def brawl_card(fight: Fight, wishes: Wishes) -> Written:
 class BrawlWriter:
     """Finds plans of at most so many lines, and scores them against a party that has read them."""
 
-    def __init__(self, fight: Fight, lines: int | None = None) -> None:
-        self.fight, self.lines, self.best = fight, lines, fight.score(fight.start).value
+    def __init__(self, fight: Fight, lines: int | None = None, fights: int | None = None) -> None:
+        self.fight, self.lines, self.fights = fight, lines, fights
+        self.best = fight.score(fight.start).value
         self.matchup = next(iter(fight.against_each(fight.start)), None)  # if it is solved exactly
         self.sides = cache(partial(Sides, fight.game, fight.start))  # by temperament
         self.best_plan, self.measure = cache(self._best_plan), cache(self._measure)
-        self._study = cache(self._studied)
+        self._study = cache(lambda sides, plan: self._party.study(partial(sides.follow, plan)))
 
     @cached_property
     def exact_party(self) -> ExactParty:
@@ -71,20 +70,8 @@ class BrawlWriter:
         return ExactParty(self.matchup, self.sides(None))
 
     @cached_property
-    def _searched(self) -> Fight:
-        """The fight as an estimate."""
-        fight = self.fight
-        if self.matchup:
-            return fight_from(fight.game, fight.start, effort=Effort(fights=_FIGHTS, no_limit=True))
-        return fight
-
-    @cached_property
     def _party(self) -> SearchingParty:
-        return SearchingParty(self._searched.search(self.fight.start))
-
-    def _studied(self, sides: Sides, plan: Plan) -> tuple[Score, Any]:
-        fights = self._searched.forecast(self.fight.start).fights or 0
-        return self._party.study(partial(sides.follow, plan), fights // 2 + 1)
+        return SearchingParty(self.fight.search(self.fight.start), self.fights)
 
     def _measure(self, sides: Sides, plan: Plan) -> Score:
         if self.matchup:

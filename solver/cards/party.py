@@ -29,9 +29,11 @@ Follow: TypeAlias = Callable[[Standing], Orders]
 """A card, as the monsters follow it."""
 
 _ROOM = 12  # for team moves: the card's rolls, or the replies that the party tries
+import os
+CAREFUL=int(os.environ.get('CAREFUL',3))
 _SAMPLED = 200  # positions
 _WATCHED_FIGHTS, _WATCHED_TURNS = 25, 1500  # fights at a time, until there are so many turns
-_STUDY_WORK = 1.5e9  # in about nanoseconds
+_STUDY = Budget(4000, 1.5e9)
 
 
 class ExactParty:
@@ -94,8 +96,9 @@ class ExactParty:
 class SearchingParty:
     """The brawl search, as a party. It looks for its best reply by values that it has learned."""
 
-    def __init__(self, search: Search) -> None:
-        """The `search` has learned the fight already, with both sides playing well."""
+    def __init__(self, search: Search, fights: int | None) -> None:
+        """The `search` has learned the fight already. A study takes at most so many `fights`."""
+        self._budget = _STUDY._replace(fights=fights or _STUDY.fights)
         self._search, self._rules, self._own = search, search.brawl.rules, search.side(Side.YOU)
         self._monsters, foes = (search.brawl.brawlers(side) for side in Side)
         self._waves, self._places = np.array([(m.wave, m.place) for m in self._monsters]).T
@@ -115,15 +118,15 @@ class SearchingParty:
                     own[menu][place] = start + (offered.index(number) if number in offered else 0)
         return options
 
-    def study(self, card: Follow, fights: int) -> tuple[Score, Values]:
-        """Learn to beat a card, in at most so many fights. Returns its score, and those values."""
+    def study(self, card: Follow) -> tuple[Score, Values]:
+        """Learn to beat a card. Returns its score, and those values."""
         search, learner = self._search, self._search.learner.copy()
 
         def policy_for(values: Values, seed: int) -> Policy:
             return partial(self._replies, card, search.harder(values, seed))
 
-        budget, rng = Budget(fights, _STUDY_WORK), np.random.default_rng(0)
-        played = practise(learner, policy_for, search.start, budget, rng, lambda _: None)
+        rng = np.random.default_rng(0)
+        played = practise(learner, policy_for, search.start, self._budget, rng, lambda _: None)
         score, dice = search.for_you(played.mean), 2 * played.error + 1 / len(played.scores)
         # A party can only find less than the best reply, the more so the worse its values fit.
         unfound = 0.3 * float(played.scores.std())
@@ -139,13 +142,14 @@ class SearchingParty:
         searcher = search.searcher(after[1] if after else search.learner.values, 0)
         policy: Policy = partial(self._replies, after[0], searcher) if after else searcher.solve
         positions, weights = self._watch(searcher.values, policy)
+        quick = searcher._replace(effort=searcher.effort._replace(checked=0, careful=CAREFUL))
         now, known = self._standing(positions), dict[tuple[int, bytes], float]()
 
         def gain(card: Follow) -> float:
             # Most drafts give the same orders as an earlier one at most positions.
             keys = list(enumerate(_keys(now, card(now)).tolist()))
             if new := [key for key in keys if key not in known]:
-                mixes, _ = self._replies(card, searcher, positions[[place for place, _ in new]])
+                mixes, _ = self._replies(card, quick, positions[[place for place, _ in new]])
                 known.update(zip(new, map(search.for_you, mixes.scores.tolist()), strict=True))
             return float(weights @ [known[key] for key in keys])
 

@@ -107,6 +107,9 @@ class EstimatedFight(Fight):
             self._known[key] = _Found(search, search.run(AT_THE_TABLE._replace(fights=fights)))
         return self._known[key]
 
+    def search(self, position: FightPosition) -> Search:
+        return self._found(position).search
+
     def solved(self, position: FightPosition) -> Matchup:
         if self._is_small(position) or self.too_large is None:
             return self._exact.solved(position)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict
 
 from payoffs.contest.contest import Ending, Move
 from payoffs.files.log import Entry
@@ -23,6 +23,9 @@ from solver.fights.checks import Checks
 from solver.fights.matchup import Matchup
 from solver.fights.reasons import Stake
 from solver.fights.solution import Chances
+
+if TYPE_CHECKING:
+    from solver.fights.search.estimate import Search
 
 
 class FoeScore(TypedDict):
@@ -149,6 +152,14 @@ class Fight(ABC):
     def stake(self, position: FightPosition, moves: Collection[Move]) -> Stake | None:
         """A later position in which one of these moves would cost something, if one is known."""
         return None
+
+    def search(self, position: FightPosition) -> Search:
+        """A search that has learned a brawl: the one behind an estimate, or else a short one."""
+        from solver.fights.search.estimate import AT_THE_TABLE, Search
+
+        search = Search(position.referee, position.state)
+        search.run(AT_THE_TABLE._replace(challenge=0))
+        return search
 
     @abstractmethod
     def solved(self, position: FightPosition) -> Matchup:
