@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
+from statistics import fmean
 from typing import Any
 
 from payoffs.text.errors import OptionName, SizeupError
@@ -13,6 +14,7 @@ from solver.cards.lines import FACES, Line, When, around
 from solver.cards.npc_card import CardLine, NpcCard
 from solver.cards.party import ExactParty, Follow, SearchingParty
 from solver.cards.writing import (
+    NEAR,
     Playable,
     Wishes,
     Written,
@@ -29,6 +31,7 @@ from solver.progress import progress
 
 _SPARE_LINES = 7  # beyond those that a card must have, unless the user gives the most
 _FEW_CELLS = 2e5  # of all positions: in a brawl this small, every draft is scored exactly
+_MENDINGS = 2
 _LINE_COST = 0.004  # what a line must add to the score of an even fight
 _LAPSES = (1.0, 0.6, 0.3)  # places among a monster's maneuvers, from the boldest on
 
@@ -80,48 +83,43 @@ class BrawlWriter:
 
     def _best_plan(self, temperament: str | None) -> Plan:
         sides = self.sides(temperament)
-        plain = sides.plain_plan()
-        room = self.lines or sides.length(plain) + _SPARE_LINES
-        if sides.length(plain) > room:
+        needed = sides.length(sides.plain_plan())
+        room = self.lines or needed + _SPARE_LINES
+        if needed > room:
             raise SizeupError(
-                f"it takes {sides.length(plain)} lines to give every monster a target and a",
+                f"it takes {needed} lines to give every monster a target and a",
                 " maneuver. Ask for ",
-                OptionName("lines", sides.length(plain)),
+                OptionName("lines", needed),
                 " or more.",
             )
         # In a lopsided fight every gain is small, so a line is let off with less.
         line_cost = _LINE_COST * math.sqrt(max(4 * self.best * (1 - self.best), 0.05))
 
-        def improved(plan: Plan, *scores: Callable[[Follow], float]) -> Plan:
+        def climber(*scores: Callable[[Follow], float]) -> Climber:
             def score(plan: Plan) -> float:
-                return sum(each(partial(sides.follow, plan)) for each in scores) / len(scores)
+                return fmean(each(partial(sides.follow, plan)) for each in scores)
 
-            return Climber(sides, score, line_cost, room).improved(plan)
+            return Climber(sides, score, line_cost, room)
 
         parts = self.fight.start.referee.size().parts
         if self.matchup and sum(part.boards * part.cells for part in parts) <= _FEW_CELLS:
-            return improved(plain, self.exact_party.score)
-        with progress("Writing the card", 4) as advance:
-            # Draft it where good play goes, and mend it where a party that has read it steers.
-            usual = self._party.sample()
-            draft = improved(plain, usual)
-            advance(1)
-            steered = self._party.sample(
-                (partial(sides.follow, draft), self._study(sides, draft)[1])
-            )
-            advance(1)
-            mended = improved(draft, usual, steered)
-            advance(1)
-            if DEBUG:
-                print(
-                    "draft",
-                    self.measure(sides, draft),
-                    sides.length(draft),
-                    "mended",
-                    self.measure(sides, mended),
-                )
+            return climber(self.exact_party.score).best()
+
+        # Draft it where good play goes, and then mend it where a party that has read it steers.
+        with progress("Writing the card", _MENDINGS + 1) as advance:
+            samples = [self._party.sample()]
+            plans = [climber(*samples).best()]
+            for _ in range(_MENDINGS):
+                advance(1)
+                if self.measure(sides, plans[-1]).value > self.best - NEAR:
+                    break
+                card, (_, values) = partial(sides.follow, plans[-1]), self._study(sides, plans[-1])
+                samples.append(self._party.sample((card, values)))
+                if (plan := climber(*samples[-2:]).improved(plans[-1])) in plans:
+                    break
+                plans.append(plan)
             return max(
-                [draft, mended],
+                plans,
                 key=lambda plan: self.measure(sides, plan).value - line_cost * sides.length(plan),
             )
 
@@ -150,11 +148,6 @@ class BrawlWriter:
         if self.matchup:
             return in_character(self.matchup, temperament).score
         return self.measure(self.sides(temperament), self.best_plan(temperament)).value
-
-
-import os
-
-DEBUG = os.environ.get("CARD_DEBUG")
 
 
 def _with_lapse(sides: Sides, plan: Plan, choices: list[str], place: float, faces: int) -> Plan:
@@ -187,12 +180,9 @@ def _words(sides: Sides, plan: Plan) -> dict[str, Any]:
         remarks.append("Count only foes who stand, and past the last start again.")
     gauges = {when.gauge for line in plan.lines for when in line.when}
     if plan.share or plan.weak_at or gauges & {"first_left", "target_left"}:
-        unhurt = (
-            f"{foe['name']} {foe['drops_at']}" for foe in sides.foes if foe["status"] != "down"
-        )
-        remarks.append(
-            f"What a foe has left is the damage that would drop him. Unhurt: {listing(unhurt, 'and')}."
-        )
+        foes = [foe for foe in sides.foes if foe["status"] != "down"]
+        unhurt = listing((f"{foe['name']} {foe['drops_at']}" for foe in foes), "and")
+        remarks.append(f"What a foe has left is the damage that would drop him. Unhurt: {unhurt}.")
     return {"preface": preface, "lines": lines, "remarks": remarks}
 
 
@@ -218,7 +208,7 @@ def _worded(sides: Sides, plan: Plan, line: Line) -> CardLine:
     choice = sides.choices[line.asks]
     gauges = {when.gauge for each in plan.lines if each.asks == line.asks for when in each.when}
     if line.asks == TARGET:
-        when = [*(_condition(sides, each) for each in line.when)]
+        when = [_condition(sides, each) for each in line.when]
         when += ["else start with" if gauges and not line.when else "start with"]
     elif line.kind == "exception":
         when = [_condition(sides, each) for each in line.when]

@@ -192,7 +192,7 @@ class Sides:
         for line in reversed([line for line in plan.lines if line.asks == TARGET]):
             fits = np.all([when.holds(readings[when.gauge]) for when in line.when], axis=0)
             np.copyto(rolled, _by_face(line), where=fits[..., None])
-        # [position, face, place]: the rolled foe moves to the front, and the others keep their order.
+        # [position, face, place]: the rolled foe moves to the front of the others.
         first = (rolled % standing[:, None])[..., None]
         queue = lined_up[positions, np.where(places == 0, first, places - (places <= first))]
         if not plan.share:

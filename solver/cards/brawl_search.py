@@ -10,6 +10,7 @@ from solver.cards.lines import (
     MOST_MIXED,
     Line,
     Play,
+    When,
     always,
     better,
     of_kind,
@@ -19,8 +20,10 @@ from solver.cards.lines import (
 
 Changes: TypeAlias = Callable[[Plan], Iterable[Plan]]
 
+_FINALISTS = 2  # starts that go on to get exceptions
 _ROUNDS = 3
 _SPREAD = 4  # maneuvers that are tried from end to end of a list, beside those next to a line's own
+_NUDGES = (-3, -2, -1, 1, 2, 3)  # to an amount of damage
 _FACE = FACES // 6
 
 
@@ -39,20 +42,34 @@ class Climber:
         rolled = sum(len(line.play) - 1 for line in plan.lines)
         return self.score(plan) - self.line_cost * (self.sides.length(plan) + rolled / 3)
 
+    def best(self) -> Plan:
+        """The best plan found from scratch. A climb from only one start often stops short."""
+        plain, starts = self.sides.plain_plan(), []
+        aim, *others = plain.lines
+        for count in range(1, min(len(self.sides.choices[TARGET].options), MOST_MIXED) + 1):
+            evenly = aim._replace(play=tuple((place, FACES // count) for place in range(count)))
+            for weak_at in (0, self.sides.foe_size - 1) if self.sides.foe_waves else (0,):
+                starts.append(Plan(plain.order, (evenly, *others), weak_at))
+        tuned = sorted(dict.fromkeys(map(self._tuned, self._short_enough(starts))), key=self.merit)
+        return max(map(self.improved, tuned[-_FINALISTS:]), key=self.merit)
+
     def improved(self, plan: Plan) -> Plan:
         """The plan after a few rounds of every kind of change."""
         for _ in range(_ROUNDS):
-            old = plan
-            for place in range(len(plan.lines)):
-                plan = self._climbed(plan, partial(self._with_line_changed, place))
-            if self.sides.foe_waves:
-                plan = self._climbed(plan, self._with_other_targets)
-            plan = self._climbed(plan, _shorter)
+            old, plan = plan, self._tuned(plan)
             for asks in self.sides.choices:
                 plan = better(self.merit, plan, self._with_an_exception(plan, asks))
             if plan == old:
                 break
-        return plan
+        return self._climbed(plan, _shorter)
+
+    def _tuned(self, plan: Plan) -> Plan:
+        """The plan with better targets and plays, and less any exception that no longer pays."""
+        if self.sides.foe_waves:
+            plan = self._climbed(plan, self._with_other_targets)
+        for place in range(len(plan.lines)):
+            plan = self._climbed(plan, partial(self._with_line_changed, place))
+        return self._climbed(plan, _shorter)
 
     def _climbed(self, plan: Plan, changes: Changes) -> Plan:
         """Take the best change, for as long as one pays."""
@@ -74,7 +91,8 @@ class Climber:
                 for place in (0, now + 1):
                     yield plan._replace(order=(*others[:place], foe, *others[place:], *rest))
         size, monsters = self.sides.foe_size, self.sides.most_monsters
-        for left in sorted({0, *marks(size), size - 1}):
+        near = (plan.weak_at + step for step in _NUDGES if plan.weak_at + step > 0)
+        for left in sorted({0, *marks(size), size - 1, *near}):
             yield plan._replace(weak_at=left)
         if monsters > 1:
             shares = {-(-size // gang) for gang in range(1, monsters + 3)}  # for a fresh foe's gang
@@ -85,10 +103,11 @@ class Climber:
         """One line with another play, or with its bound moved."""
         line = plan.lines[place]
         changed = [line._replace(play=play) for play in self._plays_near(line, _FACE)]
-        if line.when and line.when[0].gauge != "target":
-            for when in self.sides.choices[line.asks].exceptions:
-                if when.gauge == line.when[0].gauge:
-                    changed.append(line._replace(when=(when,)))
+        for gauge, least, most in line.when:
+            for step in _NUDGES if gauge in ("damage", "target_left", "first_left") else ():
+                if (bound := (least or most or 0) + step) > 0:
+                    moved = When(gauge, bound, None) if least else When(gauge, None, bound)
+                    changed.append(line._replace(when=(moved,)))
         for new in changed:
             yield plan._replace(lines=(*plan.lines[:place], new, *plan.lines[place + 1 :]))
 
@@ -100,7 +119,9 @@ class Climber:
         moves = [move for place, move in enumerate(options) if place in places]
         rolls = [shifted(line.play, giver, taker, faces) for giver in line.moves for taker in moves]
         plays = [*map(always, moves), *rolls]
-        return [play for play in plays if len(play) <= MOST_MIXED or line.asks == TARGET]
+        if line.asks == TARGET:  # a roll that never gave the first would make nonsense of the order
+            return [play for play in plays if 0 in dict(play)]
+        return [play for play in plays if len(play) <= MOST_MIXED]
 
     def _with_an_exception(self, plan: Plan, asks: str) -> list[Plan]:
         """The plan with the most promising new line for one choice, if there is room for any."""
@@ -108,10 +129,10 @@ class Climber:
         exceptions, usual = self.sides.choices[asks].exceptions, own[-1]
         # Only `target` may have several lines, since a card reads badly with two degrees of hurt.
         taken = {line.when[0].gauge for line in own[:-1]} - {"target"}
-        drafts = {}
-        for rank, when in enumerate(exceptions):
+        drafts, rank = {}, [when.gauge for when in exceptions].index
+        for when in exceptions:
             if when.gauge not in taken and all(line.when != (when,) for line in own):
-                above = sum(exceptions.index(line.when[0]) < rank for line in own[:-1])
+                above = sum(rank(line.when[0].gauge) <= rank(when.gauge) for line in own[:-1])
                 place = plan.lines.index(own[0]) + above
                 for play in self._plays_near(usual, 2 * _FACE):
                     new = Line("exception", asks, (when,), play)

@@ -14,8 +14,8 @@ from solver.cards.brawl_card import brawl_card
 from solver.cards.duel_card import duel_card
 from solver.cards.npc_card import NpcCard
 from solver.cards.writing import Playable, Wishes
-from solver.fights.open_fight import MOST_FIGHTS
 from solver.fights.fight import Fight
+from solver.fights.open_fight import MOST_FIGHTS
 from solver.pool import run_all
 from solver.questions.options import FolderOptions, PositionOptions, RuleOptions, SolvingOptions
 from solver.questions.setup import Setup, Several, several

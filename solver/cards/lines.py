@@ -1,4 +1,4 @@
-"""The lines of a card. The NPC is YOU, and moves are places in a list that the card's search has."""
+"""The lines of a card. The NPC is YOU, and moves are numbered by their places in a list."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence

@@ -29,8 +29,6 @@ Follow: TypeAlias = Callable[[Standing], Orders]
 """A card, as the monsters follow it."""
 
 _ROOM = 12  # for team moves: the card's rolls, or the replies that the party tries
-import os
-CAREFUL=int(os.environ.get('CAREFUL',3))
 _SAMPLED = 200  # positions
 _WATCHED_FIGHTS, _WATCHED_TURNS = 25, 1500  # fights at a time, until there are so many turns
 _STUDY = Budget(4000, 1.5e9)
@@ -142,7 +140,7 @@ class SearchingParty:
         searcher = search.searcher(after[1] if after else search.learner.values, 0)
         policy: Policy = partial(self._replies, after[0], searcher) if after else searcher.solve
         positions, weights = self._watch(searcher.values, policy)
-        quick = searcher._replace(effort=searcher.effort._replace(checked=0, careful=CAREFUL))
+        quick = searcher._replace(effort=searcher.effort._replace(checked=0, careful=3))
         now, known = self._standing(positions), dict[tuple[int, bytes], float]()
 
         def gain(card: Follow) -> float:
