@@ -19,7 +19,7 @@ from payoffs.system.referee import Referee
 from payoffs.system.state import Progress, State
 from payoffs.text.errors import OptionName, SizeupError
 from solver.fights.search.policies import Policy, Searcher, exploiting
-from solver.fights.search.rounds import MOST_TURNS, Budget, Sample, practise
+from solver.fights.search.rounds import Budget, Sample, practise
 from solver.fights.search.values import Learner, likely_turns, turn_seconds
 from solver.fights.solution import Chances
 from solver.kernels.brawl.stage import Effort
@@ -40,6 +40,7 @@ _LARGE = _SMALL._replace(careful=FEW - 1, tolerance=0.005)
 _CHALLENGE_ROUNDS = 8
 
 _ENOUGH_FIGHTS = 200  # for an estimate of any use
+_LONGEST = 250  # turns. Past this, too few fights fit in the usual budget to learn from
 _MOST_SECONDS = 300
 _NEVER_SURE = 1e-6
 
@@ -110,7 +111,7 @@ class Search:
 
     def check_size(self, budget: Budget) -> None:
         """Refuse what would take many minutes, or would to be of any use."""
-        if self._turns > MOST_TURNS / 3 or self.seconds(Budget(_ENOUGH_FIGHTS)) > _MOST_SECONDS:
+        if self._turns > _LONGEST or self.seconds(Budget(_ENOUGH_FIGHTS)) > _MOST_SECONDS:
             fault = f"a fight would take about {self._turns:,.0f} turns. Lower ST, HT or armor"
         elif (seconds := self.seconds(budget)) > _MOST_SECONDS:
             fault = f"it would take about {seconds / 60:,.0f} minutes. Roll fewer fights"
