@@ -185,9 +185,7 @@ def _moments(
     found: dict[int, tuple[Position, float]] = {}
     to_beat = np.full(len(survey.moves), np.inf)  # by move, the weight of its moment so far
     to_beat[wanted] = 0
-    # The heaviest go first, so that few moments are found only to be beaten.
-    parts = survey.parts(survey.reached, whole=False)
-    for phase, boards in sorted(parts, key=lambda part: -1.0 * weights[part[1], part[0]].max()):
+    for phase, boards in survey.parts(survey.reached, whole=False):
         turn, weight = survey.contest.turns[phase], weights[boards, phase]
         firsts = np.isin(turn.rows, list(twins))
         rows = turn.rows[firsts]
