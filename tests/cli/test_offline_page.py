@@ -211,6 +211,13 @@ def test_an_evening_keeps_each_fight_apart_and_prints_the_cards_alone(offline):
     phone.page.emulate_media(media="print")
     assert not phone.page.is_visible("#table")
     assert phone.page.locator(".sheet:visible").count() == 4
+    # Paper that is 4 inches wide, or even narrower, has the card laid out anew and not shrunk.
+    width, size = phone.page.evaluate("""() => [
+        document.documentElement.scrollWidth,
+        parseFloat(getComputedStyle(document.querySelector(".sheet li")).fontSize),
+    ]""")
+    assert width <= 4 * 96
+    assert size * 72 / 96 >= 6.99
 
 
 def test_a_fight_with_no_room_for_best_play_is_played_by_its_card(visit, sizeup):

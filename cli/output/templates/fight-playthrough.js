@@ -365,7 +365,7 @@ function withTurnKept(fight, before, later) {
 function splitAnew(fight, moment, { fighter, shares: [onST, onHT] }) {
   const split = moment.splits.find((each) => each.fighter === fighter);
   const [st, ht] = moment.left[fighter];
-  const pools = [Math.max(0, st + onHT - split.now), Math.max(0, ht - onHT + split.now)];
+  const pools = [st + onHT - split.now, ht - onHT + split.now];
   const splits = moment.splits.filter((each) => each !== split);
   if (!collapsed(pools)) splits.push({ ...split, now: onHT });
 

@@ -222,18 +222,19 @@ function boxOf({ sees, asks, length, choosers, slips, advice, asking, roll }, [n
     // A word joiner keeps a range such as 11-42 on one line.
     const ranges = advice.ranges.map((each) => each.join(" on ").replace(/-(?=\d+$)/, "-\u2060"));
     if (ranges.length > 1) details.push(`Rolled on a ${advice.die}: ${ranges.join(", ")}.`);
-    if (asking === FOE) details.push(sees === FOE ? `Show it to ${foe} first.` : "Keep it hidden.");
+    if (asking === FOE) details.push(sees === FOE ? "Show it first." : "Keep it hidden.");
   }
   return { source: `${advice.source} for ${whom}`, moves, detail: joined(details, " ") };
 }
 
 function drawStory({ story, turn, clock }) {
-  // A party's slips are shown as they come, so that a wrong tap is seen at once.
-  const soFar = turn?.asking === FOE ? slipLines(turn, FOE) : [];
+  // Slips are shown as they come, so that a wrong tap is seen at once.
+  const soFar = turn?.asking === FOE || turn?.result ? slipLines(turn, FOE) : [];
+  const passages = soFar.length ? [...story, [clock, soFar]] : story;
   const list = emptied("story");
-  for (const [heading, lines] of soFar.length ? [...story, [clock, soFar]] : story) {
+  for (const [place, [heading, lines]] of passages.entries()) {
     const item = add(list, "li");
-    add(item, "b", heading);
+    if (heading !== passages[place - 1]?.[0]) add(item, "b", heading);
     for (const line of lines) add(item, "div", line);
   }
   byId("welcome").hidden = list.children.length > 0 || !turn;
@@ -320,8 +321,9 @@ function rollQuestion({ roll, choosers }, titles) {
 // How a victim shares the last turn's damage between ST and HT.
 function splitQuestion({ fighter, took, least, now }) {
   const { name, pools } = view.screen.fighters[fighter];
-  const keys = upTo(least, took).map((onHT) => {
-    const left = [pools[0].left + onHT - now, pools[1].left - onHT + now];
+  const [st, ht] = [pools[0].left + took - now, pools[1].left + now]; // before the blow
+  const keys = upTo(Math.max(least, took - st), Math.min(took, ht)).map((onHT) => {
+    const left = [st - took + onHT, ht - onHT];
     return {
       label: `${took - onHT} ST, ${onHT} HT`,
       small: Math.min(...left) > 0 ? `leaves ${left.join(" and ")}` : "he collapses",
