@@ -196,7 +196,7 @@ def test_many_effects_get_one_curve_each(sizeup):
         ('rank "hard 40"', "highest tactical level"),
         ("ht-only masque louie --rule repertoire=named", "none of these fighters can use"),
         ("disarm,daze=2 --contest race", "disarm does nothing in a race"),
-        ("lasts=2", "lasts needs a condition"),
+        ("lasts=2", "lasts-2 does nothing"),
         ("ht-only --rule bank=any-time", "too large"),
     ],
 )
