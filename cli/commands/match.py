@@ -5,7 +5,7 @@ from typing import Any, get_args
 import click
 
 from cli import options
-from cli.commands.roster import estimate_line, rough, skipped_line
+from cli.commands.roster import estimate_line, skipped_line
 from cli.output.phrases import rules_line
 from cli.output.report import Block, Headline, Table, Verbatim
 from cli.parsing import Word
@@ -86,7 +86,7 @@ def _verdict(found: Match) -> list[Block]:
             f"Past the cap, {_called(past)} gives {_figure(past, past['score'])}, but a hero drops"
             f" in {_figure(past, past['drops'])} of fights."
         )
-    if found.cut_short:
+    elif found.cut_short:
         lines.append("Not every foe was tried: --no-limit tries more.")
     return [*lines, f"The nearest{'' if best['within_cap'] else ' is past it'}: {who} {answer}"]
 
@@ -102,7 +102,7 @@ def _why_not_the_odds(found: Match) -> str:
         return f"All {found.tried} that were tried are too {fault}."
     below, above = percent(found.below), percent(found.above)
     if found.margin is not None:
-        below, above = rough(percent(found.below, 0)), rough(percent(found.above, 0))
+        below, above = _about(found.below), _about(found.above)
     return (
         f"Odds move in cliffs: among the {found.tried} that were tried, they jump from {below} to"
         f" {above}."
@@ -153,9 +153,8 @@ def _warnings(found: Match) -> list[Block]:
     """The foes whom a small change would make much harder or easier."""
     touchy, lines = [foe for foe in found.foes if foe["swings"]], list[Block]()
     if touchy:
-        cause = "one point of a stat"
-        if found.foes[0]["drops"] is not None and found.shape != "boss":
-            cause = f"one foe more or fewer, or {cause},"
+        by_stats = found.foes[0]["drops"] is None or found.shape == "boss"
+        cause = "one point of a stat" if by_stats else "one small change"
         lines += [f"Careful: {cause} swings the fight.", *map(_swings, touchy[:_WARNED])]
     if len(touchy) > _WARNED:
         lines.append(f"It does so for {len(touchy) - _WARNED} more: --json lists them.")
@@ -171,7 +170,9 @@ def _swings(foe: Offer) -> str:
         if swings := [each for each in foe["swings"] or () if (each["score"] > foe["score"]) == up]:
             score = percent(swings[0]["score"], 0)
             same = [each["change"] for each in swings if percent(each["score"], 0) == score]
-            ways.append(f"{score if swings[0]['exact'] else rough(score)} with {listing(same)}")
+            ways.append(
+                f"{score if swings[0]['exact'] else _about(swings[0]['score'])} with {listing(same)}"
+            )
     return f"Against {_called(foe)}: {', '.join(ways)}."
 
 
@@ -179,7 +180,13 @@ def _figure(foe: Offer, chance: float | None, sure: bool = False) -> str:
     """One of a foe's chances, marked if it is an estimate. If it is `sure`, 0 means never."""
     if foe["exact"]:
         return percent(chance or 0, exact=sure)
-    return rough(percent(chance or 0, 0))
+    return _about(chance or 0)
+
+
+def _about(chance: float) -> str:
+    """An estimate, in whole points. `>99%` is plainly no exact figure, and needs no mark."""
+    figure = percent(chance, 0)
+    return figure if figure[0] in "<>" else f"~{figure}"
 
 
 def _asked(chance: float) -> str:

@@ -18,7 +18,7 @@ Batches: TypeAlias = Iterator[list[Ladder]]
 
 _BATCH = 4  # ladders that are climbed at once
 _KINDS = 6  # of monster, that are mixed into a group
-_MOST_WAVES = 6
+_MOST_WAVES = 5
 _MOST_POINTS = 300  # that a boss's stats are moved by
 
 # In choosing a foe to go on from, each of these counts as a miss of so much.

@@ -23,7 +23,8 @@ _ROUNDS = 3  # of finalists, each in the place of those who proved worse than th
 # In picking foes, each of these counts as a miss of so much.
 _ODDNESS = 0.015  # coming from a late ladder, since the plainest are first
 _SAMENESS = 0.015  # being like one already picked, for each way in which he is
-_BODY = 0.002  # one more fighter to run, or one more point moved
+_BODY = 0.004  # one more fighter to run, or one more point moved
+_GROUP = 0.025  # one more kind in a wave, or one more wave unlike the others
 
 
 class Ladder(NamedTuple):
@@ -171,8 +172,10 @@ class Search:
         return self.wishes.is_weak(self.tried[foe])
 
     def distance(self, foe: Foe) -> float:
-        """How far a foe who has been tried is from the wishes, with a little for his bulk."""
-        return self.wishes.distance(self.tried[foe]) + _BODY * (len(foe.members) + foe.points)
+        """How far a foe who has been tried is from the wishes, and from being simple to run."""
+        groups = sum(len(set(wave)) for wave in set(foe.waves))
+        bulk = _BODY * (len(foe.members) + foe.points) + _GROUP * groups
+        return self.wishes.distance(self.tried[foe]) + bulk
 
     def _keep(self, foe: Foe, trial: Trial | Refused) -> None:
         if isinstance(trial, Refused):
