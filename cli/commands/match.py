@@ -12,7 +12,7 @@ from cli.parsing import Word
 from cli.request import Request
 from payoffs.text.spelling import listing, percent
 from solver.rosters.foes import Shape
-from solver.rosters.match import Match, MatchOptions, Offer, match
+from solver.rosters.match import Match, MatchOptions, Offer, Swing, match
 
 _WARNED = 3  # foes whose swings are spelled out
 _SHORT_TEXT = 38  # fits the table's first column
@@ -126,7 +126,7 @@ def _foes(found: Match) -> list[Block]:
     for number, foe in enumerate(foes, 1):
         lines.append(Verbatim(f'{number}. "{foe["fighter"]}"'))
         if changes := [f"{c['stat']} {c['was']} to {c['now']}" for c in foe["changes"]]:
-            lines.append(Verbatim(f"   Changed: {', '.join(changes)}."))
+            lines.append(Verbatim(f"Changed: {', '.join(changes)}."))
     rows = [[str(number), *_figures(foe)] for number, foe in enumerate(foes, 1)]
     return [*lines, Table(heads, rows, align)]
 
@@ -168,12 +168,18 @@ def _swings(foe: Offer) -> str:
     ways = []
     for up in (False, True):
         if swings := [each for each in foe["swings"] or () if (each["score"] > foe["score"]) == up]:
-            score = percent(swings[0]["score"], 0)
-            same = [each["change"] for each in swings if percent(each["score"], 0) == score]
-            ways.append(
-                f"{score if swings[0]['exact'] else _about(swings[0]['score'])} with {listing(same)}"
-            )
+            same = [each["change"] for each in swings if _swung(each) == _swung(swings[0])]
+            ways.append(f"{_swung(swings[0])} with {listing(same)}")
     return f"Against {_called(foe)}: {', '.join(ways)}."
+
+
+def _swung(swing: Swing) -> str:
+    """The score after a change. An estimate of it is rough, and is told only to a tenth."""
+    if swing["exact"]:
+        return percent(swing["score"], 0)
+    ends = {0: "under 10%", 10: "over 90%"}
+    tenths = round(10 * swing["score"])
+    return ends.get(tenths, f"roughly {10 * tenths}%")
 
 
 def _figure(foe: Offer, chance: float | None, sure: bool = False) -> str:

@@ -19,10 +19,13 @@ Shape: TypeAlias = Literal["mob", "gauntlet", "boss"]
 NEAR = 0.05
 """A miss that is still what was asked for."""
 
+# Looks at a brawl. Each solves one that is quick enough, and estimates any other.
 _ROUGH = Effort(exact_within=Estimate(0.15, 2**28), rough=True)
-_CLOSER = Effort(exact_within=Estimate(0.5, 2**28), fights=600)
-_FULL = Effort(exact_within=Estimate(12, 2**29))  # its estimates are those of `advise`
-_ROUGH_ERROR = 0.08  # how far off a rough score may be
+_CLOSER = Effort(exact_within=Estimate(0.5, 2**28), fights=400)
+_LAST = Effort(exact_within=Estimate(12, 2**29), fights=2500)
+_AS_ADVISE = _LAST._replace(fights=None)
+
+_ROUGH_ERROR = 0.1  # how far off a rough score may be
 _DOUBT = 0.015  # and a closer one
 _DROPS_DOUBT = 0.05
 _TRIALS = 30  # in a short search; a foe too slow for so many is not tried
@@ -203,7 +206,7 @@ class Judge:
 
     def glance(self, foe: Foe) -> Trial | Refused:
         """The cheapest trial."""
-        return self._trial(foe, _ROUGH)
+        return self._trial(foe, _ROUGH, is_final=False)
 
     def screen(self, foe: Foe, odds: float) -> Trial | Refused:
         """A glance, and then a closer look at an estimate that may be near the odds."""
@@ -212,19 +215,18 @@ class Judge:
             return rough
         if abs(rough.score.value - odds) > NEAR + _ROUGH_ERROR:
             return rough
-        return self._trial(foe, _CLOSER, rough.seconds)
+        return self._trial(foe, _CLOSER, is_final=False)
 
-    def weigh(self, foe: Foe) -> Trial | Refused:
-        """The last look, which is the one that `advise` takes."""
-        return self._trial(foe, _FULL)
+    def weigh(self, foe: Foe, is_capped: bool) -> Trial | Refused:
+        """The last look. Drops vary far more than scores, so under a cap it is `advise`'s own."""
+        return self._trial(foe, _AS_ADVISE if is_capped else _LAST, is_final=True)
 
-    def _trial(self, foe: Foe, look: Effort, spent: float = 0) -> Trial | Refused:
-        is_final = look is _FULL
+    def _trial(self, foe: Foe, look: Effort, is_final: bool) -> Trial | Refused:
         if self.fights and not look.rough:
             look, is_final = Effort(exact_within=Estimate(0, 0), fights=self.fights), True
         try:
             fight = self.fight(foe, look)
-            seconds = spent + fight.needs.seconds
+            seconds = fight.needs.seconds
             if look.rough:
                 self.scorer.check_time(_TRIALS, _TRIALS * seconds)
             if look.rough and not self.with_odds:

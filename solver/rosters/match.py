@@ -21,6 +21,7 @@ from solver.rosters.scores import Scorer, SkippedFile, margin_of, skipped_files
 from solver.rosters.search import Search
 
 _SWING = 0.15  # what one small change must move the score by, to earn a warning
+_ROUGH_SWING = 0.3  # if that is only a glance
 _SWING_SECONDS = 3.0  # past this, only the first foe's small changes are tried
 
 
@@ -347,7 +348,7 @@ def _swings(search: Search, foes: Sequence[Foe]) -> dict[Foe, list[Swing]]:
                 change=change, score=score.value, exact=not score.interval, interval=score.interval
             )
             for change, score in scores.items()
-            if abs(score.value - usual) >= _SWING
+            if abs(score.value - usual) >= (_ROUGH_SWING if score.interval else _SWING)
         ]
         swings[foe] = sorted(found, key=lambda swing: -round(abs(swing["score"] - usual), 9))
     return swings

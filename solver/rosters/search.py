@@ -17,7 +17,7 @@ _CLOSE = 0.02  # a miss so small that a nearer foe is not worth looking for
 _ENOUGH_SECONDS = 3.0  # for one list of ladders, after which any foes who fit will do
 _MOST_SECONDS = 12.0  # for all lists
 _NO_LIMIT = 10  # times both
-_SETTING_UP = 0.01  # seconds, for any trial
+_SETTING_UP = 0.02  # seconds, for any trial
 _ROUNDS = 3  # of finalists, each in the place of those who proved worse than they had looked
 
 # In picking foes, each of these counts as a miss of so much.
@@ -131,11 +131,11 @@ class Search:
     def finalists(self) -> list[Foe]:
         """The foes to offer, the best first. Each has had the last look."""
         kept: list[Foe] = []
+        weigh = partial(self.judge.weigh, is_capped=self.wishes.max_drops is not None)
         for _ in range(_ROUNDS):
             grades = {f: self._grade(f) for f in self.pick(self.tried, self.wishes.count, kept)}
             due = [foe for foe in grades if not self.tried[foe].is_final]
-            trials = run_all("Weighing the finalists", self.judge.weigh, due)
-            for foe, trial in zip(due, trials, strict=True):
+            for foe, trial in zip(due, run_all("Weighing the finalists", weigh, due), strict=True):
                 self._keep(foe, trial)
             kept = [foe for foe in grades if foe in self.tried and self._grade(foe) <= grades[foe]]
         weighed = [foe for foe, trial in self.tried.items() if trial.is_final]
