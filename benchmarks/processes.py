@@ -96,8 +96,12 @@ def measure() -> list[Ratio]:
     with tempfile.TemporaryDirectory() as bestiary:
         _write_monsters(Path(bestiary))
         match = f"match {_path('examples/party')} --from {shlex.quote(bestiary)} --odds 80%"
+        matches = {
+            "`match`, four heroes and 100 sheets": match,
+            "The same with `--shape boss`": f"{match} --shape boss",
+        }
         units, runs = [], {}
-        for what, line in {**_COMMANDS, "`match`, four heroes and 100 sheets": match}.items():
+        for what, line in (_COMMANDS | matches).items():
             units.append(sizeup(ADVISE).seconds)
             runs[what] = sizeup(line)
     unit, turn = statistics.median(units), float(python(_TURN).printed)
@@ -151,17 +155,18 @@ def _two_cores() -> Ratio:
 
 
 def _write_monsters(folder: Path) -> None:
-    """100 sheets: each of the five example monsters, with 5 changes of ST and 4 of skill."""
+    """100 sheets that all differ: each example monster, with 5 changes of HP and 4 of skill."""
     examples = sorted((_ROOT / "examples/monsters").glob("*.gcs"))
-    for example, st, skill in product(examples, range(-1, 4), range(-1, 3)):
+    for example, hp, skill in product(examples, range(-2, 8, 2), range(-1, 3)):
         sheet = json.loads(example.read_text(encoding="utf-8"))
-        sheet["profile"]["name"] += f" {st:+} {skill:+}"
-        strength = next(each for each in sheet["attributes"] if each["attr_id"] == "st")
-        strength["adj"] += st
-        strength["calc"]["value"] += st
-        for each in sheet["skills"]:
+        sheet["profile"]["name"] += f" {hp:+} {skill:+}"
+        points = next(each for each in sheet["attributes"] if each["attr_id"] == "hp")
+        points["adj"] += hp
+        points["calc"]["value"] += hp
+        owners = [*sheet.get("traits", ()), *sheet.get("equipment", ())]
+        for each in [*sheet["skills"], *(w for owner in owners for w in owner["weapons"])]:
             each["calc"]["level"] += skill
-        (folder / f"{example.stem}_{st + 1}_{skill + 1}.gcs").write_text(json.dumps(sheet))
+        (folder / f"{example.stem}_{hp + 2}_{skill + 1}.gcs").write_text(json.dumps(sheet))
 
 
 def _run(command: str, variables: dict[str, str]) -> Run:

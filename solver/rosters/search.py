@@ -15,7 +15,7 @@ _CLOSE = 0.02  # a miss so small that a nearer foe is not worth looking for
 
 # The budget is in estimated seconds, counted and never timed, so any machine gives one answer.
 _ENOUGH_SECONDS = 3.0  # for one list of ladders, after which any foes who fit will do
-_MOST_SECONDS = 12.0  # for all lists
+_MOST_SECONDS = 9.0  # for all lists
 _NO_LIMIT = 10  # times both
 _SETTING_UP = 0.02  # seconds, for any trial
 _ROUNDS = 3  # of finalists, each in the place of those who proved worse than they had looked
@@ -196,17 +196,15 @@ class Search:
 
     def _merit(self, foe: Foe) -> tuple[int, float, float]:
         """The order of an answer: the least change, or least past the cap, and then the nearest."""
-        trial, grade = self.tried[foe], self._grade(foe)
-        first = foe.points if grade == 0 else round(self.wishes.excess(trial), 2)
-        return grade, first, self.wishes.miss(trial) if grade == 0 else self.wishes.distance(trial)
+        grade, excess = self._grade(foe), self.wishes.excess(self.tried[foe])
+        return grade, foe.points if grade == 0 else round(excess, 2), self.distance(foe)
 
     def _demerit(self, foe: Foe, picked: Sequence[Foe]) -> tuple[int, float, float]:
         """The order of picking, with a little favour for the plain and for the different."""
-        grade, first, _ = self._merit(foe)
+        grade, first, distance = self._merit(foe)
         shared = {*self._traits(foe)} & {trait for each in picked for trait in self._traits(each)}
         oddness = self.found_on[foe] / (self.found_on[foe] + 6)
-        miss = self.distance(foe) + _SAMENESS * len(shared) + _ODDNESS * oddness
-        return grade, first, round(miss, 9)
+        return grade, first, round(distance + _SAMENESS * len(shared) + _ODDNESS * oddness, 9)
 
     def _traits(self, foe: Foe) -> list[object]:
         """The ways in which foes can be alike: who they are, their form, and their score."""
