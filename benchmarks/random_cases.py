@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from sizeup import Campaign
 from solver.fights.playthrough import Playthrough
 
-KINDS = ("fight", "stall", "effects", "other", "unknown", "waves", "brawl", "traveller")
-_ORDER = (*KINDS, *KINDS[:-1], *KINDS[:5])  # the kinds that take longest come up least
+_QUICK = ("fight", "stall", "effects", "other", "unknown")
+KINDS = (*_QUICK, "waves", "brawl", "estimate", "traveller")
+_ORDER = (*KINDS, *KINDS[:-2], *_QUICK)  # the kinds that take longest come up least
 
 _TACTICAL: dict[str, Sequence[object]] = {
     "sizing-up": ("least-used", "smallest-share", "off"),
@@ -101,7 +102,7 @@ def _some(dice: Random, choices: Mapping[str, Sequence[object]], share: float) -
 
 
 def _tactical(dice: Random, kind: str) -> Case:
-    others, several = ("boxing", "pursuit", "tug", "race"), kind in ("waves", "brawl")
+    others, several = ("boxing", "pursuit", "tug", "race"), kind in ("waves", "brawl", "estimate")
     contest = "fight"
     if kind == "other" or (kind in ("effects", "unknown") and dice.random() < 0.3):
         contest = dice.choice(others)
@@ -121,6 +122,9 @@ def _tactical(dice: Random, kind: str) -> Case:
         for _ in range(dice.choice((1, 1, 1, 2))):
             word = "then" if kind == "waves" or " and " in "".join(sides) else "and"
             sides[dice.random() < 0.7] += f" {word} {_fighter(dice, small)}"
+        if kind == "estimate":
+            sides = [f"{_fighter(dice, small)} and {side}" for side in sides]
+            options["fights"] = 20
         you, foe = sides
         places |= {"foe_wave": (2,)} if " then " in foe else {}
         rules |= _some(dice, {"rest": (1, 5)}, 0.4)
@@ -131,7 +135,7 @@ def _tactical(dice: Random, kind: str) -> Case:
         places |= {"damage": (1,), "foe_damage": (1,)}
     else:
         places |= {"tally": (1,)} | ({"foe_tally": (1,)} if contest == "race" else {})
-    if kind != "brawl" and rules.get("sizing-up") != "off":
+    if kind not in ("brawl", "estimate") and rules.get("sizing-up") != "off":
         places |= {"sees": ("you", "foe")}
     if rules.get("turns", 1) > 1:
         places |= {"turn": (2,)}

@@ -49,6 +49,7 @@ COMMANDS = (
     "list --all",
 )
 _NO_POSITION = ("roster", "bracket", "tune", "audit", "price", "build", "list")
+_ESTIMATING = ("advise", "card", "match")
 
 
 class Trial(NamedTuple):
@@ -83,7 +84,7 @@ def trial(number: int) -> Trial:
 def _check_advice(case: Case, advice: Any) -> dict[str, float]:
     json.dumps(advice.to_dict(), allow_nan=False)
     worth = advice.win + advice.draw * (advice.draw_worth or 0)
-    checked = sizeup.verify(case.you, case.foe, fights=50, **case.keywords)
+    checked = sizeup.verify(case.you, case.foe, **{**case.keywords, "fights": 50})
     gaps = {
         "odds against 1": abs(advice.win + advice.draw + advice.loss - 1),
         "verify's failed checks": sum(not check["passed"] for check in checked.checks),
@@ -110,7 +111,8 @@ def _check_playthrough(case: Case, dice: Random) -> dict[str, float]:
             random_entry(play, dice)
     play.close()
     try:
-        again = open_playthrough(command, None, None, resume="a.json")
+        fights = case.options.get("fights")
+        again = open_playthrough(command, None, None, resume="a.json", fights=fights)
     except sizeup.SizeupError as refusal:
         raise AssertionError(f"its own log is refused: {refusal}") from None
     again.close()
@@ -128,7 +130,7 @@ def _check_command(case: Case, advice: Any, line: str) -> dict[str, float]:
     move, foe_move = (str(next(iter(mix))) for mix in (advice.mix, advice.foe_mix))
     given = {"YOU": case.you, "FOE": case.foe, "MOVE": move, "FOE_MOVE": foe_move}
     args = [given.get(word, word) for word in line.split()]
-    args += _flags(case, positions=args[0] not in _NO_POSITION)
+    args += _flags(case, args[0])
     status, _ = _run(args)
     if status or "-o" in args:
         return {f"{args[0]}'s exit status": float(status not in (0, 2))}
@@ -143,14 +145,16 @@ def _check_command(case: Case, advice: Any, line: str) -> dict[str, float]:
     return {f"{args[0]}'s exit status": 0.0}
 
 
-def _flags(case: Case, positions: bool) -> list[str]:
+def _flags(case: Case, command: str) -> list[str]:
     """A case's options as the command line takes them."""
     Path("case.toml").write_text(case.campaign, encoding="utf-8")
     flags = ["--campaign", "case.toml"]
     for name, value in case.options.items():
         if name == "rules":
             flags += [word for pair in value.items() for word in ("--rule", "{}={}".format(*pair))]
-        elif positions or name in ("contest", "role"):
+        elif name == "fights" and command not in _ESTIMATING:
+            continue
+        elif command not in _NO_POSITION or name in ("contest", "role"):
             flags += [f"--{name.replace('_', '-')}", str(value)]
     return flags
 

@@ -213,6 +213,11 @@ def plot_option(what: str) -> Callable[[F], F]:
     return click.option("--plot", type=click.Path(), metavar="FILE", callback=checked, help=text)
 
 
+def fights_option(command: F) -> F:
+    text = "Estimate a brawl from N fights, and do not solve it."
+    return click.option("--fights", metavar="N", help=text)(command)
+
+
 def seed_option(command: F) -> F:
     text = "Fix the dice, so that a run can be repeated."
     return click.option("--seed", metavar="N", help=text)(command)

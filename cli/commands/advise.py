@@ -46,7 +46,7 @@ played_option = click.option(
 @options.all_option("Show every maneuver, not just the runners-up.")
 @why_option
 @options.plot_option("the best maneuver and the odds, over both fighters' wounds,")
-@click.option("--fights", metavar="N", help="Estimate a brawl from N fights, and do not solve it.")
+@options.fights_option
 @options.seed_option
 @played_option
 def command(

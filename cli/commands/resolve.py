@@ -47,6 +47,8 @@ def _report(turn: Resolution) -> list[Block]:
         together if len(side.get("members", ())) > 1 else side["name"]
         for side, together in ((turn.you, "your side"), (turn.foe, "the foe's side"))
     )
+    if you == foe:
+        you, foe = f"{you} (you)", f"{foe} (foe)"
     headline = (
         f"{turn.points.title()} by {you}: {turn.you['dealt']}. By {foe}: {turn.foe['dealt']}."
     )

@@ -25,6 +25,7 @@ def fight_options(command: options.F) -> options.F:
     log = "Keep the log here, or go on with it. Default: a new file in this folder."
     resume = "Go on with the fight in this log. It needs no fighters or rules."
     for option in (
+        options.fights_option,
         options.seed_option,
         click.option("--resume", type=click.Path(), metavar="FILE", help=resume),
         click.option("--log", type=click.Path(), metavar="FILE", help=log),

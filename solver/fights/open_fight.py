@@ -15,7 +15,7 @@ from payoffs.system.lineup import Guess, Lineup
 from payoffs.system.referee import Combatant, Referee
 from payoffs.text.disk import AnyPath, named
 from payoffs.text.errors import Message, OptionName, SizeupError, within
-from payoffs.text.spelling import fold
+from payoffs.text.spelling import fold, whole
 from solver.engine.backward_induction import Engine
 from solver.engine.limits import Estimate, check_size, estimate
 from solver.fights.estimated import EstimatedFight
@@ -38,6 +38,11 @@ class Effort(NamedTuple):
     # For one of many fights: a brawl is solved only within this, and `fights` is for one beyond it.
     exact_within: Estimate | None = None
     rough: bool = False  # an estimate is only a quick look, with a wide range
+
+
+def read_fights(fights: object) -> int | None:
+    """The budget of an estimate, if one was asked for."""
+    return None if fights is None else whole(fights, OptionName("fights"), 1, MOST_FIGHTS)
 
 
 def open_fight(

@@ -10,10 +10,9 @@ from payoffs.game import Foe, Who
 from payoffs.positions.position import FightPosition
 from payoffs.system.state import Fall
 from payoffs.text.errors import Message, OptionName, SizeupError
-from payoffs.text.spelling import whole
 from solver.fights.advice import Advice, Mix
 from solver.fights.fight import Fight, Forecast
-from solver.fights.open_fight import MOST_FIGHTS, open_fight
+from solver.fights.open_fight import open_fight, read_fights
 from solver.fights.reasons import Stake, slight
 from solver.questions.answer import Record, key, mix_data
 from solver.questions.fight_answer import (
@@ -139,8 +138,7 @@ def advise(
     [1.0, 0.42]
     """
     setup = Setup.of(options, FightOptions)
-    count = None if fights is None else whole(fights, OptionName("fights"), 1, MOST_FIGHTS)
-    fight = setup.fight(you, foe, played=played, fights=count, seed=read_seed(seed))
+    fight = setup.fight(you, foe, played=played, fights=read_fights(fights), seed=read_seed(seed))
     start, words = fight.start, fight.start.referee.commentary
     chart = _map(fight) if map else None
     forecast = fight.forecast(start)

@@ -17,7 +17,7 @@ from payoffs.system.state import Status
 from payoffs.text.errors import OptionName, SizeupError
 from payoffs.text.spelling import fold
 from solver.fights.fight import Fight
-from solver.fights.open_fight import fight_from
+from solver.fights.open_fight import fight_from, read_fights
 from solver.fights.playthrough import Grade, Playthrough
 from solver.questions.answer import Record, key, mix_data
 from solver.questions.fight_answer import ScoredAnswer, score_keys
@@ -66,14 +66,15 @@ def open_playthrough(
     log: str | None = None,
     resume: str | None = None,
     seed: int | None = None,
+    fights: int | None = None,
     blind: bool = False,
     log_answers: bool = False,
     **options: Unpack[PlayOptions],
 ) -> Playthrough:
     """Begin a fight, or go on with the one in a log. `command` is "track" or "spar".
 
-    `blind` asks for a hidden foe. With `log_answers` the log holds each answer of a turn as it is
-    given. Close the Playthrough when done.
+    `fights` is as for `advise`, and `blind` asks for a hidden foe. With `log_answers` the log holds
+    each answer of a turn as it is given. Close the Playthrough when done.
     """
     if log is not None and resume is not None:
         raise SizeupError(
@@ -82,7 +83,8 @@ def open_playthrough(
             OptionName("log"),
             ".",
         )
-    path, dice = log if resume is None else resume, read_seed(seed)
+    path = log if resume is None else resume
+    dice, budget = read_seed(seed), read_fights(fights)
     if blind and you is not None and foe is None:
         foe = "unknown"
     with ExitStack() as undo:
@@ -91,7 +93,9 @@ def open_playthrough(
             undo.callback(file.close)
         old = file.read() if file and (resume is not None or not file.empty) else None
         if you is not None and foe is not None:
-            fight, history = _begin(command, Setup.of(options, PlayOptions), you, foe, dice)
+            setup = Setup.of(options, PlayOptions)
+            fight = setup.fight(you, foe, fights=budget)
+            history = _begin(command, setup, fight, dice)
             if old:
                 _check_same(history, fight.game, old, command)
         elif you is not None or old is None:
@@ -103,7 +107,7 @@ def open_playthrough(
         elif options.keys() & PositionOptions.__annotations__:
             raise SizeupError("a resumed fight goes on from its last turn, so give no position.")
         if old:
-            fight, history = _resume(command, old, dice, options)
+            fight, history = _resume(command, old, dice, budget, options)
         if blind and not fight.score(fight.start).foes:
             hint = " needs an unknown foe, such as 'easy 16 or hard 12' or unknown."
             raise SizeupError(OptionName("blind"), hint)
@@ -113,10 +117,9 @@ def open_playthrough(
     return play
 
 
-def _begin(
-    command: str, setup: Setup, you: str, foe: str, seed: int | None
-) -> tuple[Fight, History]:
-    fight, game = setup.fight(you, foe), setup.game
+def _begin(command: str, setup: Setup, fight: Fight, seed: int | None) -> History:
+    """The history of a fight in which nothing has happened yet."""
+    game = setup.game
     yours, his = fight.start.logged_sides(game.as_data)
     log = Log(
         command,
@@ -129,12 +132,13 @@ def _begin(
         setup.position,
         random.SystemRandom().randrange(10**9) if seed is None else seed,
     )
-    return fight, History(log, (fight.start,))
+    return History(log, (fight.start,))
 
 
 def _resume(
-    command: str, log: Log, seed: int | None, options: PlayOptions
+    command: str, log: Log, seed: int | None, fights: int | None, options: PlayOptions
 ) -> tuple[Fight, History]:
+    """The fight in a log, and all that has happened in it."""
     if log.command != command:
         raise SizeupError(f"{log.file} is a log of {log.command}. ", *_way_out(log))
     if seed not in (None, log.seed):
@@ -143,7 +147,7 @@ def _resume(
     solving: dict[str, Any] = {
         k: v for k, v in options.items() if k in SolvingOptions.__annotations__
     }
-    effort = Setup(campaign=game.campaign, **solving).effort
+    effort = Setup(campaign=game.campaign, **solving).effort._replace(fights=fights)
     return fight_from(game, history.positions[0], effort=effort), history
 
 

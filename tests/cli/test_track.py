@@ -196,7 +196,7 @@ def test_a_side_is_sparred_to_its_end_and_graded(typed):
 def test_past_the_limits_the_odds_are_estimates_until_enough_have_fallen(
     typed, sizeup, monkeypatch
 ):
-    sides = "'5x easy 8 st 2 ht 2' '5x easy 8 st 2 ht 2'"
+    sides = "'5x easy 8 st 2 ht 2' '5x easy 8 st 2 ht 2' --fights 40"
     monkeypatch.setattr("sys.stdin", Keyboard([]))
     result, advice = (
         sizeup.run(f"track {sides} --log a.json --json"),
@@ -212,7 +212,7 @@ def test_past_the_limits_the_odds_are_estimates_until_enough_have_fallen(
     log = json.loads(Path("a.json").read_text())
     log["turns"] = [{"damage": 9, "who": f"{s} {n}"} for s in ("you", "foe") for n in (1, 2, 4, 5)]
     Path("a.json").write_text(json.dumps(log))
-    summary = typed("track --resume a.json --json")
+    summary = typed("track --resume a.json --fights 40 --json")
     assert (summary["exact"], summary["score"]) == (True, pytest.approx(0.5))
 
 

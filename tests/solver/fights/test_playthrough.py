@@ -19,7 +19,7 @@ FIGHTS = {
     "pursuit": (HERO, HERO, {"contest": "pursuit"}),
     "waves": (HERO, "easy 8 st 2 ht 2 then easy 9 st 2 ht 2", {"rules": {"rest": 1}}),
     "brawl": (f"{HERO} and easy 8 st 2 ht 2", "2x easy 8 st 2 ht 2", {}),
-    "estimated": ("5x easy 8 st 2 ht 2", "5x easy 8 st 2 ht 2", {}),
+    "estimated": ("5x easy 8 st 2 ht 2", "5x easy 8 st 2 ht 2", {"fights": 40}),
     "unknown": (HERO, "easy 9 st 3 ht 2 or average 10 st 3-4 ht 3", {}),
     "traveller": ("skill 2", "skill 1", {"contest": "traveller", "rules": {"rounds": 1}}),
     "scene": (
@@ -48,7 +48,10 @@ def opened(sizeup):
 
 def resumed(play):
     play.close()
-    again = open_playthrough(play.log.command, None, None, resume=play.path, log_answers=True)
+    fights = 40 if play.opening_score.estimated else None
+    again = open_playthrough(
+        play.log.command, None, None, resume=play.path, fights=fights, log_answers=True
+    )
     again.close()
     return again
 
