@@ -39,9 +39,15 @@ _SMALL = Effort(moves=64, patience=3, careful=FEW, checked=60, grain=0.1, tolera
 _LARGE = _SMALL._replace(careful=FEW - 1, tolerance=0.005)
 _CHALLENGE_ROUNDS = 8
 
+# Values that fit perfectly would give every fight the same score, so the range takes in a share of
+# the scores' spread. It also allows for good play that no search found, most in an even fight.
+# Both were set on drawn brawls: see benchmarks/sides.py.
+_MISFIT, _UNSEEN = 0.3, 0.015
+
 _ENOUGH_FIGHTS = 200  # for an estimate of any use
 _LONGEST = 250  # turns. Past this, too few fights fit in the usual budget to learn from
 _MOST_SECONDS = 300
+_WORK_IN_A_SECOND = 7e8
 _NEVER_SURE = 1e-6
 
 
@@ -107,7 +113,8 @@ class Search:
 
     def seconds(self, budget: Budget) -> float:
         """About how long a budget takes, on one core."""
-        return min(budget.fights * self._turns * turn_seconds(self.brawl.rules), budget.work / 1e9)
+        fights = budget.fights * self._turns * turn_seconds(self.brawl.rules)
+        return min(fights, budget.work / _WORK_IN_A_SECOND)
 
     def check_size(self, budget: Budget) -> None:
         """Refuse what would take many minutes, or would to be of any use."""
@@ -217,7 +224,9 @@ class Search:
 
 def _likely_range(score: float, played: Sample, challenges: list[Sample]) -> tuple[float, float]:
     """From what the second side's harder search holds the first to, up to what the first's gets."""
-    doubt = 2 * played.error + 0.3 * float(played.scores.std()) + 2 / len(played.scores)
+    dice = 2 * played.error + 2 / len(played.scores)  # the last is for upsets too rare to be seen
+    misfit = _MISFIT * float(played.scores.std())
+    doubt = dice + misfit + _UNSEEN * 2 * math.sqrt(score * (1 - score))
     low, high = score - doubt, score + doubt
     if challenges:
         high = max(high, challenges[0].mean + challenges[0].error)

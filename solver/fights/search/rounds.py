@@ -17,7 +17,7 @@ from solver.kernels.brawl.value import Values
 MOST_TURNS = 3000  # of a fight, after which it is taken for endless
 _STAND_OFF = 25  # and so it is after this many turns in a row that could hurt nobody
 _WORK_OF_A_STEP = 200_000  # in Python
-_PILOT = 8  # fights in the first round, while it is not known what one costs
+_PILOT = 4  # fights in the first round, while it is not known what one costs
 _MOST_IN_A_ROUND = 4000  # for the sake of memory
 _SCORED = 0.4  # the last part of a budget, in which nobody strays and the fights count
 _STRAYING = 0.12  # the chance, each turn before that

@@ -279,6 +279,7 @@ def _add_replies(
     sign, key = 1 - 2 * side, scramble(key, -1 - side)
     bar = sign * score + effort.tolerance * max(4 * score * (1 - score), _LEAST_STAKE)
     first_target = int(uniform(key, 0) * targets)
+    is_careful = way == _CAREFUL or (way == _CHECKED and members == 1)  # he has few orders
     for climb in range(1 if members == 1 else 1 + targets):
         number = counts[side]
         if number == effort.moves or (climb > 1 and number > known[side]):
@@ -288,7 +289,7 @@ def _add_replies(
         if 0 < climb <= targets:
             target = nth_standing(position, foes, first_target + climb)
             _gang_up(rules, position, side, target, trial)
-        if way != _CAREFUL:
+        if not is_careful:
             # Log-odds count for most against the moves that would leave the fight even.
             for other in range(len(theirs)):
                 cell = room.matrix[(other, parent) if side else (parent, other)]
@@ -300,7 +301,7 @@ def _add_replies(
         for _ in range(3 * members):
             place = nth_standing(position, friends, turn)
             was = trial[place]
-            if way == _CAREFUL:
+            if is_careful:
                 _improve(stage, side, place, trial, theirs, cells, line)
             else:
                 cells.work[0] += improve_roughly(rules, position, side, place, trial, rough)
