@@ -19,10 +19,10 @@ Shape: TypeAlias = Literal["mob", "gauntlet", "boss"]
 NEAR = 0.05
 """A miss that is still what was asked for."""
 
-# Looks at a brawl. Each solves one within its seconds, and else rolls fights for about as long.
+# Looks at a brawl. Each solves one within its seconds, and else estimates it in a third.
 _ROUGH = Effort(exact_within=Estimate(0.15, 2**28), rough=True)
-_CLOSER = Effort(exact_within=Estimate(0.4, 2**28), fights=500)
-_LAST = Effort(exact_within=Estimate(2.5, 2**29), fights=4000)
+_CLOSER = Effort(exact_within=Estimate(1, 2**28), fights=500)
+_LAST = Effort(exact_within=Estimate(6, 2**29), fights=4000)
 _AS_ADVISE = Effort(exact_within=Estimate(12, 2**29))
 
 _ROUGH_ERROR = 0.1  # how far off a rough score may be
@@ -226,7 +226,7 @@ class Judge:
             if self.fights and not look.rough:
                 look, is_final = Effort(exact_within=Estimate(0, 0), fights=self.fights), True
             elif look.fights and look.exact_within:
-                share = look.exact_within.seconds / self.fight(foe, look).needs.seconds
+                share = look.exact_within.seconds / 3 / self.fight(foe, look).needs.seconds
                 look = look._replace(fights=round(look.fights * min(1, max(0.2, share))))
             fight = self.fight(foe, look)
             seconds = fight.needs.seconds

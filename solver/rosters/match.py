@@ -156,9 +156,10 @@ def match(
     search = Search(judge, wishes)
     ranked = _rank(search, style, setup)
     _explore(search, ranked, style)
-    if wishes.max_drops is not None and not any(map(search.fits, search.tried)):
-        # Find what the odds would cost. The two searches share their trials.
-        _explore(replace(search, wishes=wishes._replace(count=1, max_drops=None)), ranked, style)
+    if not (any(map(search.fits, search.tried)) and search.fits(search.finalists()[0])):
+        # Look again for just one who gives the odds, past any cap too. The trials are shared.
+        any_one = wishes._replace(count=1, max_drops=None)
+        _explore(replace(search, wishes=any_one, seconds=0), ranked, style)
 
     foes = search.finalists()
     setup.note(*judge.fight(foes[0]).start.assumptions)

@@ -15,7 +15,7 @@ _CLOSE = 0.02  # a miss so small that a nearer foe is not worth looking for
 
 # The budget is in estimated seconds, counted and never timed, so any machine gives one answer.
 _ENOUGH_SECONDS = 3.0  # for one list of ladders, after which any foes who fit will do
-_MOST_SECONDS = 9.0  # for all lists
+_MOST_SECONDS = 8.0  # for all lists
 _NO_LIMIT = 10  # times both
 _SETTING_UP = 0.02  # seconds, for any trial
 _ROUNDS = 3  # of finalists, each in the place of those who proved worse than they had looked
@@ -133,17 +133,15 @@ class Search:
         kept: list[Foe] = []
         weigh = partial(self.judge.weigh, is_capped=self.wishes.max_drops is not None)
         for _ in range(_ROUNDS):
-            grades = {f: self._grade(f) for f in self.pick(self.tried, self.wishes.count, kept)}
+            grades = {foe: self._grade(foe) for foe in self._worth_offering(self.tried, kept)}
             due = [foe for foe in grades if not self.tried[foe].is_final]
             for foe, trial in zip(due, run_all("Weighing the finalists", weigh, due), strict=True):
                 self._keep(foe, trial)
             kept = [foe for foe in grades if foe in self.tried and self._grade(foe) <= grades[foe]]
         weighed = [foe for foe, trial in self.tried.items() if trial.is_final]
-        if not (picked := self.pick(weighed, self.wishes.count, kept)):
+        if not (picked := self._worth_offering(weighed, kept)):
             raise SizeupError(next(iter(self.refusals.values())))
-        best, *others = sorted(picked, key=self._merit)
-        # Beside one who fits, a boss who was tuned and still misses is of no use.
-        return [best, *(f for f in others if self.fits(f) or not (f.points and self.fits(best)))]
+        return sorted(picked, key=self._merit)
 
     def pick(self, foes: Iterable[Foe], count: int, first: Sequence[Foe] = ()) -> list[Foe]:
         """The best of some foes, after any who are picked `first`.
@@ -176,6 +174,13 @@ class Search:
         groups = sum(len(set(wave)) for wave in set(foe.waves))
         bulk = _BODY * (len(foe.members) + foe.points) + _GROUP * groups
         return self.wishes.distance(self.tried[foe]) + bulk
+
+    def _worth_offering(self, foes: Iterable[Foe], first: Sequence[Foe]) -> list[Foe]:
+        """The best foes. Beside one who fits, a miss is left out if he is tuned or slow to weigh."""
+        picked = self.pick(foes, self.wishes.count, first)
+        if not any(map(self.fits, picked)):
+            return picked
+        return [f for f in picked if self.fits(f) or not (f.points or self.tried[f].is_provisional)]
 
     def _keep(self, foe: Foe, trial: Trial | Refused) -> None:
         if isinstance(trial, Refused):

@@ -11,6 +11,7 @@ from payoffs import Game
 from payoffs.system.lineup import lineup_of
 
 HERO = "easy 12 st 4 ht 4"
+MONSTERS = Path(__file__).parents[2] / "examples/monsters"
 
 
 @pytest.fixture(autouse=True)
@@ -62,7 +63,7 @@ def test_every_foe_has_the_shape_asked_for(sizeup, shape, monsters):
 
 @pytest.mark.parametrize("odds", [0.25, 0.5, 0.8])
 def test_no_smaller_change_to_a_boss_gives_the_odds(sizeup, odds):
-    shutil.copy(Path(__file__).parents[2] / "examples/monsters/goblin.gcs", "gob.gcs")
+    shutil.copy(MONSTERS / "goblin.gcs", "gob.gcs")
     hero, sheet = "average 12 st 7 ht 7 weapon 1", {"skill": 11, "st": 8, "ht": 9, "weapon": 1}
     line = ["match", hero, "--odds", str(odds), "--from", "gob.gcs", "--shape", "boss"]
     foe = sizeup.json(line)["foes"][0]
@@ -99,11 +100,27 @@ def test_no_foe_is_past_a_cap_that_some_keep_within(sizeup):
 
 
 def test_a_cap_that_can_be_met_is_met(sizeup):
-    free, capped = (
-        sizeup.json(f"match ann --odds 70 --count 1 --max-drops {cap}") for cap in ("100%", "42%")
-    )
+    (free,) = sizeup.json("match ann --odds 70 --count 1")["foes"]
+    capped = sizeup.json("match ann --odds 70 --count 1 --max-drops 35%")
     assert capped["near"]
-    assert capped["foes"][0]["drops"] <= 0.42 < free["foes"][0]["drops"]
+    assert capped["foes"][0]["drops"] <= 0.35 < free["draw"] + free["loss"]
+
+
+def test_under_a_cap_an_estimate_is_the_one_that_advise_gives(sizeup):
+    line = "match '5x ann' --odds 99 --max-drops 50% --from rat --count 1 --shape mob"
+    (foe,) = sizeup.json(line)["foes"]
+    advice = sizeup.json(["advise", "5x ann", foe["fighter"]])
+    assert foe["drops"] == advice["drops"] <= 0.5
+
+
+def test_a_line_pastes_back_whatever_its_files_are_called(sizeup):
+    Path("my foes").mkdir()
+    for name, file in [("goblin", "gob and son.gcs"), ("wolf", "2x wolf then.gcs")]:
+        shutil.copy(MONSTERS / f"{name}.gcs", f"my foes/{file}")
+    for shape in ("boss", "gauntlet"):
+        line = ["match", "hard 13 weapon 1", "--odds", "60", "--from", "my foes", "--shape", shape]
+        for foe in sizeup.json(line)["foes"]:
+            assert foe["score"] == pytest.approx(door.advise(line[1], foe["fighter"]).score)
 
 
 def test_where_all_are_past_the_cap_none_is_offered_as_fitting(sizeup):
