@@ -74,21 +74,22 @@ def _verdict(found: Match) -> list[Block]:
     if found.near:
         return [Headline(f"{'The party' if 'side' in found.you else who} {answer}")]
 
-    lines: list[Block]
     if found.max_drops is None or found.failed == "odds":
-        lines = [Headline(f"No {what} comes near {odds}."), _why_not_the_odds(found)]
-    elif best["within_cap"]:
-        lines = [Headline(f"No {what} gives {odds} within --max-drops {_asked(found.max_drops)}.")]
-    else:
-        lines = [Headline(f"No {what} keeps within --max-drops {_asked(found.max_drops)}.")]
+        headline = Headline(f"No {what} comes near {odds}. The nearest: {who} {answer}")
+        more = " --no-limit tries more." if found.cut_short else ""
+        return [headline, _why_not_the_odds(found) + more]
+
+    cap = f"--max-drops {_asked(found.max_drops)}"
+    failure = f"No {what} keeps within {cap}. The nearest is past it"
+    if best["within_cap"]:
+        failure = f"No {what} gives {odds} within {cap}. The nearest within it"
+    lines: list[Block] = [Headline(f"{failure}: {who} {answer}")]
     if past := found.past_cap:
         lines.append(
             f"Past the cap, {_called(past)} gives {_figure(past, past['score'])}, but a hero drops"
             f" in {_figure(past, past['drops'])} of fights."
         )
-    elif found.cut_short:
-        lines.append("Not every foe was tried: --no-limit tries more.")
-    return [*lines, f"The nearest{'' if best['within_cap'] else ' is past it'}: {who} {answer}"]
+    return lines
 
 
 def _called(foe: Offer) -> str:

@@ -176,7 +176,7 @@ class Search:
         return self.wishes.distance(self.tried[foe]) + bulk
 
     def _worth_offering(self, foes: Iterable[Foe], first: Sequence[Foe]) -> list[Foe]:
-        """The best foes. Beside one who fits, a miss is left out if he is tuned or slow to weigh."""
+        """The best foes. Beside one who fits, a miss is left out if tuned or slow to weigh."""
         picked = self.pick(foes, self.wishes.count, first)
         if not any(map(self.fits, picked)):
             return picked

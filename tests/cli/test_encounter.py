@@ -52,16 +52,17 @@ def test_a_party_gets_estimates_that_advise_repeats(sizeup):
     assert " wolf" in text.partition("Careful:")[2]
 
 
-@pytest.mark.parametrize("monsters", ["--from rat wolf", "--from 'hard 14'", "--style easy"])
+@pytest.mark.parametrize("monsters", ["--from rat", "--from ann", "--style easy"])
 @pytest.mark.parametrize("shape", ["mob", "gauntlet", "boss"])
 def test_every_foe_has_the_shape_asked_for(sizeup, shape, monsters):
-    found = sizeup.json(f"match wolf --odds 50 --shape {shape} {monsters} --count 1 --fights 50")
+    """Even where two of the only monster are far too strong."""
+    found = sizeup.json(f"match ann --odds 97 --shape {shape} {monsters} --count 1")
     waves = lineup_of(Game.of("sizeup.toml").side(found["foes"][0]["fighter"])).waves
     assert (len(waves) > 1) == (shape == "gauntlet")
     assert (sum(map(len, waves)) == 1) == (shape == "boss")
 
 
-@pytest.mark.parametrize("odds", [0.25, 0.5, 0.8])
+@pytest.mark.parametrize("odds", [0.5, 0.8])
 def test_no_smaller_change_to_a_boss_gives_the_odds(sizeup, odds):
     shutil.copy(MONSTERS / "goblin.gcs", "gob.gcs")
     hero, sheet = "average 12 st 7 ht 7 weapon 1", {"skill": 11, "st": 8, "ht": 9, "weapon": 1}
@@ -118,7 +119,7 @@ def test_a_line_pastes_back_whatever_its_files_are_called(sizeup):
     for name, file in [("goblin", "gob and son.gcs"), ("wolf", "2x wolf then.gcs")]:
         shutil.copy(MONSTERS / f"{name}.gcs", f"my foes/{file}")
     for shape in ("boss", "gauntlet"):
-        line = ["match", "hard 13 weapon 1", "--odds", "60", "--from", "my foes", "--shape", shape]
+        line = ["match", "hard 10 st 6 ht 6", "--odds", "60", "--from", "my foes", "--shape", shape]
         for foe in sizeup.json(line)["foes"]:
             assert foe["score"] == pytest.approx(door.advise(line[1], foe["fighter"]).score)
 

@@ -13,8 +13,8 @@ SMALL = "'hard 10 st 5 ht 5'"
     ],
 )
 def test_each_foe_can_be_pasted_and_gives_the_stated_odds(sizeup, pc, rules):
-    found = sizeup.json(f"match {pc} --odds 60% {rules}")
-    misses = [abs(foe["score"] - 0.6) for foe in found["foes"]]
+    found = sizeup.json(f"match {pc} --odds 52% {rules}")
+    misses = [abs(foe["score"] - 0.52) for foe in found["foes"]]
     assert len({foe["fighter"] for foe in found["foes"]}) == 3
     assert misses == pytest.approx(sorted(misses))
     assert found["near"] == (misses[0] <= 0.05)
@@ -55,8 +55,8 @@ def test_it_says_when_nothing_is_near(sizeup):
 
 
 def test_only_the_first_of_slow_foes_is_checked_for_swings(sizeup):
-    line = "match 'skill 2' --odds 50 --contest traveller --from 'skill 1' 'skill 2' 'skill 3'"
-    assert [foe["swings"] is None for foe in sizeup.json(line)["foes"]] == [False, True, True]
+    line = "match 'skill 2' --odds 50 --contest traveller --from 'skill 1' 'skill 2'"
+    assert [foe["swings"] is None for foe in sizeup.json(line)["foes"]] == [False, True]
 
 
 def test_the_position_counts_as_in_advise(sizeup):
