@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from contextvars import copy_context
+from itertools import pairwise
 from typing import TypeVar
 
 from payoffs.text.errors import SizeupError
@@ -36,3 +37,10 @@ def in_threads(
     context = copy_context()  # so that a thread can say that it is compiling
     with ThreadPoolExecutor(min(cores(), len(jobs))) as pool:
         return list(pool.map(lambda job: context.copy().run(work, job), jobs))
+
+
+def in_shares(work: Callable[[slice], None], count: int, share: bool = True) -> None:
+    """Do `work` on so many items, a slice in each thread. Without `share`, there is one slice."""
+    threads = cores() if share else 1
+    cuts = [count * n // threads for n in range(threads + 1)]
+    in_threads(work, [slice(*ends) for ends in pairwise(cuts)])

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from payoffs.text.errors import SizeupError
 from solver.cores import CORES_VARIABLE, cores
-from solver.kernels.compiler import mode, prepare
+from solver.kernels.compiler import mode, trial
 from solver.progress import progress
 
 Job = TypeVar("Job")
@@ -83,11 +83,10 @@ def _timed(seconds: list[float], more_jobs: int) -> Iterator[None]:
     If it ran kernels as Python, they are made ready for so many more jobs like it.
     """
     began, python, loading = time.perf_counter(), mode.python_seconds, mode.loading_seconds
-    yield
+    with trial(more_jobs):
+        yield
     python, loading = mode.python_seconds - python, mode.loading_seconds - loading
     seconds.append(max(0.0, time.perf_counter() - began - python - loading))
-    if python:
-        prepare(python * more_jobs)
 
 
 def _share(
@@ -152,6 +151,7 @@ def _begin() -> None:
 
 def _attempt(work: Callable[[Any], Any], job: object, machine_code: bool) -> object:
     """In a worker: a job's result, or its _Failure."""
+    mode.cached_code = True  # its jobs are sure to pay for loading
     mode.machine_code |= machine_code
     try:
         return work(job)

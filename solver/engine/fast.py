@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from payoffs.contest.contest import Bools, Contest, Floats, Side
-from solver.cores import in_threads
+from solver.cores import in_shares, in_threads
 from solver.engine.arrays import Indices, batches, groups, per_contest
 from solver.engine.layout import every_cell, links, numbering, slots
 from solver.engine.order import (
@@ -21,7 +21,7 @@ from solver.engine.reference import Induction, play_best, settle
 from solver.engine.strategy import Asked, Choices, Strategy
 from solver.kernels.backward_induction import Room, room, solve_boards
 from solver.kernels.best_response import FixedPlay, respond, response_room
-from solver.kernels.compiler import prepare
+from solver.kernels.compiler import prepare, trial
 from solver.kernels.dominance import find_needed
 from solver.kernels.packed import (
     FIRST_CELL,
@@ -40,6 +40,7 @@ from solver.matrix.zero_sum import Engine, uses_kernels
 from solver.progress import progress
 
 _LARGE = 20_000_000  # moves over all positions; below this, threads cost more than they save
+_TRIAL_SHARE = 6  # one in so many boards is timed, to tell whether machine code will pay
 _ROOMS = 8  # and so the most threads
 _MOVES_AT_ONCE = 1 << 22  # of all the positions that a best response asks about in one go
 _SOLVE_SECONDS, _RESPONSE_SECONDS = 1e-5, 1e-5  # for each move of each position, as Python
@@ -48,14 +49,19 @@ _SOLVE_SECONDS, _RESPONSE_SECONDS = 1e-5, 1e-5  # for each move of each position
 def solve_quickly(contest: Contest) -> Induction:
     """Value every position, from the last boards to the first."""
     tables, values, moves = pack(contest), slots(contest).blank(), _moves(contest)
-    prepare(_SOLVE_SECONDS * moves.sum())
+    is_compiled = prepare(_SOLVE_SECONDS * moves.sum(), solve_boards)
     large = moves.sum() > _LARGE
     rooms = [room(tables) for _ in range(_ROOMS if large else 1)]
     with progress("Solving", contest.boards) as advance:
         if large:
             _solve_by_level(contest, values, rooms, advance)
         else:
-            for boards in batches(np.arange(contest.boards)[::-1], int(moves.max())):
+            left = np.arange(contest.boards)[::-1]
+            if not is_compiled:  # where play mixes, Python takes far longer than was guessed
+                first, left = np.split(left, [len(left) // _TRIAL_SHARE])
+                with trial(_TRIAL_SHARE - 1):
+                    _solve(contest, values, first, rooms[0])
+            for boards in batches(left, int(moves.max())):
                 _solve(contest, values, boards, rooms[0])
                 advance(len(boards))
     return Induction(values, max(float(own.gap[0]) for own in rooms))
@@ -153,20 +159,16 @@ def needed_rows(
     """[board, k]: whether YOU loses the threshold with only the others of these rows, unmixed."""
     tables, turn = pack(contest), contest.turns[phase]
     table = turn.cells[rows].astype(np.uint32, order="C")
-    prepare(_RESPONSE_SECONDS * len(boards) * sum(table.shape))
-    needed = np.zeros((len(boards), len(table)), dtype=bool)
-    find_needed(
-        np.array(boards, dtype=np.int64),
-        values[slots(contest).of(boards, phase)],
-        float(threshold),
-        table,
-        turn.sees is Side.YOU,
-        tables,
-        values,
-        needed,
-        ahead_room(tables),
-        np.zeros((sum(table.shape), 2), dtype=np.int64),
-    )
+    boards, worths = np.array(boards, dtype=np.int64), values[slots(contest).of(boards, phase)]
+    needed, sees = np.zeros((len(boards), len(table)), dtype=bool), turn.sees is Side.YOU
+
+    def find(own: slice) -> None:
+        room = ahead_room(tables), np.zeros((sum(table.shape), 2), dtype=np.int64)
+        asked = boards[own], worths[own], float(threshold), table, sees
+        find_needed(*asked, tables, values, needed[own], *room)
+
+    seconds = _RESPONSE_SECONDS * len(boards) * sum(table.shape)
+    in_shares(find, len(boards), share=prepare(seconds, find_needed) and seconds > 1)
     return needed
 
 

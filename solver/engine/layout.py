@@ -36,7 +36,7 @@ class Slots:
             self.part[np.asarray(part.boards, np.int64)] = number
 
         # By part: its phases, how many they are, and where they start in `listed`.
-        self.phases = [np.unique(np.asarray(part.phases, np.int64)) for part in self._parts]
+        self.phases = [np.array(sorted({*part.phases}), np.int64) for part in self._parts]
         self.phases += [np.zeros(0, np.int64)] * 2
         self.sizes = np.array([len(own) for own in self.phases])
         self.starts = np.cumsum(self.sizes) - self.sizes
@@ -58,11 +58,12 @@ class Slots:
         blank = np.zeros(self.shape[1], dtype=np.uint32)
         lines, origins, length = [blank], [], len(blank)
         for part, own in zip(self._parts, self.phases, strict=False):
-            entries = np.array([*part.entry], dtype=np.int64)
-            low, high = entries.min(initial=own[0]), entries.max(initial=own[-1])
+            named = [own[0], own[-1], *part.entry]
+            low, high = int(min(named)), int(max(named))
             line = np.zeros(high - low + 1, dtype=np.uint32)
             line[own - low] = np.arange(len(own))
-            line[entries - low] = own.searchsorted([*part.entry.values()])
+            for entry, phase in part.entry.items():
+                line[entry - low] = own.searchsorted(phase)
             lines.append(line)
             origins.append(length - low)
             length += len(line)

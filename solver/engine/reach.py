@@ -99,11 +99,12 @@ def likelihood(
             for part, boards in where.by_part(batch):
                 every = links_of(part)
                 chances = np.zeros((len(boards), len(every.event)))
-                for column, phase in enumerate(where.phases[part].tolist()):
-                    choices = you.choices(phase, boards), foe.choices(phase, boards)
-                    played = joint(contest.turns[phase], *choices, slip).reshape(len(boards), -1)
+                asked = [(phase, boards) for phase in where.phases[part].tolist()]
+                yours, his = you.all_choices(asked), foe.all_choices(asked)
+                for column, (phase, _) in enumerate(asked):
+                    played = joint(contest.turns[phase], yours[column], his[column], slip)
                     own = slice(*every.source.searchsorted([column, column + 1]))
-                    chances[:, own] = links(contest, phase).spread(played)
+                    chances[:, own] = links(contest, phase).spread(played.reshape(len(boards), -1))
                 due += [(boards[own], chances[own], every) for own in groups(level[boards])]
             for boards, chances, every in sorted(due, key=lambda each: level[each[0][0]]):
                 _pass_on(contest, visits, boards, chances, every)

@@ -137,6 +137,9 @@ def choose(
                 continue
             # Each side plays a single move if one is within `tie` of the value, and else a mix.
             _fill_matrix(table, rows, columns, 1.0, room)
+            for i in range(rows):
+                worst, mean = _row_merits(room.matrix[i, :columns])
+                merits[ROWS, WORST, i], merits[ROWS, MEAN, i] = worst, mean
             floor, ceiling = _sure_of(merits[ROWS], rows), -_sure_of(merits[COLUMNS], columns)
             value = (floor + ceiling) / 2
             if ceiling - floor > tie:
@@ -165,22 +168,28 @@ def _play_in_turn(
 
 @inlined
 def _fill_matrix(table: Unsigned, rows: int, columns: int, sign: float, room: PlayRoom) -> None:
-    """Write a table's payoffs, times `sign`, and the merits of each side's moves."""
+    """Write a table's payoffs, times `sign`, and the merits of its columns."""
     worst, means, worths = room.merits[COLUMNS, WORST], room.merits[COLUMNS, MEAN], room.worths
     for j in range(columns):
         worst[j], means[j] = np.inf, 0.0
     for i in range(rows):
-        line, gains, least, total = table[i * columns :], room.matrix[i], np.inf, 0.0
+        line, gains = table[i * columns :], room.matrix[i]
         for j in range(columns):
-            gains[j] = gain = sign * worths[line[j]]
-            least = gain if gain < least else least
-            total += gain
-        room.merits[ROWS, WORST, i], room.merits[ROWS, MEAN, i] = least, total / columns
+            gains[j] = sign * worths[line[j]]
         for j in range(columns):  # a loop apart, so that the processor does several at once
             worst[j] = -gains[j] if -gains[j] < worst[j] else worst[j]
             means[j] -= gains[j]
     for j in range(columns):
         means[j] /= rows
+
+
+@inlined
+def _row_merits(gains: Floats) -> tuple[float, float]:
+    """A row's worst payoff, and its mean."""
+    least, total = np.inf, 0.0
+    for gain in gains:
+        least, total = gain if gain < least else least, total + gain
+    return least, total / len(gains)
 
 
 @inlined
@@ -192,16 +201,17 @@ def _best_replies(
     for j in range(columns):
         tops[j] = -np.inf
     for i in range(rows):
-        mean = means[i]
+        answered, means[i] = 0, -np.inf
         for j in range(columns):
-            better = (matrix[i, j] >= -worst[j] - tie) & (mean > tops[j])
-            tops[j] = mean if better else tops[j]
-    least = np.inf
-    for j in range(columns):
-        least = min(least, tops[j])
+            answered += matrix[i, j] >= -worst[j] - tie
+        if answered:  # most rows are the best reply to nothing, and need no mean
+            means[i] = mean = _row_merits(matrix[i, :columns])[MEAN]
+            for j in range(columns):
+                better = (matrix[i, j] >= -worst[j] - tie) & (mean > tops[j])
+                tops[j] = mean if better else tops[j]
     for i in range(rows - 1, -1, -1):  # the earliest is written last
         mean = means[i]
-        if mean >= least - tie:
+        if mean > -np.inf:
             for j in range(columns):
                 level = (matrix[i, j] >= -worst[j] - tie) & (mean >= tops[j] - tie)
                 replies[j] = i if level else replies[j]

@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 
 from payoffs.contest.contest import Bools, Floats, Ints
 from payoffs.text.errors import SizeupError
+from solver.cores import in_shares
 from solver.kernels.compiler import as_python, prepare
 from solver.kernels.dominance import DOMINATED, UNSURE, screen
 from solver.kernels.double_oracle import workspace
@@ -104,10 +105,15 @@ def dominated_rows(stack: Floats, rows: Sequence[int] | Ints, *, engine: Engine 
     _check_rows(rows, stack.shape[1])
     margin, solve = _margins(size, scale=1.0), _solver(engine)
     verdicts = np.full((len(stack), len(rows)), UNSURE, dtype=np.int32)
-    if uses_kernels(engine) and prepare(_JUDGING_SECONDS * verdicts.size, screen):
-        height, width = stack.shape[1], stack.shape[2] + 1
+    height, width, judged = stack.shape[1], stack.shape[2] + 1, np.array(rows, dtype=np.int32)
+
+    def screen_some(own: slice) -> None:
         room = np.empty((2, height, width)), workspace(height, width)
-        screen(stack, np.array(rows, dtype=np.int32), *margin, verdicts, *room)
+        screen(stack[own], judged, *margin, verdicts[own], *room)
+
+    seconds = _JUDGING_SECONDS * verdicts.size
+    if uses_kernels(engine) and prepare(seconds, screen):
+        in_shares(screen_some, len(stack), share=seconds > 0.05)
     dominated: Bools = verdicts == DOMINATED
     with as_python() if uses_kernels(engine) else nullcontext():
         for place, k in np.argwhere(verdicts == UNSURE):
