@@ -344,7 +344,7 @@ def _stacks(lab: Lab, trial: Referee, playable: Collection[Move]) -> list[_Stack
     """A seeded sample of the trial's matrices, with only the playable moves in later turns."""
     contest = trial.contest()
     now = lab.solve(contest.narrowed(Side.YOU, lambda move, _: move in playable))
-    solved, reached = Solved(contest, now.values, now.gap, now.engine), reachable(now.contest)
+    solved, reached = Solved(contest, now.flat, now.gap, now.engine), reachable(now.contest)
     asked = [n for n, turn in enumerate(contest.turns) if turn.asks[0] and reached[:, n].any()]
     most = max(1, _SCREEN_CELLS // sum(contest.turns[phase].cells.size for phase in asked))
     alike: dict[tuple[tuple[Move, ...], int], list[Floats]] = {}

@@ -105,19 +105,6 @@ class Slots:
         values[self.count : self.count + len(self._worths)] = self._worths
         return values
 
-    def flat(self, values: Floats) -> Floats:
-        """Values by slot, whether they come so or as [board, phase]."""
-        if values.shape == (self.length,):
-            return values
-        if values.shape != self.shape:
-            raise ValueError("these values are for another contest.")
-        flat = self.blank()
-        if self.whole:
-            flat[: self.count] = values.ravel()
-        else:
-            flat[: self.count] = values[self.positions(np.arange(self.count))]
-        return flat
-
     def table(self, flat: NDArray[Any], missing: float, entries: bool = False) -> NDArray[Any]:
         """[board, phase]. With `entries`, a phase of another part reads as the one it leads to."""
         if self.whole:
@@ -141,12 +128,7 @@ class Valued:
     """YOU's score at each position of a contest."""
 
     contest: Contest
-    stored: Floats = field(repr=False)  # by slot, or as [board, phase]
-
-    @cached_property
-    def flat(self) -> Floats:
-        """The values by slot."""
-        return slots(self.contest).flat(self.stored)
+    flat: Floats = field(repr=False)  # by slot
 
     @cached_property
     def values(self) -> Floats:

@@ -12,7 +12,7 @@ from payoffs.contest.contest import Contest, Floats, Side
 from solver.cores import in_threads
 from solver.engine.arrays import Indices, batches, distinct, per_contest
 from solver.engine.fast import pack, quick_matrices
-from solver.engine.layout import reference_matrices, slots
+from solver.engine.layout import reference_matrices
 from solver.engine.order import tie
 from solver.engine.strategy import Asked, Choices, Strategy, facing, surely
 from solver.kernels import perfect_play
@@ -28,13 +28,9 @@ Pair: TypeAlias = tuple[Choices, ...]
 
 
 def matrices(
-    contest: Contest, values: Floats, phase: int, boards: Indices, engine: Engine = "highs"
+    contest: Contest, values: Floats, phase: int, boards: Indices, engine: Engine
 ) -> Floats:
-    """[board, row, column]: YOU's payoffs in a phase, if positions are worth `values`.
-
-    They may be by slot, or as [board, phase].
-    """
-    values = slots(contest).flat(values)
+    """[board, row, column]: YOU's payoffs in a phase, if slots are worth `values`."""
     if uses_kernels(engine) and prepare(kernel=perfect_play.fill):
         return quick_matrices(contest, values, phase, np.asarray(boards))
     with as_python() if uses_kernels(engine) else nullcontext():

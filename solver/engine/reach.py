@@ -5,39 +5,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from payoffs.contest.contest import Bools, Contest, Floats, Position
+from payoffs.contest.contest import Bools, Contest, Floats
 from solver.engine.arrays import Indices, batches, distinct, groups, per_contest
 from solver.engine.layout import links, numbering, slots
-from solver.engine.odds import play_out
 from solver.engine.order import Stays, can_stall, levels, visits_from
 from solver.engine.strategy import Strategy, joint
 from solver.progress import progress
 
 
-def reachable(contest: Contest, start: Position | None = None) -> Bools:
-    """[board, phase]: whether any legal play leads there, by default from the contest's start."""
-    return slots(contest).table(_reached(contest, start), False)
-
-
-def _reached(contest: Contest, start: Position | None) -> Bools:
-    """By slot: whether any legal play leads there. The answer for the usual start is kept."""
-    if start is None or start == contest.start:
-        return _from_the_start(contest)
-    return _reach(contest, start)
+def reachable(contest: Contest) -> Bools:
+    """[board, phase]: whether any legal play leads there from the start."""
+    return slots(contest).table(_reached(contest), False)
 
 
 @per_contest
-def _from_the_start(contest: Contest) -> Bools:
-    seen = _reach(contest, contest.start)
-    seen.flags.writeable = False
-    return seen
-
-
-def _reach(contest: Contest, start: Position) -> Bools:
-    """By slot: whether any legal play leads there from a position."""
+def _reached(contest: Contest) -> Bools:
+    """The same by slot. It is kept, so it cannot be written to."""
     where, (_, event, onward) = slots(contest), numbering(contest)
     seen = np.zeros(where.length, dtype=bool)
-    seen[where.of(*start)] = True
+    seen[where.of(*contest.start)] = True
 
     @lru_cache(maxsize=64)  # most boards are reached in the same phases as their neighbours
     def leads(part: int, marked: bytes) -> tuple[Indices, Indices]:
@@ -61,29 +47,21 @@ def _reach(contest: Contest, start: Position) -> Bools:
                         for some in batches(np.array(same), len(events)):
                             seen[where.of(contest.after[some].take(events, axis=1), phases)] = True
             advance(len(level))
+    seen.flags.writeable = False
     return seen
 
 
 def likelihood(
-    contest: Contest,
-    you: Strategy,
-    foe: Strategy,
-    slip: float = 0.05,
-    start: Position | None = None,
-    most_cells: float = np.inf,
+    contest: Contest, you: Strategy, foe: Strategy, slip: float = 0.05, most_cells: float = np.inf
 ) -> Floats:
     """[board, phase]: expected visits, when each side picks at random with chance `slip`.
 
     Play is followed from the first boards, as far as `most_cells`. Later figures are lower bounds.
     """
-    start, where = start or contest.start, slots(contest)
+    where = slots(contest)
     visits = np.zeros(where.length)
-    if not slip:
-        odds = play_out(contest, you, foe, start)
-        visits[where.of(*odds.positions)] = odds.visits
-        return where.table(visits, 0)
     you, foe = you.within(contest), foe.within(contest)
-    possible, level = _reached(contest, start), -levels(contest)
+    possible, level = _reached(contest), -levels(contest)
     live = distinct(where.positions(np.flatnonzero(possible[: where.count]))[0])
     live = live[np.argsort(level[live], kind="stable")]
     # Keep the first of those boards, as far as their cells fit into `most_cells`.
@@ -92,7 +70,7 @@ def likelihood(
     live = live[np.cumsum(each) - each < most_cells]
     links_of = cache(partial(_every_link, contest))
     widest = max(len(links_of(part).event) for part, _ in where.by_part(live))
-    visits[where.of(*start)] = 1
+    visits[where.of(*contest.start)] = 1
     with progress("Weighing positions", len(live)) as advance:
         for batch in batches(live, max(widest // 4, cells.max())):
             due = []

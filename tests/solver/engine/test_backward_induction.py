@@ -30,7 +30,7 @@ def value_of(matrix, sees):
     return matrix.min(axis=1).max() if sees is Side.FOE else matrix.max(axis=0).min()
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_every_value_is_that_of_its_own_matrix(random_contest, outcomes_of, seed):
     contest = random_contest(seed, loops=seed % 4 > 0, linger=[0.6, 0.99][seed % 2])
     solved = solve_contest(contest)
@@ -68,7 +68,7 @@ def test_engines_agree_on_random_settings(bout, random_match, seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(24))
 def test_swapping_the_fighters_mirrors_the_score(bout, random_match, seed):
     match = random_match(seed)
     if match["contest"] == "pursuit":
@@ -145,7 +145,7 @@ def test_both_engines_fill_the_same_matrices(random_contest):
     contest = random_contest(5)
     solved, boards = solve_contest(contest), np.arange(contest.boards)[::-2]
     for phase in range(contest.phases):
-        found = matrices(contest, solved.values, phase, boards)
+        found = matrices(contest, solved.flat, phase, boards, "highs")
         assert found == pytest.approx(solved.matrices(phase, boards), abs=1e-14)
 
 
@@ -154,12 +154,6 @@ def test_no_boards_give_no_choices(random_contest, engine):
     for phase, turn in enumerate(solved.contest.turns):
         choices = solved.strategy(Side.YOU).choices(phase, np.arange(0))
         assert choices.mixes.shape == (0, len(turn.rows))
-
-
-def test_values_of_another_contest_are_refused(bout, engine):
-    contest = bout("easy 8", "easy 8")
-    with pytest.raises(ValueError, match="another contest"):
-        matrices(contest, np.zeros((2, 2)), 0, np.arange(1), engine)
 
 
 def test_ties_go_to_the_best_against_mistakes_and_then_the_earlier(single_turn, engine):

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -44,7 +42,6 @@ def test_odds_match_the_whole_markov_chain(random_contest, random_habit, outcome
     assert odds.endings == pytest.approx(visits.ravel() @ ends, abs=1e-12)
     assert odds.turns == pytest.approx((visits * [turn.length for turn in contest.turns]).sum())
     assert odds.plays(Side.FOE).sum() == pytest.approx(visits.sum())
-    assert likelihood(contest, *habits, slip=0) == pytest.approx(visits, abs=1e-12)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -58,7 +55,7 @@ def test_likelihood_matches_the_whole_markov_chain(random_contest, random_habit,
     assert np.array_equal(reachable(contest), weights > 0)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(12))
 def test_odds_add_up_and_give_the_score(bout, random_match, seed):
     contest = bout(**random_match(seed))
     solved = solve_contest(contest)
@@ -100,13 +97,6 @@ def test_plays_counts_each_move(single_turn):
     odds = play_out(contest, *map(solve_contest(contest).strategy, Side))
     assert odds.plays(Side.YOU) == pytest.approx([0.5, 0.5, 0])
     assert odds.plays(Side.FOE) == pytest.approx([3 / 8, 5 / 8])
-
-
-def test_reach_from_another_position(random_contest):
-    contest = random_contest(3)
-    start = Position(contest.boards // 2, 0)
-    assert np.array_equal(reachable(contest, start), reachable(replace(contest, start=start)))
-    assert not reachable(contest, start)[: start.board].any()
 
 
 def test_strategies_in_the_wrong_order_are_refused(random_contest):

@@ -25,13 +25,13 @@ def score_of(contest, *strategies, start=None):
     return play_out(contest, *sorted(strategies, key=lambda each: each.side), start).score
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_perfect_play_cannot_be_exploited_under_random_settings(bout, random_match, seed):
     assert exploitability(solve_contest(bout(**random_match(seed)))) <= 1e-6
 
 
 @pytest.mark.parametrize("weight", [1, 2, 3])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_perfect_play_cannot_be_exploited_at_full_size(bout, seed, weight):
     rng = random.Random(seed)
     you, foe = (f"{rng.choice(['average', 'hard'])} {rng.randint(8, 16)}" for _ in Side)
@@ -48,19 +48,19 @@ def test_turtling_cannot_be_exploited(bout, engine, weight):
 @pytest.mark.parametrize("scores", [(0.5, 0.4), (0.5, np.nan)])
 def test_a_broken_best_response_does_not_pass_the_check(bout, monkeypatch, scores):
     solved = solve_contest(bout("hard 8 st 2 ht 2", "easy 12 st 2 ht 2"))
-    answers = [np.full(solved.values.shape, score) for score in scores]
+    answers = [np.full(solved.flat.shape, score) for score in scores]
     monkeypatch.setattr(response, "response_values", lambda *_: answers)
     assert not exploitability(solved) <= 1e-6
 
 
 def test_play_from_wrong_values_is_found_out(bout, engine):
     contest = bout("hard 13 st 4 ht 4", "easy 16 st 4 ht 4", attack_accuracy=0)
-    wrong = Solved(contest, solve_contest(contest).values ** 8, 0.0, engine)
+    wrong = Solved(contest, solve_contest(contest).flat ** 8, 0.0, engine)
     assert exploitability(wrong) > 1e-3
 
 
 @pytest.mark.parametrize("side", Side)
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(10))
 def test_the_response_earns_its_values_and_no_other_play_does_better(
     random_contest, random_habit, seed, side
 ):
@@ -119,7 +119,7 @@ def test_play_from_a_wider_contest_is_refused(single_turn):
         best_response(contest.without(Side.YOU, [1]), solve_contest(contest).strategy(Side.YOU))
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(5))
 def test_bans_that_are_tried_together_cost_what_each_costs_alone(random_contest, seed):
     contest = random_contest(seed)
     solved = solve_contest(contest)

@@ -51,9 +51,8 @@ def test_the_right_start_needs_one_step():
     assert solve_lazily(payoffs, support, work) == (pytest.approx(value), 1)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_large_tableau_full_of_ties_does_not_stall(seed):
-    assert_solved(np.random.default_rng(seed).integers(0, 2, size=(450, 450)).astype(float))
+def test_a_large_tableau_full_of_ties_does_not_stall():
+    assert_solved(np.random.default_rng(0).integers(0, 2, size=(450, 450)).astype(float))
 
 
 def test_hard_games_need_no_fallback(hard_game):

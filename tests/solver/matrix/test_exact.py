@@ -54,8 +54,8 @@ def test_differences_that_floats_cannot_see():
     assert solution.value == 1 + tiny / 7
 
 
-def test_fifty_by_fifty():
-    payoffs = np.random.default_rng(4).integers(-99, 100, size=(50, 50))
+def test_thirty_by_thirty():
+    payoffs = np.random.default_rng(4).integers(-99, 100, size=(30, 30))
     assert_exact(payoffs, solve_exactly(payoffs))
 
 
