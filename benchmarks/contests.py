@@ -2,9 +2,10 @@
 
 import tracemalloc
 from functools import partial
+from time import process_time
 from timeit import repeat
 
-from benchmarks.ratio import Ratio
+from benchmarks.measuring import Ratio
 from payoffs import Fighter, Rules, fight
 from solver.engine.backward_induction import Engine, Solved, solve_contest
 from solver.matrix.warm_up import compile_kernels
@@ -56,7 +57,11 @@ def _solve(you: str, foe: str, rules: Rules, engine: Engine = "fast") -> Solved:
 
 def _seconds(you: str, foe: str, rules: Rules, engine: Engine = "fast") -> float:
     rounds = _ROUNDS if engine == "fast" else 1
-    return min(repeat(partial(_solve, you, foe, rules, engine), number=1, repeat=rounds))
+    return min(
+        repeat(
+            partial(_solve, you, foe, rules, engine), timer=process_time, number=1, repeat=rounds
+        )
+    )
 
 
 def _peak_bytes(you: str, foe: str, rules: Rules) -> int:

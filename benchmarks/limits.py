@@ -5,8 +5,7 @@ import json
 import time
 from typing import Any
 
-from benchmarks.processes import python
-from benchmarks.ratio import Ratio
+from benchmarks.measuring import Ratio, python
 
 _STOUT = "masque st 60 ht 60", "louie st 60 ht 60"
 _CASES: list[tuple[str, str, dict[str, Any]]] = [

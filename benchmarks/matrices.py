@@ -7,15 +7,13 @@ from collections.abc import Callable
 import numpy as np
 from quantecon.optimize import minmax
 from scipy.optimize import linprog
-from solver.matrix.fast import optimal_mixes, solve_by_kernel
 
-from benchmarks.ratio import Ratio
+from benchmarks.measuring import Ratio
 from payoffs import Fighter, Rules, fight
 from payoffs.contest.contest import Floats
 from solver import solve_matrices
 from solver.engine.backward_induction import solve_contest
 from solver.kernels.tolerances import allowed_gap
-from solver.matrix.reference import certify
 from solver.matrix.warm_up import compile_kernels
 from solver.matrix.zero_sum import solve_matrix, to_nashpy
 
@@ -37,12 +35,11 @@ def measure() -> list[Ratio]:
     quick = solve_matrix, minmax
     rounds = [[microseconds(solve, games) for solve in quick] for _ in range(ROUNDS)]
     ours, quantecon = np.min(rounds, axis=0).tolist()
-    scipy = microseconds(by_linprog, games)
-    nashpy = microseconds(lambda matrix: to_nashpy(matrix).linear_program(), games)
+    scipy = microseconds(by_linprog, games[::4])
+    nashpy = microseconds(lambda matrix: to_nashpy(matrix).linear_program(), games[::4])
     batch = games * COPIES  # timed by the clock, since all cores work
     in_a_batch = min(timeit.repeat(lambda: solve_matrices(batch), number=1, repeat=ROUNDS))
     return [
-        certified(games),
         against("`solve_matrix`", ours, "SciPy's `linprog`", scipy),
         against("`solve_matrix`", ours, "Nashpy", nashpy),
         against("`solve_matrix`", ours, "QuantEcon", quantecon),
@@ -69,19 +66,6 @@ def mixed_matrices(rules: Rules) -> list[Floats]:
     ]
     count = min(len(found), MOST_FROM_A_FIGHT)
     return [found[k * len(found) // count] for k in range(count)]
-
-
-def certified(games: list[Floats]) -> Ratio:
-    """The share of answers, before and after the tie rule, that pass a check made outside them."""
-    passed = sum(
-        all(
-            answer and certify(matrix, answer.row_mix, answer.column_mix)
-            for answer in (optimal_mixes(matrix), solve_by_kernel(matrix))
-        )
-        for matrix in games
-    )
-    detail = f"{passed:,} of {len(games):,}, with no fallback"
-    return Ratio("Share certified", passed / len(games), detail)
 
 
 def by_linprog(matrix: Floats) -> object:

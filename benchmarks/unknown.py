@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from solver.fights.unknown.outlook import BlindOutlook
 
 from payoffs import Game
 from payoffs.contest.contest import Contest, Floats, Side

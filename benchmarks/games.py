@@ -13,7 +13,7 @@ import numpy as np
 import pyspiel
 from open_spiel.python.algorithms.value_iteration import value_iteration
 
-from benchmarks.ratio import Ratio
+from benchmarks.measuring import Ratio
 from payoffs import Choice, Ending, build_contest
 from payoffs.contest.contest import Contest
 from solver.engine.backward_induction import solve_contest
@@ -138,11 +138,13 @@ def measure() -> list[Ratio]:
 
 
 def _against_open_spiel(game: _Game) -> Ratio:
-    began = time.perf_counter()
+    began = time.process_time()
     values = value_iteration(pyspiel.load_game(game.theirs), depth_limit=-1, threshold=_AGREEMENT)
-    theirs = time.perf_counter() - began
-    ours = min(repeat(lambda: solve_contest(game.ours()), number=1, repeat=_ROUNDS))
-    building = min(repeat(game.ours, number=1, repeat=_ROUNDS))
+    theirs = time.process_time() - began
+    ours = _seconds(lambda: solve_contest(game.ours()))
+    building = _seconds(game.ours)
+    laid_out = game.ours()  # the layout of its positions is kept from one solve to the next
+    solving = _seconds(lambda: solve_contest(laid_out))
 
     own = _values(game.ours())
     keyed = [(key, value) for state, value in values.items() if (key := game.key(state))]
@@ -150,10 +152,14 @@ def _against_open_spiel(game: _Game) -> Ratio:
     if apart > _AGREEMENT:
         raise RuntimeError(f"{game.title}: the values differ by {apart}.")
     detail = (
-        f"{ours * 1e3:.1f} ms ({building / ours:.0%} in `build_contest`) against {theirs:.1f} s;"
-        f" {len(keyed):,} positions agree to {apart:.0e}"
+        f"{ours * 1e3:.1f} ms ({building / ours:.0%} building, {solving / ours:.0%} solving)"
+        f" against {theirs:.1f} s; {len(keyed):,} positions agree to {apart:.0e}"
     )
     return Ratio(f"{game.title}: speed over `value_iteration`", theirs / ours, detail)
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    return min(repeat(work, timer=time.process_time, number=1, repeat=_ROUNDS))
 
 
 def _values(contest: Contest) -> dict[Key, list[float]]:
