@@ -2,7 +2,7 @@
 
 A small job runs its kernels as Python, which is quicker than loading numba. A larger one uses the
 machine code that is in the cache, and a long one compiles the rest, each kernel when it is first
-called. The digits are the same either way, so a kernel must do nothing that the two read apart.
+called. A kernel must give the same digits either way, so it does its sums in plain loops.
 
 Compiled, a kernel releases the GIL and keeps IEEE arithmetic: dividing by zero gives inf or nan.
 It may index and slice arrays, and take NamedTuples of them, but it cannot allocate or return one:

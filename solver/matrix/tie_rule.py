@@ -82,7 +82,7 @@ def preferred_mix(
     # A move that loses to the foe's mix is out, even if a small share of it would cost little.
     sound = np.flatnonzero((_against(gains, foe_mix) >= -tie) | (mix > 0))
     first_of_twins: dict[tuple[Any, ...], int] = {}
-    for row in sound:
+    for row in sound.tolist():
         first_of_twins.setdefault(tuple(gains[row]), row)
     rows = list(first_of_twins.values())
     means = gains[rows].mean(axis=1, keepdims=True)

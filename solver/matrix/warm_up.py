@@ -23,10 +23,11 @@ def compile_kernels() -> None:
     longs, unsigned = np.ones(2, np.int64), np.ones(2, np.uint32)
     tables, ties = _any_tables(), tie_room(2)
     asked, play = Asked(longs, unsigned, unsigned, 0.0), FixedPlay(0, floats, longs, 0)
+    onward = Onward(unsigned, unsigned, unsigned, longs, longs)
     examples = {
         solve_boards: (longs, tables, floats, room(tables)),
         choose: (longs, asked, tables, floats, matrix, tables.steps, play_room(tables)),
-        fill: (matrix, longs, Onward(*[unsigned] * 3, longs, longs), tables, floats, matrix),
+        fill: (matrix, longs, onward, tables, floats, matrix),
         respond: (longs, play, tables, floats, response_room(tables, 2)),
         solve_dense: (matrix, 2, 2, ties.work),
         solve_stack: (matrix[None], matrix, tuple(ties.work), ties.merits, ties.tilted),
