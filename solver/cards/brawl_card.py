@@ -30,7 +30,6 @@ from solver.fights.fight import Fight, Score
 from solver.progress import progress
 
 _SPARE_LINES = 7  # beyond those that a card must have, unless the user gives the most
-_FEW_CELLS = 2e5  # of all positions: in a brawl this small, every draft is scored exactly
 _MENDINGS = 2
 _LINE_COST = 0.004  # what a line must add to the score of an even fight
 _LAPSES = (1.0, 0.6, 0.3)  # places among a monster's maneuvers, from the boldest on
@@ -100,10 +99,6 @@ class BrawlWriter:
                 return fmean(each(partial(sides.follow, plan)) for each in scores)
 
             return Climber(sides, score, line_cost, room)
-
-        parts = self.fight.start.referee.size().parts
-        if self.matchup and sum(part.boards * part.cells for part in parts) <= _FEW_CELLS:
-            return climber(self.exact_party.score).best()
 
         # Draft it where good play goes, and then mend it where a party that has read it steers.
         with progress("Writing the card", _MENDINGS + 1) as advance:
@@ -181,7 +176,7 @@ def _words(sides: Sides, plan: Plan) -> dict[str, Any]:
     gauges = {when.gauge for line in plan.lines for when in line.when}
     if plan.share or plan.weak_at or gauges & {"first_left", "target_left"}:
         foes = [foe for foe in sides.foes if foe["status"] != "down"]
-        unhurt = listing((f"{foe['name']} {foe['drops_at']}" for foe in foes), "and")
+        unhurt = listing((f"{foe['name']} ({foe['drops_at']})" for foe in foes), "and")
         remarks.append(f"What a foe has left is the damage that would drop him. Unhurt: {unhurt}.")
     return {"preface": preface, "lines": lines, "remarks": remarks}
 
@@ -206,7 +201,8 @@ def _target_line(kind: str, when: str, moves: list[str]) -> CardLine:
 
 def _worded(sides: Sides, plan: Plan, line: Line) -> CardLine:
     choice = sides.choices[line.asks]
-    gauges = {when.gauge for each in plan.lines if each.asks == line.asks for when in each.when}
+    own = [each for each in plan.lines if each.asks == line.asks]
+    gauges = {each.when[0].gauge for each in own if len(each.when) == 1}
     if line.asks == TARGET:
         when = [_condition(sides, each) for each in line.when]
         when += ["else start with" if gauges and not line.when else "start with"]

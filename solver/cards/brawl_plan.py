@@ -205,8 +205,9 @@ class Sides:
 
 
 def marks(full: int) -> list[int]:
-    """Amounts of damage to try as a bound: fifths of what drops a fighter."""
-    return sorted({full * fifths // 5 for fifths in range(1, 5)} - {0})
+    """Amounts of damage to try as a bound: about every fifth of what drops a fighter."""
+    step = max(1, full // 5)
+    return list(range(step, full, step))
 
 
 def _by_face(line: Line) -> list[int]:

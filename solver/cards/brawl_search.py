@@ -20,10 +20,11 @@ from solver.cards.lines import (
 
 Changes: TypeAlias = Callable[[Plan], Iterable[Plan]]
 
-_FINALISTS = 2  # starts that go on to get exceptions
 _ROUNDS = 3
 _SPREAD = 4  # maneuvers that are tried from end to end of a list, beside those next to a line's own
-_NUDGES = (-3, -2, -1, 1, 2, 3)  # to an amount of damage
+_AMOUNTS = ("damage", "target_left", "first_left")  # the gauges that read points of damage
+_NUDGES = (-3, -2, -1, 1, 2, 3)  # to a bound on one of those
+_ENDGAMES = ("standing", "friends")  # a line on one of these gauges may have exceptions of its own
 _FACE = FACES // 6
 
 
@@ -50,18 +51,18 @@ class Climber:
             evenly = aim._replace(play=tuple((place, FACES // count) for place in range(count)))
             for weak_at in (0, self.sides.foe_size - 1) if self.sides.foe_waves else (0,):
                 starts.append(Plan(plain.order, (evenly, *others), weak_at))
-        tuned = sorted(dict.fromkeys(map(self._tuned, self._short_enough(starts))), key=self.merit)
-        return max(map(self.improved, tuned[-_FINALISTS:]), key=self.merit)
+        tuned = max(map(self._tuned, self._short_enough(starts)), key=self.merit)
+        # The best move for all cases may be a poor one to make exceptions to, so try the boldest.
+        bold = tuned._replace(lines=(tuned.lines[0], *others))
+        return max(map(self.improved, [tuned, bold]), key=self.merit)
 
     def improved(self, plan: Plan) -> Plan:
         """The plan after a few rounds of every kind of change."""
         for _ in range(_ROUNDS):
-            old, plan = plan, self._tuned(plan)
-            for asks in self.sides.choices:
-                plan = better(self.merit, plan, self._with_an_exception(plan, asks))
+            old, plan = plan, self._tuned(self._climbed(plan, self._with_exceptions))
             if plan == old:
                 break
-        return self._climbed(plan, _shorter)
+        return plan
 
     def _tuned(self, plan: Plan) -> Plan:
         """The plan with better targets and plays, and less any exception that no longer pays."""
@@ -103,11 +104,11 @@ class Climber:
         """One line with another play, or with its bound moved."""
         line = plan.lines[place]
         changed = [line._replace(play=play) for play in self._plays_near(line, _FACE)]
-        for gauge, least, most in line.when:
-            for step in _NUDGES if gauge in ("damage", "target_left", "first_left") else ():
+        for gauge, least, most in line.when[-1:]:
+            for step in _NUDGES if gauge in _AMOUNTS else ():
                 if (bound := (least or most or 0) + step) > 0:
                     moved = When(gauge, bound, None) if least else When(gauge, None, bound)
-                    changed.append(line._replace(when=(moved,)))
+                    changed.append(line._replace(when=(*line.when[:-1], moved)))
         for new in changed:
             yield plan._replace(lines=(*plan.lines[:place], new, *plan.lines[place + 1 :]))
 
@@ -123,25 +124,38 @@ class Climber:
             return [play for play in plays if 0 in dict(play)]
         return [play for play in plays if len(play) <= MOST_MIXED]
 
+    def _with_exceptions(self, plan: Plan) -> list[Plan]:
+        return [each for asks in self.sides.choices for each in self._with_an_exception(plan, asks)]
+
     def _with_an_exception(self, plan: Plan, asks: str) -> list[Plan]:
         """The plan with the most promising new line for one choice, if there is room for any."""
         own = [line for line in plan.lines if line.asks == asks]
-        exceptions, usual = self.sides.choices[asks].exceptions, own[-1]
-        # Only `target` may have several lines, since a card reads badly with two degrees of hurt.
-        taken = {line.when[0].gauge for line in own[:-1]} - {"target"}
-        drafts, rank = {}, [when.gauge for when in exceptions].index
-        for when in exceptions:
-            if when.gauge not in taken and all(line.when != (when,) for line in own):
-                above = sum(rank(line.when[0].gauge) <= rank(when.gauge) for line in own[:-1])
-                place = plan.lines.index(own[0]) + above
-                for play in self._plays_near(usual, 2 * _FACE):
-                    new = Line("exception", asks, (when,), play)
-                    lines = (*plan.lines[:place], new, *plan.lines[place:])
-                    drafts[plan._replace(lines=lines)] = place
+        rank = [when.gauge for when in self.sides.choices[asks].exceptions].index
+        drafts = {}
+        for new in self._new_lines(own):
+            # A gauge's lines stay together, and one with two conditions is read before the rest.
+            above = [
+                line for line in own[:-1] if rank(line.when[0].gauge) < rank(new.when[0].gauge)
+            ]
+            place = plan.lines.index(own[0]) + len(above)
+            drafts[plan._replace(lines=(*plan.lines[:place], new, *plan.lines[place:]))] = place
         if not (fitting := self._short_enough(drafts)):
             return []
         draft = max(fitting, key=self.merit)
         return [self._climbed(draft, partial(self._with_line_changed, drafts[draft]))]
+
+    def _new_lines(self, own: list[Line]) -> Iterator[Line]:
+        """Exceptions to the usual line of a choice, or to one for the end of the fight."""
+        # A card reads badly with two degrees of hurt, so an amount is used once under each line.
+        taken = {(line.when[:-1], line.when[-1].gauge) for line in own[:-1]}
+        for line in own:
+            if line.when and not (len(line.when) == 1 and line.when[0].gauge in _ENDGAMES):
+                continue
+            for when in self.sides.choices[line.asks].exceptions:
+                is_taken = when.gauge != "target" and (line.when, when.gauge) in taken
+                if not is_taken and (when.gauge in _AMOUNTS or not line.when):
+                    for play in self._plays_near(line, 2 * _FACE):
+                        yield Line("exception", line.asks, (*line.when, when), play)
 
 
 def _shorter(plan: Plan) -> Iterator[Plan]:

@@ -38,7 +38,11 @@ def follow(card, referee, state, face, lapses=False):
     orders = []
     for ahead, monster in enumerate(monsters):
         victim, own = target(card, foes, ahead, face), lines_of(card, monster)
-        line = next(line for line in own if fits(line["text"], monster, victim, monsters, foes))
+        line = next(
+            line
+            for line in own
+            if all(fits(text, monster, victim, monsters, foes) for text in line["conditions"])
+        )
         maneuver = own[0]["mix"][0]["maneuver"] if lapses else on_face(line, face).split()[0]
         orders.append(maneuver + (f" at {victim['number']}" if len(foes) > 1 else ""))
     return "; ".join(orders)
@@ -57,6 +61,7 @@ def left(foe):
 
 
 def fits(text, monster, victim, monsters, foes):
+    text = text[0].upper() + text[1:]
     if finish := re.match(r"His target has (\d+) or less left", text):
         return left(victim) <= int(finish[1])
     if hurt := re.match(r"Hurt \((\d+)\+ damage\)", text):
