@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
+from itertools import product
 from typing import TypeAlias
 
 from solver.cards.brawl_plan import TARGET, Plan, Sides, marks
@@ -59,7 +60,7 @@ class Climber:
     def improved(self, plan: Plan) -> Plan:
         """The plan after a few rounds of every kind of change."""
         for _ in range(_ROUNDS):
-            old, plan = plan, self._tuned(self._climbed(plan, self._with_exceptions))
+            old, plan = plan, self._tuned(self._climbed(plan, self._with_an_exception))
             if plan == old:
                 break
         return plan
@@ -124,38 +125,36 @@ class Climber:
             return [play for play in plays if 0 in dict(play)]
         return [play for play in plays if len(play) <= MOST_MIXED]
 
-    def _with_exceptions(self, plan: Plan) -> list[Plan]:
-        return [each for asks in self.sides.choices for each in self._with_an_exception(plan, asks)]
+    def _with_an_exception(self, plan: Plan) -> Iterator[Plan]:
+        """For each choice, the plan with the most promising new line, if there is room for any."""
+        for asks in self.sides.choices:
+            drafts = dict(self._drafts(plan, asks))
+            if fitting := self._short_enough(drafts):
+                draft = max(fitting, key=self.merit)
+                yield self._climbed(draft, partial(self._with_line_changed, drafts[draft]))
 
-    def _with_an_exception(self, plan: Plan, asks: str) -> list[Plan]:
-        """The plan with the most promising new line for one choice, if there is room for any."""
+    def _drafts(self, plan: Plan, asks: str) -> Iterator[tuple[Plan, int]]:
+        """Plans with one more exception for a choice, each with the new line's place."""
         own = [line for line in plan.lines if line.asks == asks]
         rank = [when.gauge for when in self.sides.choices[asks].exceptions].index
-        drafts = {}
-        for new in self._new_lines(own):
-            # A gauge's lines stay together, and one with two conditions is read before the rest.
-            above = [
-                line for line in own[:-1] if rank(line.when[0].gauge) < rank(new.when[0].gauge)
-            ]
-            place = plan.lines.index(own[0]) + len(above)
-            drafts[plan._replace(lines=(*plan.lines[:place], new, *plan.lines[place:]))] = place
-        if not (fitting := self._short_enough(drafts)):
-            return []
-        draft = max(fitting, key=self.merit)
-        return [self._climbed(draft, partial(self._with_line_changed, drafts[draft]))]
+        for line, when in self._splits(own):
+            # A gauge's lines stay together, and the newest is read first.
+            conditions = (*line.when, when)
+            above = sum(rank(each.when[0].gauge) < rank(conditions[0].gauge) for each in own[:-1])
+            place = plan.lines.index(own[0]) + above
+            for play in self._plays_near(line, 2 * _FACE):
+                new = Line("exception", asks, conditions, play)
+                yield plan._replace(lines=(*plan.lines[:place], new, *plan.lines[place:])), place
 
-    def _new_lines(self, own: list[Line]) -> Iterator[Line]:
-        """Exceptions to the usual line of a choice, or to one for the end of the fight."""
-        # A card reads badly with two degrees of hurt, so an amount is used once under each line.
+    def _splits(self, own: list[Line]) -> Iterator[tuple[Line, When]]:
+        """The lines of a choice that may have an exception, each with a condition for it."""
+        # A card reads badly with two degrees of hurt, so a gauge splits a line only once.
         taken = {(line.when[:-1], line.when[-1].gauge) for line in own[:-1]}
-        for line in own:
-            if line.when and not (len(line.when) == 1 and line.when[0].gauge in _ENDGAMES):
-                continue
-            for when in self.sides.choices[line.asks].exceptions:
-                is_taken = when.gauge != "target" and (line.when, when.gauge) in taken
-                if not is_taken and (when.gauge in _AMOUNTS or not line.when):
-                    for play in self._plays_near(line, 2 * _FACE):
-                        yield Line("exception", line.asks, (*line.when, when), play)
+        for line, when in product(own, self.sides.choices[own[0].asks].exceptions):
+            is_free = when.gauge == "target" or (line.when, when.gauge) not in taken
+            is_endgame = len(line.when) == 1 and line.when[0].gauge in _ENDGAMES
+            if is_free and (not line.when or (is_endgame and when.gauge in _AMOUNTS)):
+                yield line, when
 
 
 def _shorter(plan: Plan) -> Iterator[Plan]:
