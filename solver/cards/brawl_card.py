@@ -1,9 +1,8 @@
 """The card for a brawl: whom to gang up on, and what each kind does when fresh, hurt and alone."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, cached_property, partial
-from statistics import fmean
 from typing import Any
 
 from payoffs.text.errors import OptionName, SizeupError
@@ -12,7 +11,7 @@ from solver.cards.brawl_plan import TARGET, Plan, Sides
 from solver.cards.brawl_search import Climber
 from solver.cards.lines import FACES, Line, When, around
 from solver.cards.npc_card import CardLine, NpcCard
-from solver.cards.party import ExactParty, Follow, SearchingParty
+from solver.cards.party import ExactParty, SearchingParty
 from solver.cards.writing import (
     NEAR,
     Playable,
@@ -30,6 +29,7 @@ from solver.fights.fight import Fight, Score
 from solver.progress import progress
 
 _SPARE_LINES = 7  # beyond those that a card must have, unless the user gives the most
+_DRAFTING, _MENDING = 3e9, 1.5e9  # the most work, in about nanoseconds
 _MENDINGS = 2
 _LINE_COST = 0.004  # what a line must add to the score of an even fight
 _LAPSES = (1.0, 0.6, 0.3)  # places among a monster's maneuvers, from the boldest on
@@ -92,25 +92,21 @@ class BrawlWriter:
                 " or more.",
             )
         # In a lopsided fight every gain is small, so a line is let off with less.
-        line_cost = _LINE_COST * math.sqrt(max(4 * self.best * (1 - self.best), 0.05))
+        line_cost = _LINE_COST * math.sqrt(max(4 * self.best * (1 - self.best), 0.25))
 
-        def climber(*scores: Callable[[Follow], float]) -> Climber:
-            def score(plan: Plan) -> float:
-                return fmean(each(partial(sides.follow, plan)) for each in scores)
-
-            return Climber(sides, score, line_cost, room)
+        climber = partial(Climber, sides, line_cost=line_cost, room=room)
 
         # Draft it where good play goes, and then mend it where a party that has read it steers.
         with progress("Writing the card", _MENDINGS + 1) as advance:
             samples = [self._party.sample()]
-            plans = [climber(*samples).best()]
+            plans = [climber(samples, work=_DRAFTING).best()]
             for _ in range(_MENDINGS):
                 advance(1)
                 if self.measure(sides, plans[-1]).value > self.best - NEAR:
                     break
                 card, (_, values) = partial(sides.follow, plans[-1]), self._study(sides, plans[-1])
                 samples.append(self._party.sample((card, values)))
-                if (plan := climber(*samples[-2:]).improved(plans[-1])) in plans:
+                if (plan := climber(samples[-2:], work=_MENDING).improved(plans[-1])) in plans:
                     break
                 plans.append(plan)
             return max(
@@ -169,8 +165,8 @@ def _words(sides: Sides, plan: Plan) -> dict[str, Any]:
         preface.append(
             f"Each turn, roll one {' and one '.join(dice)} in secret, for every line{everybody}."
         )
-    if any(line["kind"] in ("lapse", "exception") for line in lines):
-        preface.append("Under each heading, use the first line that fits.")
+    if any(line.kind != "usual" and line.asks != TARGET for line in plan.lines):
+        preface.append("A monster uses the first of his lines that fits.")
     if plan.share or any(line.asks == TARGET for line in sides.printed(plan)):
         remarks.append("Count only foes who stand, and past the last start again.")
     gauges = {when.gauge for line in plan.lines for when in line.when}
@@ -226,8 +222,7 @@ def _condition(sides: Sides, when: When) -> str:
     if when.gauge == "target":
         return f"attacking {sides.foes[(when.least or 0) - 1]['name']}"
     return {
-        "foes": f"{when.most} foes or fewer stand",
-        "first_left": f"the first has {when.most} or less left",
+        "first_left": f"if the first has {when.most} or less left",
         "standing": "one against one",
         "friends": "alone",
         "most_hurt": "the worst hurt of his side",

@@ -2,7 +2,7 @@
 
 Its lines are those of any card, and read these gauges:
 
-- `foes`: how many of them stand. `first_left`: what the first in the order of targets has left.
+- `first_left`: what the first in the order of targets has left.
 - `standing`: how many stand on both sides. `friends`: how many stand beside this monster.
 - `damage`: his own. `most_hurt`: 1 if he is hurt, and no friend who stands is hurt more.
 - `target`: the foe whom he attacks, from 1. `target_left`: what that foe has left.
@@ -116,7 +116,6 @@ class Sides:
         places = list(_PLACES[: max(map(len, self.foe_waves), default=1)])
         options = list(range(len(places)))
         exceptions = [When("first_left", None, left) for left in marks(self.foe_size)]
-        exceptions += [When("foes", None, count) for count in range(2, len(places))]
         return Choice("Targets", places, places, options, exceptions, options)
 
     def _exceptions(self, members: list[int]) -> list[When]:
@@ -187,11 +186,11 @@ class Sides:
         ranks = np.argsort(plan.order) + len(places) * np.minimum(left, plan.weak_at + 1)
         lined_up = np.where(left > 0, ranks, np.inf).argsort(axis=1)
 
-        readings = {"foes": standing, "first_left": left[positions.ravel(), lined_up[:, 0]]}
+        first_left = left[positions.ravel(), lined_up[:, 0], None]
         rolled = np.zeros((len(left), 6), int)
         for line in reversed([line for line in plan.lines if line.asks == TARGET]):
-            fits = np.all([when.holds(readings[when.gauge]) for when in line.when], axis=0)
-            np.copyto(rolled, _by_face(line), where=fits[..., None])
+            fits = line.when[0].holds(first_left) if line.when else True
+            np.copyto(rolled, _by_face(line), where=fits)
         # [position, face, place]: the rolled foe moves to the front of the others.
         first = (rolled % standing[:, None])[..., None]
         queue = lined_up[positions, np.where(places == 0, first, places - (places <= first))]

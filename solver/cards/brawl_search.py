@@ -1,7 +1,11 @@
-"""Search for a brawl's card by hill climbing: change one thing at a time, and keep what pays."""
+"""Search for a brawl's card by hill climbing: change one thing at a time, and keep what pays.
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+Work is counted and never timed, so the same fight always gives the same card.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import product
 from typing import TypeAlias
 
@@ -18,6 +22,7 @@ from solver.cards.lines import (
     shifted,
     without,
 )
+from solver.cards.party import Ranking
 
 Changes: TypeAlias = Callable[[Plan], Iterable[Plan]]
 
@@ -30,19 +35,27 @@ _FACE = FACES // 6
 
 
 class Climber:
-    """Finds plans of at most `room` lines with a high `score`.
+    """Finds plans of at most `room` lines that some `rankings` like, on average, within some `work`.
 
     To earn its place, a line must add `line_cost` to the score, and a move in a roll a third of it.
     """
 
     def __init__(
-        self, sides: Sides, score: Callable[[Plan], float], line_cost: float, room: int
+        self, sides: Sides, rankings: Sequence[Ranking], line_cost: float, room: int, work: float
     ) -> None:
-        self.sides, self.score, self.line_cost, self.room = sides, cache(score), line_cost, room
+        self.sides, self.rankings, self.line_cost, self.room = sides, rankings, line_cost, room
+        self.work, self.spent, self._merits = work, 0.0, dict[Plan, float]()
 
     def merit(self, plan: Plan) -> float:
-        rolled = sum(len(line.play) - 1 for line in plan.lines)
-        return self.score(plan) - self.line_cost * (self.sides.length(plan) + rolled / 3)
+        """A plan's gain, less the cost of its lines. Once the work is spent, no new plan has any."""
+        if plan not in self._merits and self.spent < self.work:
+            gains, works = zip(
+                *(rank(partial(self.sides.follow, plan)) for rank in self.rankings), strict=True
+            )
+            lines = self.sides.length(plan) + sum(len(line.play) - 1 for line in plan.lines) / 3
+            self._merits[plan] = sum(gains) / len(gains) - self.line_cost * lines
+            self.spent += sum(works)
+        return self._merits.get(plan, -math.inf)
 
     def best(self) -> Plan:
         """The best plan found from scratch. A climb from only one start often stops short."""
@@ -52,7 +65,12 @@ class Climber:
             evenly = aim._replace(play=tuple((place, FACES // count) for place in range(count)))
             for weak_at in (0, self.sides.foe_size - 1) if self.sides.foe_waves else (0,):
                 starts.append(Plan(plain.order, (evenly, *others), weak_at))
-        tuned = max(map(self._tuned, self._short_enough(starts)), key=self.merit)
+        starts = sorted(self._short_enough(starts), key=self.merit, reverse=True)
+        tuned = max(
+            (self._tuned(each) for each in starts if self.spent < self.work / 2),
+            key=self.merit,
+            default=starts[0],
+        )
         # The best move for all cases may be a poor one to make exceptions to, so try the boldest.
         bold = tuned._replace(lines=(tuned.lines[0], *others))
         return max(map(self.improved, [tuned, bold]), key=self.merit)
@@ -75,10 +93,10 @@ class Climber:
 
     def _climbed(self, plan: Plan, changes: Changes) -> Plan:
         """Take the best change, for as long as one pays."""
-        while True:
+        old = None
+        while plan != old and self.merit(plan) > -math.inf:
             old, plan = plan, better(self.merit, plan, self._short_enough(changes(plan)))
-            if plan == old:
-                return plan
+        return plan
 
     def _short_enough(self, plans: Iterable[Plan]) -> list[Plan]:
         return [plan for plan in plans if self.sides.length(plan) <= self.room]
@@ -121,8 +139,8 @@ class Climber:
         moves = [move for place, move in enumerate(options) if place in places]
         rolls = [shifted(line.play, giver, taker, faces) for giver in line.moves for taker in moves]
         plays = [*map(always, moves), *rolls]
-        if line.asks == TARGET:  # a roll that never gave the first would make nonsense of the order
-            return [play for play in plays if 0 in dict(play)]
+        if line.asks == TARGET and not line.when:  # the order says who is the likeliest target
+            return [play for play in plays if list(dict(play)) == list(range(len(play)))]
         return [play for play in plays if len(play) <= MOST_MIXED]
 
     def _with_an_exception(self, plan: Plan) -> Iterator[Plan]:

@@ -28,8 +28,12 @@ from solver.kernels.brawl.value import Values
 Follow: TypeAlias = Callable[[Standing], Orders]
 """A card, as the monsters follow it."""
 
+Ranking: TypeAlias = Callable[[Follow], tuple[float, float]]
+"""Gives a figure that is higher for a better card, in points of score, and the work that it took."""
+
 _ROOM = 12  # for team moves: the card's rolls, or the replies that the party tries
-_SAMPLED = 200  # positions
+_MOST_SAMPLED, _SAMPLED_PAIRS = 200, 12_000  # positions; and those times the fighters, squared
+_WORK_OF_A_CARD = 1e6  # in following it. Work is counted in about nanoseconds.
 _WATCHED_FIGHTS, _WATCHED_TURNS = 25, 1500  # fights at a time, until there are so many turns
 _STUDY = Budget(4000, 1.5e9)
 
@@ -131,7 +135,7 @@ class SearchingParty:
         likely = max(0.0, score - dice - unfound), min(1.0, score + dice)
         return Score(score, likely), learner.values
 
-    def sample(self, after: tuple[Follow, Values] | None = None) -> Callable[[Follow], float]:
+    def sample(self, after: tuple[Follow, Values] | None = None) -> Ranking:
         """A quick way to rank cards: what each gains in one turn, over a sample of positions.
 
         They come from the search's own fights, or else from those against a card `after` a study.
@@ -140,16 +144,16 @@ class SearchingParty:
         searcher = search.searcher(after[1] if after else search.learner.values, 0)
         policy: Policy = partial(self._replies, after[0], searcher) if after else searcher.solve
         positions, weights = self._watch(searcher.values, policy)
-        quick = searcher._replace(effort=searcher.effort._replace(checked=0, careful=3))
+        quick = searcher._replace(effort=searcher.effort._replace(checked=0, careful=3, patience=1))
         now, known = self._standing(positions), dict[tuple[int, bytes], float]()
 
-        def gain(card: Follow) -> float:
+        def gain(card: Follow) -> tuple[float, float]:
             # Most drafts give the same orders as an earlier one at most positions.
-            keys = list(enumerate(_keys(now, card(now)).tolist()))
+            keys, work = list(enumerate(_keys(now, card(now)).tolist())), 0
             if new := [key for key in keys if key not in known]:
-                mixes, _ = self._replies(card, quick, positions[[place for place, _ in new]])
+                mixes, work = self._replies(card, quick, positions[[place for place, _ in new]])
                 known.update(zip(new, map(search.for_you, mixes.scores.tolist()), strict=True))
-            return float(weights @ [known[key] for key in keys])
+            return float(weights @ [known[key] for key in keys]), work + _WORK_OF_A_CARD
 
         return gain
 
@@ -167,7 +171,9 @@ class SearchingParty:
             1e-6, 1 - 1e-6
         )
         at_stake = np.sqrt(scores * (1 - scores))  # a fight that is settled needs few positions
-        places, weights = drawn(turns / fights * at_stake, _SAMPLED)
+        places, weights = drawn(
+            turns / fights * at_stake, min(_MOST_SAMPLED, _SAMPLED_PAIRS // (met.shape[1] - 1) ** 2)
+        )
         return positions[places], weights / at_stake[places]
 
     def _standing(self, positions: Array) -> Standing:

@@ -89,8 +89,7 @@ def target(card, foes, ahead, face):
         weak = [foe for foe in queue if left(foe) <= number_in(said["weak"])]
         queue = sorted(weak, key=left) + [foe for foe in queue if foe not in weak]
     for line in (line for line in own if "start with" in line["text"].lower()):
-        reading = left(queue[0]) if line["text"].startswith("The first has") else len(foes)
-        if line["kind"] == "usual" or reading <= number_in(line):
+        if line["kind"] == "usual" or left(queue[0]) <= number_in(line):
             queue.insert(0, queue.pop(PLACES.index(on_face(line, face)) % len(queue)))
             break
     if "share" not in said:
