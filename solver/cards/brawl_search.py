@@ -35,7 +35,7 @@ _FACE = FACES // 6
 
 
 class Climber:
-    """Finds plans of at most `room` lines that some `rankings` like, on average, within some `work`.
+    """Finds plans of at most `room` lines that do best by some `rankings`, within some `work`.
 
     To earn its place, a line must add `line_cost` to the score, and a move in a roll a third of it.
     """
@@ -47,7 +47,10 @@ class Climber:
         self.work, self.spent, self._merits = work, 0.0, dict[Plan, float]()
 
     def merit(self, plan: Plan) -> float:
-        """A plan's gain, less the cost of its lines. Once the work is spent, no new plan has any."""
+        """A plan's gain, less the cost of its lines.
+
+        Once the work is spent, a new plan has the least merit.
+        """
         if plan not in self._merits and self.spent < self.work:
             gains, works = zip(
                 *(rank(partial(self.sides.follow, plan)) for rank in self.rankings), strict=True

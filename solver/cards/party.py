@@ -29,12 +29,12 @@ Follow: TypeAlias = Callable[[Standing], Orders]
 """A card, as the monsters follow it."""
 
 Ranking: TypeAlias = Callable[[Follow], tuple[float, float]]
-"""Gives a figure that is higher for a better card, in points of score, and the work that it took."""
+"""Gives a figure that is higher for a better card, by about its score, and the work it took."""
 
 _ROOM = 12  # for team moves: the card's rolls, or the replies that the party tries
 _MOST_SAMPLED, _SAMPLED_PAIRS = 200, 12_000  # positions; and those times the fighters, squared
 _WORK_OF_A_CARD = 1e6  # in following it. Work is counted in about nanoseconds.
-_WATCHED_FIGHTS, _WATCHED_TURNS = 25, 1500  # fights at a time, until there are so many turns
+_WATCH, _AT_A_TIME = Budget(160, 7e8), 8  # fights from which a sample is drawn
 _STUDY = Budget(4000, 1.5e9)
 
 
@@ -144,7 +144,7 @@ class SearchingParty:
         searcher = search.searcher(after[1] if after else search.learner.values, 0)
         policy: Policy = partial(self._replies, after[0], searcher) if after else searcher.solve
         positions, weights = self._watch(searcher.values, policy)
-        quick = searcher._replace(effort=searcher.effort._replace(checked=0, careful=3, patience=1))
+        quick = searcher._replace(effort=searcher.effort._replace(checked=0, careful=3))
         now, known = self._standing(positions), dict[tuple[int, bytes], float]()
 
         def gain(card: Follow) -> tuple[float, float]:
@@ -159,12 +159,11 @@ class SearchingParty:
 
     def _watch(self, values: Values, policy: Policy) -> tuple[Array, Array]:
         """Some positions that a policy meets, and how many turns of a fight each stands for."""
-        rng, steps, fights = np.random.default_rng(0), [], 0
-        while sum(len(step.at) for step in steps) < _WATCHED_TURNS:
-            fights += _WATCHED_FIGHTS
-            steps += play(
-                self._rules, values, policy, self._search.start, _WATCHED_FIGHTS, rng
-            ).steps
+        rng, steps, fights, work = np.random.default_rng(0), [], 0, 0
+        while fights < _WATCH.fights and work < _WATCH.work:
+            played = play(self._rules, values, policy, self._search.start, _AT_A_TIME, rng)
+            steps += played.steps
+            fights, work = fights + _AT_A_TIME, work + played.work
         met = np.concatenate([step.positions[step.at] for step in steps])
         positions, firsts, turns = np.unique(met, axis=0, return_index=True, return_counts=True)
         scores = np.concatenate([step.turns.expected for step in steps])[firsts].clip(
