@@ -14,10 +14,11 @@ from solver.engine.backward_induction import Solved
 from solver.engine.strategy import FixedStrategy
 from solver.fights.matchup import Matchup
 
-ROOM = 1_800_000
-"""Characters of tables that the fights of a page share, so that it stays under 2 MB."""
+ROOM = 1_900_000
+"""Characters of tables and cards that the fights of a page share, so that it stays under 2 MB."""
 
 _MOST_SHARES = 24  # with more fights than this, the page grows
+_SHEET = 15_000  # about the characters of one printed card
 _FEWEST_BOARDS = 64  # best play is kept for so many, however little room the rules leave
 
 
@@ -48,7 +49,7 @@ def pack_fight(
     are always whole, and best play is kept for as many boards as there is room for.
     """
     rules = packed_rules(fight, card, line_numbers)
-    room = room // min(among, _MOST_SHARES) - len(rules)
+    room = room // min(among, _MOST_SHARES) - len(rules) - _SHEET
     play = best_play(ideal)
     best = fullest = packed_best_play(play, ideal.contest.boards)
     while len(best) > room and len(play.boards) > _FEWEST_BOARDS:
@@ -77,7 +78,7 @@ def offline_page(
 
     Where there are several, they are the first of the `npcs` against each of the `foes`, and so on.
     """
-    room -= sum(len(fight.rules) + len(fight.best) for fight in fights if fight)
+    room -= len(sheets) + sum(len(fight.rules) + len(fight.best) for fight in fights if fight)
     data: list[dict[str, object] | None] = []
     for fight in fights:
         if fight is None:

@@ -184,14 +184,14 @@ class _RulesPacker(_Arrays):
         sentences: dict[Any, int] = {}
         kinds, first_links = [], [0]
         links: list[int] = []
-        for number, node in enumerate(self.trees.nodes):
+        for node in self.trees.nodes:
             if isinstance(node, Leaf):
                 kinds.append(-1)
                 links += [node.outcome, numbered(results, node.result)]
             else:
                 highest, children = zip(*node.branches, strict=True)
                 kinds.append(numbered(forks, (node.roll, highest)))
-                links += [child - number for child in children]  # most are just before it
+                links += children
             links += [numbered(sentences, sentence) for sentence in node.why]
             first_links.append(len(links))
         return {

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from payoffs.contest.contest import Contest, Floats, Ints, Part, Side
+from payoffs.contest.contest import Contest, Floats, Ints, Part, Side, Turn
 from solver.engine.backward_induction import Solved
+from solver.engine.strategy import Choices
 from solver.fights.advice import as_mix
 from solver.fights.dice_ranges import Rolling, apportion, rolling
 from solver.fights.solution import perfect_odds
@@ -14,6 +15,7 @@ from solver.progress import progress
 from solver.questions.maps import main_gauges
 
 _MOST_CELLS = 10**8  # of all the matrices to be solved
+_PHASES_AT_ONCE = 32  # they share much of the work, but their mixes take room
 
 
 class Play(NamedTuple):
@@ -67,26 +69,36 @@ def best_play(solved: Solved, most_boards: int | None = None) -> BestPlay:
     contest, strategy = solved.contest, solved.strategy(Side.YOU)
     kept = _kept_boards(solved, most_boards or contest.boards)
     plays: dict[Play, int] = {}
-    phases = []
-    with progress("Mapping the best play", contest.phases) as advance:
-        for phase, turn in enumerate(contest.turns):
-            advance(1)
-            places = np.flatnonzero(np.isin(kept, contest.boards_with(phase)))
-            if not (turn.asks[Side.YOU] and places.size):
-                phases.append((0, np.zeros(0, np.int32)))
-                continue
-            choices = strategy.choices(phase, kept[places].astype(np.int64))
-            if turn.sees is Side.YOU:
-                found = turn.rows[choices.replies.T]
-            else:
-                mixes, which = np.unique(choices.mixes, axis=0, return_inverse=True)
-                rolled = (rolling(as_mix(turn.rows.tolist(), mix)) for mix in mixes)
-                numbers = np.array([numbered(plays, Play.of(each)) for each in rolled])
-                found = numbers[which.reshape(1, -1)]
-            picks = np.zeros((len(found), places[-1] - places[0] + 1), np.int32)
-            picks[:, places - places[0]] = found
-            phases.append((int(places[0]), picks))
+    phases = [(0, np.zeros(0, np.int32))] * contest.phases
+    places = {
+        phase: own
+        for phase, turn in enumerate(contest.turns)
+        if turn.asks[Side.YOU]
+        and (own := np.flatnonzero(np.isin(kept, contest.boards_with(phase)))).size
+    }
+    asked = [(phase, kept[own].astype(np.int64)) for phase, own in places.items()]
+    with progress("Mapping the best play", len(asked)) as advance:
+        for first in range(0, len(asked), _PHASES_AT_ONCE):
+            some = asked[first : first + _PHASES_AT_ONCE]
+            for (phase, _), choices in zip(some, strategy.all_choices(some), strict=True):
+                found, own = _picks(contest.turns[phase], choices, plays), places[phase]
+                picks = np.zeros((len(found), own[-1] - own[0] + 1), np.int32)
+                picks[:, own - own[0]] = found
+                phases[phase] = int(own[0]), picks
+            advance(len(some))
     return BestPlay(kept, list(plays), phases)
+
+
+def _picks(turn: Turn, choices: Choices, plays: dict[Play, int]) -> Ints:
+    """One phase's picks, as a BestPlay has them. Any new mix is added to `plays`."""
+    if turn.sees is Side.YOU:
+        return turn.rows[choices.replies.T]
+    known: dict[bytes, int] = {}
+    for mix in choices.mixes:
+        if mix.tobytes() not in known:
+            play = Play.of(rolling(as_mix(turn.rows.tolist(), mix)))
+            known[mix.tobytes()] = numbered(plays, play)
+    return np.array([[known[mix.tobytes()] for mix in choices.mixes]], np.int32)
 
 
 def _kept_boards(solved: Solved, most: int) -> Ints:

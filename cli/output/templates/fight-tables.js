@@ -106,7 +106,7 @@ function followRolls(rules, { board, phase }, moves, rolls) {
     const lowest = parseInt(rolls[made.length]);
     made.push(roll);
     why.push(...links().slice(highest.length));
-    node += links()[highest.findIndex((each) => lowest <= each)];
+    node = links()[highest.findIndex((each) => lowest <= each)];
   }
 
   const [place, result, ...rest] = links();
