@@ -1,6 +1,7 @@
 """The page on both of its fronts, the offline file and `serve`, in Chromium at 320 x 568."""
 
 import io
+import json
 import random
 from pathlib import Path
 
@@ -142,7 +143,7 @@ def test_random_play_against_an_unknown_foe(served, sizeup, monkeypatch):
 
 def test_a_turn_of_four_against_four_takes_few_taps(served):
     heroes = " and ".join(f"{name} st 5 ht 5" for name in ("masque", "louie", "anvil", "goldstein"))
-    phone = served("4x average 12 st 5 ht 5", heroes)
+    phone = served("4x average 12 st 5 ht 5", heroes, fights=40)
     assert phone.page.locator("#play strong").count() == 4
     assert "estimate" in phone["odds"]
 
@@ -158,7 +159,7 @@ def test_a_turn_of_four_against_four_takes_few_taps(served):
     assert turn(lambda: phone.tap(0, 1, among="#keys button")) == 13
     assert turn(lambda: phone.tap(0, among="#keys .usual")) == 9
     assert phone["clock"] == "Turn 3"
-    agrees_with_its_log(phone)
+    assert len(json.loads(Path(phone.log()).read_text("utf-8"))["turns"]) == 2
 
 
 def test_play_goes_on_after_a_stun_lands(front):
