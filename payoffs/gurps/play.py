@@ -85,7 +85,7 @@ def _ruling(
     harms = list(zip(map(int, result.points), map(int, result.to_ht), strict=True))
     banks = int(result.banks[0]), int(result.banks[-1])
     following = Phase(tuple(map(int, result.conditions)), int(result.sees), banks)
-    return harms, following, tuple(_why(attacks, hits, scoreboard.nets))
+    return harms, following, tuple(_why(scoreboard.rules, attacks, hits, scoreboard.nets))
 
 
 @lru_cache(_REMEMBERED)
@@ -212,7 +212,7 @@ def _banking(rules: Rules, member: Member, play: Play) -> str:
     return f"{name} lets his bank of {play.bank} lapse." if bank < play.bank else ""
 
 
-def _why(attacks: list[Attack], hits: tuple[bool, ...], nets: bool) -> Iterator[str]:
+def _why(rules: Rules, attacks: list[Attack], hits: tuple[bool, ...], nets: bool) -> Iterator[str]:
     """A sentence for each effect, riposte, netting or bank that changed a number."""
     for attack, hit in zip(attacks, hits, strict=True):
         striker, strike = attack.striker, attack.blow
@@ -223,9 +223,14 @@ def _why(attacks: list[Attack], hits: tuple[bool, ...], nets: bool) -> Iterator[
             yield f"{striker.called} misses, into {riposte}."
     if nets and all(hits) and all(points := [attack.blow.points for attack in attacks]):
         yield f"Both succeed, so only the difference of {listing(points, 'and')} counts."
+    # Turns from different banks share their dice, so this says nothing of the bank that he had.
     for attack in attacks:
-        if attack.banking:
-            yield attack.banking
+        name, held = attack.striker.called, attack.play.level - attack.play.slip.spent
+        if attack.banking and held < 0:
+            yield f"{name} spends {counted(-held, 'banked point')}."
+        elif attack.banking and held > 0:
+            lasts = ", for next turn only" if rules.bank == "next-turn" else ""
+            yield f"{name} holds back {held} for his bank{lasts}."
 
 
 # In words

@@ -142,8 +142,8 @@ def test_random_play_against_an_unknown_foe(served, sizeup, monkeypatch):
 
 
 def test_a_turn_of_four_against_four_takes_few_taps(served):
-    heroes = " and ".join(f"{name} st 5 ht 5" for name in ("masque", "louie", "anvil", "goldstein"))
-    phone = served("4x average 12 st 5 ht 5", heroes, fights=40)
+    heroes = "masque ht 30 and louie ht 30 and anvil ht 30 and goldstein ht 30"  # nobody falls
+    phone = served("4x average 12", heroes, fights=40)
     assert phone.page.locator("#play strong").count() == 4
     assert "estimate" in phone["odds"]
 

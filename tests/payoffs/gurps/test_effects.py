@@ -254,9 +254,17 @@ def test_the_commentary_says_what_changed_a_number(at, slips, rolls, said):
     ],
 )
 def test_the_commentary_says_why_a_bank_changed(rule, bank, slip, said):
-    text, why = told(referee(bank=rule), {"bank": bank}, f"{slip} 4/0")
+    text, _ = told(referee(bank=rule), {"bank": bank}, f"{slip} 4/0")
     assert text.endswith(f"easy 16 (you) {said}")
-    assert why == (f"easy 16 (you) {said}",)
+
+
+@pytest.mark.parametrize("bank", [1, 3])
+def test_a_turn_s_reasons_are_the_same_from_any_bank(bank):
+    _, why = told(referee(bank="next-turn"), {"bank": bank}, "5/0 1/1")
+    assert why == (
+        "easy 16 (you) spends 1 banked point.",
+        "easy 16 (foe) holds back 2 for his bank, for next turn only.",
+    )
 
 
 def test_a_plain_turn_needs_no_reasons():
