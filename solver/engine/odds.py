@@ -99,6 +99,14 @@ class Odds:
         played = self.visits[pairs.source] * pairs.chance
         return sums(pairs.foe if side else pairs.you, played, len(self.contest.moves[side]))
 
+    def steps(self) -> tuple[Indices, Indices, Floats]:
+        """For each outcome that play reaches: its board, its event, and the times to expect it."""
+        pairs, outcomes = self._chain.pairs, self.contest.outcomes
+        counts = outcomes.starts[pairs.cell + 1] - outcomes.starts[pairs.cell]
+        own, source = spans(outcomes.starts[pairs.cell], counts), np.repeat(pairs.source, counts)
+        times = self.visits[source] * self._chain.chance
+        return self._chain.boards[source], outcomes.event[own], times
+
     def over_by(self, turns: int) -> Floats:
         """The chance that it is over by the end of each turn, from 1 to `turns`."""
         chain, count = self._chain, len(self.visits)
