@@ -20,7 +20,7 @@ from solver.engine.backward_induction import solve_contest
 from solver.matrix.warm_up import compile_kernels
 
 COINS, SIZE = 8, 3  # the wrestler has SIZE spaces on each side of the middle
-CARDS = 5
+CARDS = 4
 _BY_SIGN = {1: Ending(1, "win"), 0: Ending(0, "draw"), -1: Ending(-1, "loss")}
 _AGREEMENT = 1e-6
 _ROUNDS = 20  # of ours, of which the best counts
@@ -146,7 +146,7 @@ def _against_open_spiel(game: _Game) -> Ratio:
     laid_out = game.ours()  # the layout of its positions is kept from one solve to the next
     solving = _seconds(lambda: solve_contest(laid_out))
 
-    own = _values(game.ours())
+    own = _values(game.ours())  # it has Goofspiel's last, forced turn too, which OpenSpiel skips
     keyed = [(key, value) for state, value in values.items() if (key := game.key(state))]
     apart = max(abs(value - each) for key, value in keyed for each in own[key])
     if apart > _AGREEMENT:

@@ -68,7 +68,7 @@ def solve_and_choose(
 
     Gives the value and the gap, or nans if a payoff is no fit number or no answer is certified.
     """
-    work, spread = room.work, _spread(matrix, rows, columns)
+    work, spread = room.work, _spread(matrix, rows, columns, room.work.scores)
     if np.isnan(spread):
         return np.nan, np.nan
     value, gap = solve_dense(matrix, rows, columns, work)
@@ -149,16 +149,21 @@ def _find_merits(own: Floats, sign: float, value: float, mix: Floats, merits: Fl
 
 
 @inlined
-def _spread(matrix: Floats, rows: int, columns: int) -> float:
+def _spread(matrix: Floats, rows: int, columns: int, scratch: Floats) -> float:
     """The highest payoff less the lowest, or nan if any is not a number or is too large."""
-    low, high, numbers = np.inf, -np.inf, True
+    lows, highs, unfit = scratch[0], scratch[1], 0
+    for j in range(columns):
+        lows[j] = highs[j] = matrix[0, j]
     for i in range(rows):
-        for j in range(columns):
+        for j in range(columns):  # column by column, so that the processor does several at once
             payoff = matrix[i, j]
-            low = payoff if payoff < low else low
-            high = payoff if payoff > high else high
-            numbers &= not np.isnan(payoff)
-    return high - low if numbers and max(-low, high) <= LARGEST_PAYOFF else np.nan
+            lows[j] = payoff if payoff < lows[j] else lows[j]
+            highs[j] = payoff if payoff > highs[j] else highs[j]
+            unfit += not abs(payoff) <= LARGEST_PAYOFF
+    low, high = lows[0], highs[0]
+    for j in range(columns):
+        low, high = min(low, lows[j]), max(high, highs[j])
+    return np.nan if unfit else float(high - low)
 
 
 @inlined
