@@ -10,12 +10,14 @@ from payoffs.contest.contest import Bools, Contest, Floats
 from payoffs.text.errors import OptionName, SizeupError
 from solver.engine.arrays import Indices, batches, distinct, groups, per_contest, spans, sums
 from solver.engine.layout import every_cell, slots, worths
+from solver.kernels.compiler import prepare
+from solver.kernels.levels import find_levels
 from solver.kernels.tolerances import CERTAIN
 from solver.matrix.tie_rule import TIE
 
 _ERROR = 1e-11  # allowed on one board, for each unit of worth
 _ROUNDING = 2e-15
-_BLOCK = 4096  # boards
+_LEVEL_SECONDS = 3e-7  # for each event of each board, as Python
 _TIES_ADDED = 4e-7  # the most that one side may give away over a whole contest
 _STALL_STEPS = 20  # a guess, where no bound exists: such play is proved by best responses
 _MOST_DENSE = 150  # positions on a board
@@ -115,18 +117,9 @@ def stages(contest: Contest, phases: Indices | None = None) -> tuple[Stage, ...]
 @per_contest
 def levels(contest: Contest) -> Indices:
     """For each board, the most boards that can follow it. Boards of a level are independent."""
-    level, high = np.full(contest.boards + len(contest.endings), -1), contest.boards
-    # For each board, the last one that leads to a board before it. Those between are independent.
-    last = np.full(len(level) + 1, -1)
-    for boards in batches(np.arange(high), contest.after.shape[1]):
-        after = contest.after[boards[0] : boards[-1] + 1]
-        nearest = after.min(axis=1, where=after != boards[:, None], initial=len(level) - 1)
-        np.maximum.at(last, nearest + 1, boards)
-    lows = np.maximum.accumulate(last) + 1
-    while high:
-        low = max(int(lows[high]), high - _BLOCK)
-        level[low:high] = level.take(contest.after[low:high]).max(axis=1) + 1
-        high = low
+    level = np.full(contest.boards + len(contest.endings), -1, dtype=np.int64)
+    prepare(_LEVEL_SECONDS * contest.after.size)
+    find_levels(np.require(contest.after, np.int32, ["C", "W"]), level)
     return level[: contest.boards]
 
 

@@ -8,6 +8,7 @@ from solver.kernels.backward_induction import room, solve_boards
 from solver.kernels.best_response import FixedPlay, respond, response_room
 from solver.kernels.compiler import Kernel, mode
 from solver.kernels.double_oracle import solve_dense
+from solver.kernels.levels import find_levels
 from solver.kernels.packed import FIRST_MOVE, Packed, Pool
 from solver.kernels.perfect_play import Asked, Onward, choose, fill, play_room
 from solver.kernels.tie_rule import solve_stack, tie_room
@@ -25,6 +26,7 @@ def compile_kernels() -> None:
     asked, play = Asked(longs, unsigned, unsigned, 0.0), FixedPlay(0, floats, longs, 0)
     onward = Onward(unsigned, unsigned, unsigned, longs, longs)
     examples = {
+        find_levels: (np.ones((2, 2), np.int32), longs),
         solve_boards: (longs, tables, floats, room(tables)),
         choose: (longs, asked, tables, floats, matrix, tables.steps, play_room(tables)),
         fill: (matrix, longs, onward, tables, floats, matrix),
