@@ -135,7 +135,11 @@ def make_app(table: Table, key: str, hosts: Sequence[str]) -> Flask:
 
     @app.post("/<given>/entry")
     def an_entry(given: str) -> Response:
-        match request.get_json():
+        try:
+            body = request.get_json()
+        except RecursionError:  # brackets within brackets
+            abort(400)
+        match body:
             case {"version": str(version), "entry": entry}:
                 return jsonify(table.enter(version, entry))
         abort(400)

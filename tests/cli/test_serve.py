@@ -91,6 +91,8 @@ def test_a_change_needs_a_post_from_the_page_itself(client):
         assert answer(client, "3/0", headers={"Origin": origin}).status_code == 403
     assert answer(client, "3/0", headers={"Host": "elsewhere.invalid"}).status_code == 400
     assert answer(client, "3/0" + " " * 5000).status_code == 413
+    nested = client.post("/key/entry", data="[" * 4000, content_type="application/json")
+    assert nested.status_code == 400
     assert pending() == []
     assert answer(client, "3/0", headers={"Origin": "http://localhost"}).status_code == 200
     assert pending() == ["4/0", "3/0"]
