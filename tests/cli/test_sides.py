@@ -8,9 +8,10 @@ import pytest
 
 import sizeup as library
 from payoffs import Campaign, Game, Side
-from payoffs.contest.contest import Position
 from payoffs.contest.dice import Given, thrown
 from payoffs.gurps.orders import orders_in
+from payoffs.positions.position import FightPosition
+from solver.fights.open_fight import open_fight
 from solver.questions.setup import Setup
 from solver.questions.temperaments import tempered
 
@@ -88,16 +89,15 @@ def test_a_later_position_is_the_fight_that_is_left():
     one_down = library.advise(HERO, whole, foe_damage="down,1")
     rest = library.advise(HERO, f"{THUG} damage 1 then {BOSS}")
     assert one_down.score == pytest.approx(rest.score)
-    start = library.advise(HERO, whole).matchup
-    assert start.solved.value(
-        Position(*start.contest.locate(one_down.matchup.state))
-    ) == pytest.approx(rest.score)
+    fight = open_fight(Game.of(), HERO, whole)
+    later = FightPosition.of(fight.start.referee, {"foe_damage": "down,1"})
+    assert fight.score(fight.start).value != fight.score(later).value == pytest.approx(rest.score)
 
 
 def test_a_referee_can_be_pickled_where_it_stands():
     referee = Setup(foe_damage="down,1").matchup(HERO, f"{THUG} and {BOSS}").referee
     again = pickle.loads(pickle.dumps(referee))
-    assert (again.fighters, again.moves[Side.FOE].owner) == (referee.fighters, f"{BOSS} #2")
+    assert (again.fighters, again.moves[Side.FOE].owner) == (referee.fighters, BOSS)
 
 
 def test_a_full_rest_leaves_each_fight_on_its_own():
@@ -114,21 +114,19 @@ def test_the_later_attacker_leaves_his_condition():
     for rolls, word in (([9, 9, 9], "gouge"), ([5, 6, 7], "gouge"), ([9, 9, 18], "stun")):
         played = referee.play(referee.state(), moves, Given(rolls))
         assert [each["roll"] for side in played.facts for each in side["members"]] == rolls
-        assert referee.shown(played.state)["condition"] == word
+        assert played.state["condition"] == referee.state({"condition": word})["condition"]
 
 
 def test_the_report_says_how_far_he_gets(sizeup):
     lines = sizeup.text(["advise", HERO, f"{THUG} and {BOSS} then {BOSS}"]).splitlines()
-    assert lines[0].startswith("Play 4/0 at ")
-    assert f"Target 1 is {THUG} and 2 is {BOSS}." in lines
+    assert lines[0] == f"Play 4/0 at {BOSS}."
     assert any(line.split()[:3] == ["Wave", "Reach", "it"] for line in lines)
     assert max(map(len, lines)) <= 80
 
 
 def test_namesakes_who_differ_are_told_apart(sizeup):
     text = " ".join(sizeup.text(["advise", HERO, "louie st 1 ht 2 and louie st 2 ht 2"]).split())
-    assert "2x" not in text
-    assert re.search(r"Target 1 is .*st 1 ht 2\) and 2 is .*st 2 ht 2\)", text)
+    assert re.search(r"Louie #1 is [\w ]+ st 1 ht 2 and [\w ]+ #2 is [\w ]+ st 2 ht 2", text)
 
 
 def test_the_json_keeps_its_keys_and_adds_the_side(sizeup):

@@ -1,5 +1,6 @@
 """The choice at a search's own position: the mixes, the runners-up, and the cost of any move."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from solver.fights.search.policies import empty_mixes, places_of
 from solver.kernels.brawl.cells import cell_room, fill_matrix
 from solver.matrix.zero_sum import solve_matrix
 
-_SLIGHT = 0.005  # of score, which a mix may give up to be shorter
+_SLIGHT = 0.005  # of score in an even fight, which a mix may give up to be shorter
 _SHORT = 6  # moves: a mix that is longer may give up more
 _FOR_SHORT = 0.015
 _RUNNERS_UP = 12
@@ -129,12 +130,13 @@ class Choice:
     def _shortened(self, matrix: Floats, sign: int) -> Floats:
         """The mix of the side whose moves are the rows, less those that it can well do without."""
         mix = self._yours if sign > 0 else self._his
+        stake = max(0.2, 2 * math.sqrt(self._score * (1 - self._score)))
         while np.count_nonzero(mix) > 1:
             kept = np.flatnonzero(mix)
             kept = np.delete(kept, mix[kept].argmin())
             shorter = solve_matrix(matrix[kept])
             loss = sign * (self._score - self._scores(np.array(sign * shorter.value)))
-            if loss > (_FOR_SHORT if len(kept) >= _SHORT else _SLIGHT):
+            if loss > stake * (_FOR_SHORT if len(kept) >= _SHORT else _SLIGHT):
                 break
             mix = np.zeros(len(mix))
             mix[kept] = shorter.row_mix

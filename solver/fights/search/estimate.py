@@ -27,10 +27,10 @@ from solver.kernels.brawl.value import FEW, Values
 from solver.kernels.compiler import prepare
 from solver.progress import progress
 
-AT_THE_TABLE = Budget(2000, 6e8)
+AT_THE_TABLE = Budget(2000, 4e8)
 _QUICK_LOOK = Budget(100, 2e7, challenge=0)
 _USUAL_FIGHTS = 40_000  # or fewer, if the usual work runs out first
-_USUAL_WORK, _WORK_FOR_EACH_MORE = 8e9, 2.2e9  # for up to eight fighters
+_USUAL_WORK, _WORK_FOR_EACH_MORE = 6e9, 1.8e9  # for up to eight fighters
 _GLANCE = 0.05  # of the usual budget, which is enough for a fight that is no contest
 _NO_CONTEST, _NO_DOUBT = 0.002, 0.05  # its score's distance from 0 or 1, and its range's
 
@@ -47,7 +47,7 @@ _MISFIT, _UNSEEN = 0.3, 0.015
 _ENOUGH_FIGHTS = 200  # for an estimate of any use
 _LONGEST = 250  # turns. Past this, too few fights fit in the usual budget to learn from
 _MOST_SECONDS = 300
-_WORK_IN_A_SECOND = 7e8
+_WORK_IN_A_SECOND = 6e8
 _NEVER_SURE = 1e-6
 
 
