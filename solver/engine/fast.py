@@ -21,7 +21,7 @@ from solver.engine.reference import Induction, play_best, settle
 from solver.engine.strategy import Asked, Choices, Strategy
 from solver.kernels.backward_induction import Room, room, solve_boards
 from solver.kernels.best_response import FixedPlay, respond, response_room
-from solver.kernels.compiler import prepare, trial
+from solver.kernels.compiler import prepare
 from solver.kernels.dominance import find_needed
 from solver.kernels.packed import (
     FIRST_CELL,
@@ -40,7 +40,7 @@ from solver.matrix.zero_sum import Engine, uses_kernels
 from solver.progress import progress
 
 _LARGE = 20_000_000  # moves over all positions; below this, threads cost more than they save
-_TRIAL_SHARE = 6  # one in so many boards is timed, to tell whether machine code will pay
+_PYTHON_COST = 500  # times that of machine code
 _ROOMS = 8  # and so the most threads
 _MOVES_AT_ONCE = 1 << 22  # of all the positions that a best response asks about in one go
 _SOLVE_SECONDS, _RESPONSE_SECONDS = 1e-5, 1e-5  # for each move of each position, as Python
@@ -56,12 +56,9 @@ def solve_quickly(contest: Contest) -> Induction:
         if large:
             _solve_by_level(contest, values, rooms, advance)
         else:
-            left = np.arange(contest.boards)[::-1]
-            if not is_compiled:  # where play mixes, Python takes far longer than was guessed
-                first, left = np.split(left, [len(left) // _TRIAL_SHARE])
-                with trial(_TRIAL_SHARE - 1):
-                    _solve(contest, values, first, rooms[0])
-            for boards in batches(left, int(moves.max())):
+            # As Python, the batches are short, so that a slow solve soon turns to machine code.
+            cost = int(moves.max()) * (1 if is_compiled else _PYTHON_COST)
+            for boards in batches(np.arange(contest.boards)[::-1], cost):
                 _solve(contest, values, boards, rooms[0])
                 advance(len(boards))
     return Induction(values, max(float(own.gap[0]) for own in rooms))
