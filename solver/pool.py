@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from payoffs.text.errors import SizeupError
 from solver.cores import CORES_VARIABLE, cores
-from solver.kernels.compiler import mode, trial
+from solver.kernels.compiler import mode, prepare
 from solver.progress import progress
 
 Job = TypeVar("Job")
@@ -83,10 +83,10 @@ def _timed(seconds: list[float], more_jobs: int) -> Iterator[None]:
     If it ran kernels as Python, they are made ready for so many more jobs like it.
     """
     began, python, loading = time.perf_counter(), mode.python_seconds, mode.loading_seconds
-    with trial(more_jobs):
-        yield
+    yield
     python, loading = mode.python_seconds - python, mode.loading_seconds - loading
     seconds.append(max(0.0, time.perf_counter() - began - python - loading))
+    prepare(python * more_jobs)
 
 
 def _share(

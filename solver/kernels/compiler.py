@@ -27,7 +27,7 @@ from solver.progress import waiting
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # The seconds of plain Python that are put up with, before turning to machine code.
-_BEFORE_LOADING = 0.6
+_BEFORE_LOADING = 1.0  # about what it takes to load numba
 _BEFORE_COMPILING = 4.0  # to compile takes longer than this, but it serves every later run too
 
 # `_nrt=False` is numba's own way to do without allocation: see `numba.extending.register_jitable`.
@@ -61,14 +61,6 @@ def prepare(seconds: float = 0.0, kernel: object = None) -> bool:
     if mode.machine_code:
         return True
     return mode.cached_code and isinstance(kernel, Kernel) and kernel.entry.is_sealed
-
-
-@contextmanager
-def trial(more: float) -> Iterator[None]:
-    """Mark work that so many times as much will follow, and `prepare` for that by what it took."""
-    before = mode.python_seconds
-    yield
-    prepare(more * (mode.python_seconds - before))
 
 
 @contextmanager
