@@ -134,7 +134,7 @@ class Wishes(NamedTuple):
 
     def distance(self, trial: Trial) -> float:
         """How far a foe is from both wishes."""
-        return round(abs(trial.lead - self.odds) + self.excess(trial), 9)
+        return round(abs(trial.lead - self.odds) + self.excess(trial) / 2, 9)
 
 
 @dataclass(frozen=True)

@@ -177,9 +177,11 @@ def nearest_bosses(search: Search, monsters: Sequence[Monster]) -> list[Foe]:
     row, count = [Foe.of([monster]) for monster in monsters], search.wishes.count
     if sum(map(search.fits, row)) >= count:
         return []
-    turn = sum(map(search.is_weak, row)) - 0.5
-    nearest = sorted(row, key=lambda foe: (not search.fits(foe), abs(row.index(foe) - turn)))
-    return nearest[: max(2, count)]
+    weak = sum(map(search.is_weak, row))
+    if 0 < weak < len(row):  # either of the two might take the smaller change
+        count = max(2, count)
+    nearest = sorted(row, key=lambda foe: (not search.fits(foe), abs(row.index(foe) + 0.5 - weak)))
+    return nearest[:count]
 
 
 def tunings(search: Search, sheet: Foe) -> Batches:

@@ -16,7 +16,7 @@ from solver.questions.answer import Answer, Record
 from solver.questions.options import FolderOptions, PositionOptions, RuleOptions, SolvingOptions
 from solver.questions.setup import Setup, Several, several
 from solver.rosters import ladders
-from solver.rosters.foes import Foe, Judge, Monster, Shape, Trial, Wishes
+from solver.rosters.foes import NEAR, Foe, Judge, Monster, Shape, Trial, Wishes
 from solver.rosters.scores import Scorer, SkippedFile, margin_of, skipped_files
 from solver.rosters.search import Search
 
@@ -251,14 +251,14 @@ def _explore(search: Search, ranked: Sequence[Monster], style: str | None) -> No
 
 
 def _past_the_cap(search: Search) -> Foe | None:
-    """Of those who give the odds but drop a hero too often, the one who does so least."""
+    """The nearest of those who give the odds, but drop a hero too often."""
     wishes = search.wishes
-    past = {
-        foe: (round(trial.drops, 2), foe.points, wishes.miss(trial))
+    past = [
+        foe
         for foe, trial in search.tried.items()
-        if wishes.is_near(trial) and wishes.excess(trial._replace(is_final=True))
-    }
-    return min(past, key=past.__getitem__, default=None)
+        if wishes.miss(trial) <= NEAR and wishes.excess(trial._replace(is_final=True))
+    ]
+    return min(past, key=search.distance, default=None)
 
 
 def _check_nobody_is_down(search: Search) -> None:

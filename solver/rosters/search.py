@@ -24,7 +24,7 @@ _ROUNDS = 3  # of finalists, each in the place of those who proved worse than th
 _ODDNESS = 0.015  # coming from a late ladder, since the plainest are first
 _SAMENESS = 0.015  # being like one already picked, for each way in which he is
 _BODY = 0.004  # one more fighter to run, or one more point moved
-_GROUP = 0.025  # one more kind in a wave, or one more wave unlike the others
+_GROUP = 0.04  # one more kind in a wave, or one more wave unlike the others
 
 
 class Ladder(NamedTuple):
@@ -101,12 +101,14 @@ class Search:
                 spent = self.climb("", batch)
                 self.seconds += spent
                 advance(spent)
-                good = [foe for foe in self.pick(self.tried, count) if self.fits(foe)]
+                best = self.pick(self.tried, count)
+                good = [foe for foe in best if self.fits(foe)]
                 if self.seconds < enough:
                     good = [foe for foe in good if self._is_ideal(foe)]
-                if len(good) == count or not self.tried:
+                if len(good) == count or not best:
                     return
-                if self.seconds > max(enough, most):
+                is_hopeless = all(self.tried[foe].is_sure for foe in best)
+                if self.seconds > (enough if is_hopeless else max(enough, most)):
                     self.cut_short = True
                     return
 
