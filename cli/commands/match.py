@@ -5,9 +5,9 @@ from typing import Any, get_args
 import click
 
 from cli import options
-from cli.commands.roster import estimate_line, skipped_line
+from cli.commands.roster import skipped_line
 from cli.output.phrases import rules_line
-from cli.output.report import Block, Headline, Table, Verbatim
+from cli.output.report import WIDTH, Block, Headline, Table, Verbatim
 from cli.parsing import Word
 from cli.request import Request
 from payoffs.text.spelling import listing, percent
@@ -15,7 +15,8 @@ from solver.rosters.foes import Shape
 from solver.rosters.match import Match, MatchOptions, Offer, Swing, match
 
 _WARNED = 3  # foes whose swings are spelled out
-_SHORT_TEXT = 38  # fits the table's first column
+_FALLS = "Likeliest to fall"
+_HEADS = ("Score", "Range", "Win", "Draw", "Lose", "Drops", _FALLS)
 
 
 @options.command("match", MatchOptions)
@@ -102,7 +103,7 @@ def _why_not_the_odds(found: Match) -> str:
         fault = "weak" if found.below is None else "strong"
         return f"All {found.tried} that were tried are too {fault}."
     below, above = percent(found.below), percent(found.above)
-    if found.margin is not None:
+    if not found.foes[0]["exact"]:
         below, above = _about(found.below), _about(found.above)
     return (
         f"Odds move in cliffs: among the {found.tried} that were tried, they jump from {below} to"
@@ -112,33 +113,38 @@ def _why_not_the_odds(found: Match) -> str:
 
 def _foes(found: Match) -> list[Block]:
     """A table of the foes. Where their text would not fit it, that stands before it, by number."""
-    foes, first = found.foes, found.foes[0]
-    heads = ["Foe", "Score", "Win", "Draw", "Lose"]
-    if first["drops"] is not None:
-        heads.append("Drops")
-    align = "l".ljust(len(heads), "r")
-    if first["likeliest"]:
-        heads.append("Likeliest to fall")
-    is_long = any(len(foe["fighter"]) > _SHORT_TEXT or foe["changes"] for foe in foes)
-    if not (is_long or first["likeliest"]):
-        return [Table(heads, [[foe["fighter"], *_figures(foe)] for foe in foes], align)]
+    foes, lines = found.foes, list[Block]()
+    rows = [_figures(foe) for foe in foes]
+    heads = [head for head in _HEADS if any(head in row for row in rows)]
+    labels = [foe["fighter"] for foe in foes]
+    is_long = max(map(len, labels)) + 9 * len(heads) > WIDTH
+    if is_long or _FALLS in heads or any(foe["changes"] for foe in foes):
+        labels = [str(number) for number in range(1, len(foes) + 1)]
+        lines.append("")
+        for label, foe in zip(labels, foes, strict=True):
+            lines.append(Verbatim(f'{label}. "{foe["fighter"]}"'))
+            if changes := [f"{c['stat']} {c['was']} to {c['now']}" for c in foe["changes"]]:
+                lines.append(f"Changed: {', '.join(changes)}.")
+    body = [
+        [label, *(row.get(head, "") for head in heads)]
+        for label, row in zip(labels, rows, strict=True)
+    ]
+    align = "".join("l" if head == _FALLS else "r" for head in heads)
+    return [*lines, Table(["Foe", *heads], body, f"l{align}")]
 
-    lines: list[Block] = [""]
-    for number, foe in enumerate(foes, 1):
-        lines.append(Verbatim(f'{number}. "{foe["fighter"]}"'))
-        if changes := [f"{c['stat']} {c['was']} to {c['now']}" for c in foe["changes"]]:
-            lines.append(Verbatim(f"Changed: {', '.join(changes)}."))
-    rows = [[str(number), *_figures(foe)] for number, foe in enumerate(foes, 1)]
-    return [*lines, Table(heads, rows, align)]
 
-
-def _figures(foe: Offer) -> list[str]:
-    """A foe's row of the table."""
-    chances = [foe["win"], foe["draw"], foe["loss"], foe["drops"]]
-    row = [_figure(foe, foe["score"])]
-    row += [_figure(foe, chance, sure=True) for chance in chances if chance is not None]
+def _figures(foe: Offer) -> dict[str, str]:
+    """A foe's row of the table, by heading."""
+    row = {"Score": _figure(foe, foe["score"])}
+    chances = {"Win": foe["win"], "Draw": foe["draw"], "Lose": foe["loss"], "Drops": foe["drops"]}
+    for head, chance in chances.items():
+        if chance is not None:
+            row[head] = _figure(foe, chance, sure=True)
+    if foe["interval"]:
+        low, high = (percent(end, 0) for end in foe["interval"])
+        row["Range"] = low if low == high else f"{low.rstrip('%')}-{high}"
     if hero := foe["likeliest"]:
-        row.append(f"{hero['name']} {_figure(foe, hero['chance'], sure=True)}")
+        row[_FALLS] = f"{hero['name']} {_figure(foe, hero['chance'], sure=True)}"
     return row
 
 
@@ -147,7 +153,9 @@ def _legend(found: Match) -> list[Block]:
     if found.foes[0]["drops"] is not None:
         past = "" if found.foes[0]["within_cap"] else " All are past the cap."
         lines.append(f"Drops is the chance that at least one hero drops.{past}")
-    return [*lines, *estimate_line(found.margin)]
+    if not all(foe["exact"] for foe in found.foes):
+        lines.append("A row with a Range is an estimate: the true score likely lies in that range.")
+    return lines
 
 
 def _warnings(found: Match) -> list[Block]:

@@ -53,16 +53,9 @@ def command(
     request.answer(found, _report(found, everything))
 
 
-def rough(percentage: str) -> str:
+def _rough(percentage: str) -> str:
     """An estimate's mark. It claims no certainty, so `>99%` need not say that too."""
     return f"~{percentage.lstrip('<>')}"
-
-
-def estimate_line(margin: float | None) -> list[Block]:
-    """What the mark means, if any score has it."""
-    if margin is None:
-        return []
-    return [f"~ An estimate. Each such score is likely within {100 * margin:.1f} points."]
 
 
 def skipped_line(skipped: Sequence[SkippedFile]) -> list[Block]:
@@ -78,7 +71,9 @@ def _report(found: Roster, everything: bool) -> list[Block]:
         blocks += _ranking(found, everything)
     else:
         blocks += _grids(found, everything)
-    blocks += estimate_line(found.margin)
+    if found.margin is not None:
+        points = f"{100 * found.margin:.1f} points"
+        blocks.append(f"~ An estimate. Each such score is likely within {points}.")
     return [*blocks, *_unsolved(found), *skipped_line(found.skipped), *rules_line(found)]
 
 
@@ -99,7 +94,7 @@ def _verdict(found: Roster) -> list[Block]:
     def told(standing: Standing, whose: str = "") -> str:
         average = percent(standing["average"], 0)
         if found.margin is not None:
-            average = rough(average)
+            average = _rough(average)
         return f"{standing['fighter']} ({whose}{average})"
 
     rows, columns, (r, c) = found.row_standings, found.column_standings, found.closest[0]
@@ -180,7 +175,7 @@ def _figure(found: Roster, figures: Grid[float], r: int, c: int, places: int = 1
     """One cell of a grid, as a percentage that is marked if it is an estimate."""
     figure = cast(float, figures[r][c])
     if found.intervals[r][c]:
-        return rough(percent(figure, places))
+        return _rough(percent(figure, places))
     return percent(figure, places, exact=figures is not found.scores)
 
 

@@ -17,7 +17,7 @@ from solver.questions.options import FolderOptions, PositionOptions, RuleOptions
 from solver.questions.setup import Setup, Several, several
 from solver.rosters import ladders
 from solver.rosters.foes import NEAR, Foe, Judge, Monster, Shape, Trial, Wishes
-from solver.rosters.scores import Scorer, SkippedFile, margin_of, skipped_files
+from solver.rosters.scores import Scorer, SkippedFile, skipped_files
 from solver.rosters.search import Search
 
 _SWING = 0.15  # what one small change must move the score by, to earn a warning
@@ -83,7 +83,6 @@ class Match(Answer):
     near: bool  # the first foe fits
     failed: Literal["odds", "max_drops"] | None  # the wish that he does not meet
     past_cap: Offer | None  # where none fits, one who gives the odds but drops heroes too often
-    margin: float | None  # the furthest that the range of a foe's estimate reaches from it
     tried: int  # foes
     above: float | None  # the lowest of their scores that is over the odds
     below: float | None  # and the highest that is not
@@ -178,7 +177,6 @@ def match(
         near=failed is None,
         failed=failed,
         past_cap=_offer(search, past, None) if past else None,
-        margin=margin_of(search.tried[foe].score for foe in foes),
         tried=len(scores),
         above=min((score for score in scores if score > wishes.odds), default=None),
         below=max((score for score in scores if score <= wishes.odds), default=None),

@@ -13,7 +13,7 @@ from solver.fights.fight import Forecast
 from solver.questions.answer import Answer, Record, key
 from solver.questions.options import FolderOptions, RuleOptions, SolvingOptions
 from solver.questions.setup import Setup, Several, several
-from solver.rosters.scores import Refused, Scorer, SkippedFile, margin_of, skipped_files
+from solver.rosters.scores import Refused, Scorer, SkippedFile, skipped_files
 
 T = TypeVar("T")
 Grid: TypeAlias = list[list[T | None]]
@@ -131,6 +131,7 @@ def roster(*fighters: Several, vs: Several = (), **options: Unpack[RosterOptions
     by_row = _standings((rows[r], score) for (r, _), score in scores.items())
     by_column = _standings((columns[c], score) for (_, c), score in scores.items())
     bands = Counter(bisect(_BAND_EDGES, score) for score in scores.values())
+    reaches = (abs(end - score.value) for score in met.values() for end in score.interval or ())
     return Roster(
         rows=rows,
         columns=columns,
@@ -147,7 +148,7 @@ def roster(*fighters: Several, vs: Several = (), **options: Unpack[RosterOptions
         column_standings=sorted(by_column, key=lambda each: round(each["average"], 9)),
         closest=sorted(scores, key=lambda cell: round(abs(scores[cell] - 0.5), 9)),
         spread={_BANDS[band]: bands[band] for band in sorted(bands)},
-        margin=margin_of(met.values()),
+        margin=max(reaches, default=None),
         contest=game.contest,
         role=game.role,
         rules=game.differences,

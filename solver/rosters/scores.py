@@ -1,7 +1,7 @@
 """Score pairs of fighters in one game, and size up a lot of such work before it starts."""
 
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
@@ -14,7 +14,7 @@ from payoffs.text.errors import Message, SizeupError
 from payoffs.text.spelling import counted
 from solver.engine.backward_induction import Engine
 from solver.engine.limits import Estimate, check_work
-from solver.fights.fight import Fight, Forecast, Score
+from solver.fights.fight import Fight, Forecast
 from solver.fights.open_fight import Effort, open_fight
 from solver.pool import run_all
 from solver.questions.setup import Setup
@@ -108,12 +108,6 @@ class Scorer:
     def check_count(self, fights: int) -> None:
         """Refuse a hopeless number of fights, before anybody's sheet is read."""
         self.check_time(fights, fights * _QUICKEST_SECONDS)
-
-
-def margin_of(scores: Iterable[Score]) -> float | None:
-    """The furthest that any estimate's range reaches from it. None if all are exact."""
-    reaches = (abs(end - score.value) for score in scores for end in score.interval or ())
-    return max(reaches, default=None)
 
 
 def skipped_files(*gathered: Gathered) -> list[SkippedFile]:

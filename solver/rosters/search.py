@@ -178,11 +178,11 @@ class Search:
         return self.wishes.distance(self.tried[foe]) + bulk
 
     def _worth_offering(self, foes: Iterable[Foe], first: Sequence[Foe]) -> list[Foe]:
-        """The best foes. Beside one who fits, a miss is left out if tuned or slow to weigh."""
+        """The best foes. Beside one who fits, a boss who was tuned and misses is of no use."""
         picked = self.pick(foes, self.wishes.count, first)
-        if not any(map(self.fits, picked)):
-            return picked
-        return [f for f in picked if self.fits(f) or not (f.points or self.tried[f].is_provisional)]
+        if any(map(self.fits, picked)):
+            return [foe for foe in picked if self.fits(foe) or not foe.points]
+        return picked
 
     def _keep(self, foe: Foe, trial: Trial | Refused) -> None:
         if isinstance(trial, Refused):

@@ -47,8 +47,8 @@ def test_a_party_gets_estimates_that_advise_repeats(sizeup):
     assert (foe["score"], foe["interval"]) == (advice["score"], advice["interval"])
     assert foe["likeliest"]["chance"] <= foe["drops"] == advice["drops"]
     text = " ".join(sizeup.text(line).split())
-    assert "~ An estimate." in text
-    assert f"{foe['likeliest']['name']} ~" in text
+    assert "A row with a Range is an estimate" in text
+    assert foe["likeliest"]["name"] in text.partition("Likeliest to fall")[2]
     assert " wolf" in text.partition("Careful:")[2]
 
 
