@@ -3,7 +3,7 @@
 from cli import options
 from cli.commands.roster import NAME_WIDTH, skipped_line
 from cli.output.phrases import rules_line
-from cli.output.plots import short
+from cli.output.plots import short_apart
 from cli.output.report import Block, Headline, Table
 from cli.request import Request
 from payoffs.text.spelling import counted, percent
@@ -37,7 +37,10 @@ def _report(found: Bracket, everything: bool) -> list[Block]:
     first = 1 if everything else max(1, len(found.round_names) - _MOST_ROUNDS)
     rounds = [_SHORT.get(name, name.capitalize()) for name in found.round_names[first:]]
     heads = ["Seed", "Fighter", "Meets", *rounds, "Title"]
-    rows = [_row(each, first, everything) for each in ranked]
+    names = [each["fighter"] for each in ranked]
+    if not everything:
+        names = short_apart(names, NAME_WIDTH)
+    rows = [_row(each, name, first) for each, name in zip(ranked, names, strict=True)]
     best = ranked[0]
     return [
         Headline(f"{best['fighter']} is likeliest to take the title: {percent(best['title'])}."),
@@ -48,13 +51,13 @@ def _report(found: Bracket, everything: bool) -> list[Block]:
     ]
 
 
-def _row(entrant: Entrant, first_round: int, whole_name: bool) -> list[str]:
+def _row(entrant: Entrant, name: str, first_round: int) -> list[str]:
     # Only a bye is certain: a long shot can round to 0 or 1.
     last_sure = 1 if entrant["opponent"] is None else 0
     reach = [percent(chance, exact=n <= last_sure) for n, chance in enumerate(entrant["rounds"])]
     return [
         str(entrant["seed"]),
-        entrant["fighter"] if whole_name else short(entrant["fighter"], NAME_WIDTH),
+        name,
         str(entrant["opponent"] or "bye"),
         *reach[first_round:],
         percent(entrant["title"]),

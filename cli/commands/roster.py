@@ -6,7 +6,7 @@ from typing import cast
 
 from cli import options
 from cli.output.phrases import rules_line
-from cli.output.plots import Plot, score_grid, short
+from cli.output.plots import Plot, score_grid, short_apart
 from cli.output.report import WIDTH, Block, Headline, Table, grid
 from cli.request import Request
 from payoffs.text.errors import as_flag
@@ -116,12 +116,12 @@ def _ranking(found: Roster, everything: bool) -> list[Block]:
     one_hero = len(found.rows) == 1
     shown = found.closest[: None if everything else _MOST_COLUMNS]
     shown.sort(key=lambda at: round(found.scores[at[0]][at[1]] or 0, 9), reverse=not one_hero)
-    rows = []
-    for r, c in shown:
-        other = found.columns[c] if one_hero else found.rows[r]
-        grids = found.scores, found.wins, found.draws, found.losses
-        figures = (_figure(found, each, r, c) for each in grids)
-        rows.append([short(other.title, 2 * NAME_WIDTH - 8), *figures])
+    others = [found.columns[c].title if one_hero else found.rows[r].title for r, c in shown]
+    grids = found.scores, found.wins, found.draws, found.losses
+    rows = [
+        [name, *(_figure(found, each, r, c) for each in grids)]
+        for name, (r, c) in zip(short_apart(others, 2 * NAME_WIDTH - 8), shown, strict=True)
+    ]
 
     who = found.rows[0].title if one_hero else "your side"
     spread = listing((f"{band} in {count:,}" for band, count in found.spread.items()), "and")
@@ -138,7 +138,7 @@ def _grids(found: Roster, everything: bool) -> list[Block]:
     """The scores, and with `everything` the draws. Columns are numbered if names would not fit."""
     rows = found.rows[: None if everything else _MOST_ROWS]
     columns = found.columns[: None if everything else _MOST_COLUMNS]
-    names, heads = [short(f.title, NAME_WIDTH) for f in rows], [f.title for f in columns]
+    names, heads = short_apart([f.title for f in rows], NAME_WIDTH), [f.title for f in columns]
     key = []
     if max(map(len, names)) + sum(len(head) + 4 for head in heads) > WIDTH:
         if found.among_themselves:

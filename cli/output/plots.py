@@ -145,7 +145,7 @@ def score_grid(
 ) -> Plot:
     """A cell without a score is left blank."""
     cell = min(0.5, 18 / max(len(rows), len(columns)))
-    names = [[short(name, 28) for name in side] for side in (rows, columns)]
+    names = [short_apart(side, 28) for side in (rows, columns)]
     left, top = (0.085 * max(map(len, side)) for side in names)
 
     def draw(figure: Figure) -> None:
@@ -185,6 +185,12 @@ def write_cells(axes: Axes, texts: NDArray[np.str_], dark: Bools, inches: float)
         colour = "white" if dark[row, column] else "black"
         look: Any = {"ha": "center", "va": "center_baseline", "fontsize": size, "color": colour}
         axes.text(column, row, texts[row, column], in_layout=False, **look)
+
+
+def short_apart(names: Sequence[str], most: int) -> list[str]:
+    """Names cut to length, but for any that would then read alike."""
+    cut = [short(name, most) for name in names]
+    return [own if cut.count(own) == 1 else plain(names[n]) for n, own in enumerate(cut)]
 
 
 def short(name: str, most: int) -> str:

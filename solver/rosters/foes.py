@@ -100,7 +100,8 @@ class Trial(NamedTuple):
         return score + ease if winner == "you" else score - ease
 
 
-class Wishes(NamedTuple):
+@dataclass(frozen=True)
+class Wishes:
     """What the GM asks for. A provisional trial must meet it with room to spare."""
 
     odds: float

@@ -8,6 +8,7 @@ from payoffs.files.folders import Gathered
 from payoffs.positions.clues import wounds_in
 from payoffs.system.lineup import MOST_TOGETHER, Lineup, side_text
 from payoffs.system.referee import Combatant
+from payoffs.system.state import Fall
 from payoffs.text.errors import Message, OptionName, SizeupError
 from payoffs.text.spelling import asked_odds, chance, listing, look_up, whole
 from solver.fights.open_fight import MOST_FIGHTS
@@ -46,13 +47,6 @@ class Swing(TypedDict):
     interval: tuple[float, float] | None
 
 
-class HeroFall(TypedDict):
-    """The chance that one hero is down by the end."""
-
-    name: str
-    chance: float
-
-
 class Offer(TypedDict):
     """One foe, and how the party does against him."""
 
@@ -64,7 +58,7 @@ class Offer(TypedDict):
     loss: float
     turns: float
     drops: float | None  # the chance that any hero falls, in a fight with sides or monsters
-    likeliest: HeroFall | None  # to fall, of a party
+    likeliest: Fall | None  # to fall, of a party
     exact: bool
     interval: tuple[float, float] | None  # of an estimate
     fits: bool  # he is within 5 points of the odds, and within any cap
@@ -83,7 +77,7 @@ class Match(Answer):
     near: bool  # the first foe fits
     failed: Literal["odds", "max_drops"] | None  # the wish that he does not meet
     past_cap: Offer | None  # where none fits, one who gives the odds but drops heroes too often
-    tried: int  # foes
+    tried: int  # how many foes
     above: float | None  # the lowest of their scores that is over the odds
     below: float | None  # and the highest that is not
     cut_short: bool  # foes were left untried, for want of time
@@ -135,8 +129,8 @@ def match(
     setup = Setup.of(options, MatchOptions)
     game, wishes = setup.game, _read_wishes(setup, odds, count, shape, max_drops)
     if several(from_) and style is not None:
-        style_, own = OptionName("style"), OptionName("from_")
-        raise SizeupError(style_, " makes foes up, and ", own, " takes yours. Give one.")
+        made_up, own = OptionName("style"), OptionName("from_")
+        raise SizeupError(made_up, " makes foes up, and ", own, " takes yours. Give one.")
     if wounds_in(setup.position):
         raise SizeupError(OptionName("foe_damage"), " must be a number here, and not a range.")
     if fights is not None:
@@ -157,7 +151,7 @@ def match(
     _explore(search, ranked, style)
     if not (any(map(search.fits, search.tried)) and search.fits(search.finalists()[0])):
         # Look again for just one who gives the odds, past any cap too. The trials are shared.
-        any_one = wishes._replace(count=1, max_drops=None)
+        any_one = replace(wishes, count=1, max_drops=None)
         _explore(replace(search, wishes=any_one, seconds=0), ranked, style)
 
     foes = search.finalists()
@@ -197,7 +191,7 @@ def _read_wishes(
     contest, only_fights = setup.game.contest, " is for a fight, and the contest is "
     if shape is not None:
         shapes = {name: name for name in get_args(Shape)}
-        wishes = wishes._replace(shape=look_up(str(shape), shapes, "shape"))
+        wishes = replace(wishes, shape=look_up(str(shape), shapes, "shape"))
         if wishes.shape != "boss" and contest != "fight":
             raise SizeupError(OptionName("shape", wishes.shape), only_fights, f"{contest}.")
     if max_drops is not None:
@@ -206,7 +200,7 @@ def _read_wishes(
             raise SizeupError(cap, only_fights, f"{contest}.")
         if isinstance(max_drops, str) and max_drops.strip() == "1":
             raise SizeupError(cap, " 1 could mean 1% or 100%. Write the one you mean.")
-        wishes = wishes._replace(max_drops=chance(max_drops, cap))
+        wishes = replace(wishes, max_drops=chance(max_drops, cap))
     return wishes
 
 
@@ -221,7 +215,7 @@ def _sheets(monsters: Gathered) -> dict[str, Combatant]:
 
 
 def _rank(search: Search, style: str | None, setup: Setup) -> list[Monster]:
-    """The monsters to build foes from, weak to strong. None, where the foes are all made up."""
+    """The monsters to build foes from, weak to strong. Empty where the foes are all made up."""
     judge = search.judge
     _check_nobody_is_down(search)
     monsters = [Monster(source) for source in judge.sheets]
@@ -282,7 +276,7 @@ def _offer(search: Search, foe: Foe, swings: list[Swing] | None) -> Offer:
     if isinstance(judge.party, Lineup):
         statuses = judge.fight(foe).start.statuses()
         falls = [
-            HeroFall(name=fall["name"], chance=fall["chance"])
+            fall
             for fall, status in zip(trial.forecast.progress.falls, statuses, strict=True)
             if fall["side"] == "you" and status["status"] != "down"
         ]
@@ -343,11 +337,9 @@ def _swings(search: Search, foes: Sequence[Foe]) -> dict[Foe, list[Swing]]:
             if isinstance(trial := trials[other], Trial)
         }
         found = [
-            Swing(
-                change=change, score=score.value, exact=not score.interval, interval=score.interval
-            )
-            for change, score in scores.items()
-            if abs(score.value - usual) >= (_ROUGH_SWING if score.interval else _SWING)
+            Swing(change=change, score=score, exact=not interval, interval=interval)
+            for change, (score, interval, *_) in scores.items()
+            if abs(score - usual) >= (_ROUGH_SWING if interval else _SWING)
         ]
         swings[foe] = sorted(found, key=lambda swing: -round(abs(swing["score"] - usual), 9))
     return swings

@@ -92,13 +92,21 @@ def test_fighters_with_equal_figures_share_their_scores(sizeup):
     assert len({score for row in grid["scores"] for score in row}) == 1
 
 
-@pytest.mark.parametrize("line", ["roster a.gcs --vs b.gcs", "roster a.gcs b.gcs", "bracket ."])
+@pytest.mark.parametrize("line", ["roster . --vs masque louie", "roster .", "bracket ."])
 def test_sheets_with_one_name_are_told_apart(sizeup, line):
-    for name in "ab":
-        shutil.copy(Path(__file__).parents[2] / "examples/monsters/goblin.gcs", f"{name}.gcs")
-    text = sizeup.text(line)
-    assert "Goblin (a.gcs)" in text
-    assert "Goblin (b.gcs)" in text
+    """These differ only in the middle, where a long name is cut."""
+    files = ["the_old_goblin_sheet.gcs", "the_new_goblin_sheet.gcs"]
+    for file in files:
+        shutil.copy(Path(__file__).parents[2] / "examples/monsters/goblin.gcs", file)
+    table = sizeup.text(line).partition("---")[2]
+    assert all(f"Goblin ({file})" in table for file in files)
+
+
+def test_a_row_and_a_column_with_one_name_are_told_apart(sizeup):
+    for file in ("a.gcs", "b.gcs"):
+        shutil.copy(Path(__file__).parents[2] / "examples/monsters/goblin.gcs", file)
+    grid = sizeup.json("roster a.gcs --vs b.gcs")
+    assert (grid["rows"], grid["columns"]) == (["Goblin (a.gcs)"], ["Goblin (b.gcs)"])
 
 
 @pytest.mark.parametrize("command", ["roster", "bracket"])
