@@ -71,7 +71,7 @@ class Brawl(NamedTuple):
         """The estimate with a share of the usual budget."""
         referee = self.game.referee(self.you, self.foe)
         search = Search(referee, referee.state(), seed)
-        return search.estimate() if share == 1 else search.run(search.budget(None).part(share))
+        return search.estimate(search.budget(None).part(share))
 
     def is_open(self) -> bool:
         return 3 * _OPEN < self.search(0.005).score < 1 - 3 * _OPEN

@@ -89,10 +89,11 @@ class EstimatedFight(Fight):
         from solver.fights.search.memory import remembered
 
         search, start = self._first_search, self.start
+        budget = search.budget(self.fights, self.rough)
         if not self.no_limit:
-            search.check_size(search.budget(self.fights, self.rough))
+            search.check_size(budget)
         if self.fights or self.rough:
-            return _Found(search, search.estimate(self.fights, self.rough))
+            return _Found(search, search.estimate(budget))
         return _Found(search, remembered(search, f"{self.seed} {start.title} {start.statuses()}"))
 
     def _found(self, position: FightPosition) -> _Found:

@@ -9,6 +9,8 @@
 4. Each side in turn then knows the other's finished play, and learns to beat it by a harder search.
    What it gains sets the range (`estimate`, which is the place to start reading).
 
+Step 3 improves play a turn at a time, and so may miss a long defense. Each side also tries that.
+
 `choice` gives one turn's advice from the values, `checks` serves `verify`, and `memory` keeps a
 search for the next run. The inner loops are in `solver.kernels.brawl`.
 

@@ -12,7 +12,7 @@ from payoffs.system.referee import Referee
 from payoffs.system.state import State
 from payoffs.text.spelling import percent
 from solver.fights.checks import Check, Checks, dice_check, fights_to_roll
-from solver.fights.search.estimate import Estimate, Search
+from solver.fights.search.estimate import Estimate, Search, estimate
 from solver.fights.search.rounds import MOST_TURNS
 from solver.kernels.brawl.turn import drawn
 from solver.progress import progress
@@ -31,7 +31,7 @@ def check_search(
     no_limit: bool,
 ) -> Checks:
     """Whether a second search agrees with what the first `found`, and real dice with its odds."""
-    second = Search(referee, state, abs(seed) + 1).estimate(found.fights)
+    second = estimate(referee, state, found.fights, abs(seed) + 1)
     (low, high), (second_low, second_high) = found.interval, second.interval
     strategy = Check(
         name="strategy",

@@ -12,6 +12,7 @@ from solver.fights.advice import Advice, Counters, Option, Reply, as_mix, beyond
 from solver.fights.search.estimate import Search
 from solver.fights.search.policies import empty_mixes, places_of
 from solver.kernels.brawl.cells import cell_room, fill_matrix
+from solver.matrix.tie_rule import best_replies, safest_move
 from solver.matrix.zero_sum import solve_matrix
 
 _SLIGHT = 0.005  # of score in an even fight, which a mix may give up to be shorter
@@ -53,11 +54,11 @@ class Choice:
             solution = solve_matrix(matrix)
             return solution.row_mix, solution.column_mix
         if self.sees is Side.YOU:
-            column = int(matrix.max(axis=0).argmin())
-            row = int(matrix[:, column].argmax())
+            column = safest_move(-matrix.T)
+            row = best_replies(matrix)[column]
         else:
-            row = int(matrix.min(axis=1).argmax())
-            column = int(matrix[row].argmin())
+            row = safest_move(matrix)
+            column = best_replies(-matrix.T)[row]
         return np.eye(len(matrix))[row], np.eye(matrix.shape[1])[column]
 
     @cached_property
@@ -88,8 +89,9 @@ class Choice:
         shown = self._brawl.plan(self._position, Side.FOE, seen)[None]
         plans = np.concatenate([self._best_replies(Side.YOU, shown), self._rows])
         plans = self._with_rivals(self._distinct(Side.YOU, plans), 1, shown, np.ones(1))
-        scores = self._scores(self._merits(plans, shown))
-        best, moves = int(scores.argmax()), self._moves(Side.YOU, plans)
+        merits = self._merits(plans, shown)
+        scores = self._scores(merits)
+        best, moves = int(best_replies(merits)[0]), self._moves(Side.YOU, plans)
         score, mix = float(scores[best, 0]), np.eye(len(plans))[best]
         options = rank_options(moves, mix, score, scores[:, 0], scores[:, 0], scores)
         return Reply(seen, moves[best], score, False, options, {moves[best]: 1.0})

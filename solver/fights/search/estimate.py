@@ -6,6 +6,7 @@
 True
 """
 
+import copy
 import math
 from collections.abc import Callable
 from functools import cached_property
@@ -20,7 +21,7 @@ from payoffs.system.state import Progress, State
 from payoffs.text.errors import OptionName, SizeupError
 from solver.fights.search.policies import Policy, Searcher, exploiting
 from solver.fights.search.rounds import Budget, Sample, practise
-from solver.fights.search.values import Learner, likely_turns, turn_seconds
+from solver.fights.search.values import Learner, likely_turns, on_guard, turn_seconds
 from solver.fights.solution import Chances
 from solver.kernels.brawl.stage import Effort
 from solver.kernels.brawl.value import FEW, Values
@@ -31,7 +32,7 @@ AT_THE_TABLE = Budget(2000, 4e8)
 _QUICK_LOOK = Budget(100, 2e7, challenge=0)
 _USUAL_FIGHTS = 40_000  # or fewer, if the usual work runs out first
 _USUAL_WORK, _WORK_FOR_EACH_MORE = 6e9, 1.8e9  # for up to eight fighters
-_GLANCE = 0.05  # of the usual budget, which is enough for a fight that is no contest
+_TRIAL = 0.05  # of a budget, for each first trial. It is enough for a fight that is no contest
 _NO_CONTEST, _NO_DOUBT = 0.002, 0.05  # its score's distance from 0 or 1, and its range's
 
 # A small brawl gets true cells throughout. In a large one the effort is better spent on fights.
@@ -67,7 +68,8 @@ def estimate(
     referee: Referee, state: State | None = None, fights: int | None = None, seed: int = 0
 ) -> Estimate:
     """Search a brawl with so many fights, or else with the usual budget."""
-    return Search(referee, state or referee.state(), seed).estimate(fights)
+    search = Search(referee, state or referee.state(), seed)
+    return search.estimate(search.budget(fights))
 
 
 class Search:
@@ -79,6 +81,7 @@ class Search:
         """A search `after` another of the same fight starts with all that the other learned."""
         self.brawl: Brawl = after.brawl if after else pack(referee, state)
         self.start: Array = self.brawl.position(state)
+        self.rules = self.brawl.rules  # or a narrower menu, where that plays better
         self.rng = np.random.default_rng([abs(seed), seed < 0])
         is_small = np.count_nonzero(self.start[:-1, LEFT]) <= FEW
         self.effort = _SMALL if is_small else _LARGE
@@ -132,22 +135,48 @@ class Search:
 
     def searcher(self, values: Values, seed: int) -> Searcher:
         """The play that the search is made of."""
-        return Searcher(self.brawl.rules, values, self.effort, seed)
+        return Searcher(self.rules, values, self.effort, seed)
 
     def harder(self, values: Values, seed: int) -> Searcher:
-        """The same with more effort at each position."""
+        """A play with more effort at each position, and every move open."""
         effort = self.effort._replace(moves=96, checked=96**2, tolerance=1e-4)
         return Searcher(self.brawl.rules, values, effort, seed)
 
-    def estimate(self, fights: int | None = None, rough: bool = False) -> Estimate:
-        """Search with that `budget`. The usual one stops early in a fight that is no contest."""
-        budget = self.budget(fights, rough)
-        if not (fights or rough):
-            glance = self.run(budget.part(_GLANCE))
-            low, high = glance.interval
-            if min(glance.score, 1 - glance.score) < _NO_CONTEST and high - low < _NO_DOUBT:
-                return glance
-        return self.run(budget)
+    def estimate(self, budget: Budget | None = None) -> Estimate:
+        """A whole search, from nothing. A budget of work ends early if the fight is no contest."""
+        budget = budget or self.budget(None)
+        if budget.fights < _ENOUGH_FIGHTS:
+            return self.run(budget)
+        trial = budget.part(_TRIAL)
+        rest = Budget(budget.fights - 3 * trial.fights, budget.work * (1 - 3 * _TRIAL))
+        glance = self.run(trial)
+        # A long defense that chips away gains too little in any one turn to be found step by step.
+        # So each side tries it whole.
+        guards = [self._on_guard(side) for side in Side]
+        yours, his = (guard.run(trial._replace(challenge=0)) for guard in guards)
+        gains = yours.score - glance.score, glance.score - his.score
+        fights = glance.fights + yours.fights + his.fights
+
+        if max(gains) > _NO_CONTEST:
+            side, half = Side(int(gains[1] > gains[0])), rest.part(0.5)
+            held = guards[side].run(half)
+            self.learner = guards[side].learner.copy()
+            found = self.run(half._replace(fights=rest.fights - half.fights))
+            fights += held.fights + found.fights
+            if (held.score > found.score) == (side is Side.YOU):
+                found, self.learner, self.rules = held, guards[side].learner, guards[side].rules
+        elif budget.work < math.inf and _is_no_contest(glance):
+            found = glance
+        else:
+            found = self.run(rest)
+            fights += found.fights
+        return found._replace(fights=fights)
+
+    def _on_guard(self, side: Side) -> "Search":
+        """A search from here on in which a side puts all on defense, until it comes to a duel."""
+        other = copy.copy(self)
+        other.learner, other.rules = self.learner.copy(), on_guard(self.rules, self.side(side))
+        return other
 
     def run(self, budget: Budget) -> Estimate:
         """Learn the brawl, and then let each side try to beat the other's play."""
@@ -220,6 +249,11 @@ class Search:
         weights = (np.array(shares) / np.maximum(counts, 1))[played.endings]
         weights = weights[played.fallen_in] / weights.sum()
         return self.brawl.progress(self.start, played.before, played.struck, weights)
+
+
+def _is_no_contest(found: Estimate) -> bool:
+    low, high = found.interval
+    return min(found.score, 1 - found.score) < _NO_CONTEST and high - low < _NO_DOUBT
 
 
 def _likely_range(score: float, played: Sample, challenges: list[Sample]) -> tuple[float, float]:

@@ -28,11 +28,11 @@ def remembered(search: Search, label: str) -> Estimate:
         if hashlib.sha256(stored[_DIGEST:]).digest() == stored[:_DIGEST]:
             prepare(math.inf)
             found: Estimate
-            found, search.learner = pickle.loads(stored[_DIGEST:])
+            found, search.learner, search.rules = pickle.loads(stored[_DIGEST:])
             return found
 
     found = search.estimate()
-    body = pickle.dumps((found, search.learner.copy()))
+    body = pickle.dumps((found, search.learner.copy(), search.rules))
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         file.write_bytes(hashlib.sha256(body).digest() + body)

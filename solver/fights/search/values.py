@@ -116,6 +116,16 @@ def _sides_of_kinds(rules: BrawlRules) -> tuple[list[int], list[int]]:
     return first, second
 
 
+def on_guard(rules: BrawlRules, side: int) -> BrawlRules:
+    """The rules, with each of a side held to his safest option while three or more stand."""
+    menus, harms = rules.menus.copy(), (rules.chance * rules.points).sum(axis=0)
+    for kind in _sides_of_kinds(rules)[side]:
+        for menu in menus[kind, :, 0]:
+            safest = menu[0] + harms[rules.options[menu[0] : menu[1], GUARD]].argmin()
+            menu[:] = safest, safest + 1
+    return rules._replace(menus=menus)
+
+
 def _harm_rates(rules: BrawlRules) -> tuple[Array, Array]:
     """[striker's kind, victim's]: the best mean damage against any guard, and that blow's size."""
     kinds = len(rules.unhurt)
