@@ -76,7 +76,7 @@ class Match(Answer):
     max_drops: float | None
     near: bool  # the first foe fits
     failed: Literal["odds", "max_drops"] | None  # the wish that he does not meet
-    past_cap: Offer | None  # where none fits, one who gives the odds but drops heroes too often
+    past_cap: Offer | None  # if those within the cap miss the odds, one past it who gives them
     tried: int  # how many foes
     above: float | None  # the lowest of their scores that is over the odds
     below: float | None  # and the highest that is not
@@ -158,9 +158,11 @@ def match(
     setup.note(*judge.fight(foes[0]).start.assumptions)
     failed: Literal["odds", "max_drops"] | None = None
     past = None
-    if not search.fits(foes[0]):
+    if wishes.excess(search.tried[foes[0]]):
+        failed = "max_drops"
+    elif not search.fits(foes[0]):
         past = _past_the_cap(search)
-        failed = "max_drops" if past or wishes.excess(search.tried[foes[0]]) else "odds"
+        failed = "max_drops" if past else "odds"
     scores = [trial.score.value for trial in search.tried.values()]
     swings = _swings(search, foes)
     return Match(

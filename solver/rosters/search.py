@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
 
@@ -25,6 +26,15 @@ _ODDNESS = 0.015  # coming from a late ladder, since the plainest are first
 _SAMENESS = 0.015  # being like one already picked, for each way in which he is
 _BODY = 0.004  # one more fighter to run, or one more point moved
 _GROUP = 0.04  # one more kind in a wave, or one more wave unlike the others
+
+
+class Grade(IntEnum):
+    """How well a foe meets the wishes, from the best."""
+
+    FITS = 0
+    MAY_FIT = 1  # by an estimate that leaves no room to spare
+    MISSES = 2
+    PAST_THE_CAP = 3
 
 
 class Ladder(NamedTuple):
@@ -151,8 +161,8 @@ class Search:
         One past the cap is picked only if all are, and a boss only with one set of changes.
         """
         picked, left = list(first), [foe for foe in foes if foe not in first]
-        if any(self._grade(foe) < 2 for foe in (*picked, *left)):
-            picked, left = ([f for f in some if self._grade(f) < 2] for some in (picked, left))
+        if within := {foe for foe in picked + left if self._grade(foe) < Grade.PAST_THE_CAP}:
+            picked, left = ([foe for foe in some if foe in within] for some in (picked, left))
         while len(picked) < count:
             if self.wishes.shape == "boss":
                 sheets = {foe.members[0].source for foe in picked}
@@ -181,7 +191,7 @@ class Search:
         """The best foes. Beside one who fits, a boss who was tuned and misses is of no use."""
         picked = self.pick(foes, self.wishes.count, first)
         if any(map(self.fits, picked)):
-            return [foe for foe in picked if self.fits(foe) or not foe.points]
+            return [foe for foe in picked if self._grade(foe) <= Grade.MAY_FIT or not foe.points]
         return picked
 
     def _keep(self, foe: Foe, trial: Trial | Refused) -> None:
@@ -195,18 +205,20 @@ class Search:
         """Whether no better foe is worth looking for. A boss might do with a smaller change."""
         return not foe.points and self.wishes.miss(self.tried[foe]) <= _CLOSE
 
-    def _grade(self, foe: Foe) -> int:
-        """0 if he fits, 1 if he only keeps within the cap, and else 2."""
-        if self.wishes.excess(self.tried[foe]):
-            return 2
-        return 0 if self.fits(foe) else 1
+    def _grade(self, foe: Foe) -> Grade:
+        trial = self.tried[foe]
+        if self.wishes.fits(trial):
+            return Grade.FITS
+        if self.wishes.fits(trial._replace(is_final=True)):
+            return Grade.MAY_FIT
+        return Grade.PAST_THE_CAP if self.wishes.excess(trial) else Grade.MISSES
 
-    def _merit(self, foe: Foe) -> tuple[int, float, float]:
+    def _merit(self, foe: Foe) -> tuple[Grade, float, float]:
         """The order of an answer: the least change, or least past the cap, and then the nearest."""
-        grade, excess = self._grade(foe), self.wishes.excess(self.tried[foe])
-        return grade, foe.points if grade == 0 else round(excess, 2), self.distance(foe)
+        grade, excess = self._grade(foe), round(self.wishes.excess(self.tried[foe]), 2)
+        return grade, foe.points if grade <= Grade.MAY_FIT else excess, self.distance(foe)
 
-    def _demerit(self, foe: Foe, picked: Sequence[Foe]) -> tuple[int, float, float]:
+    def _demerit(self, foe: Foe, picked: Sequence[Foe]) -> tuple[Grade, float, float]:
         """The order of picking, with a little favour for the plain and for the different."""
         grade, first, distance = self._merit(foe)
         shared = {*self._traits(foe)} & {trait for each in picked for trait in self._traits(each)}

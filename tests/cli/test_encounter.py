@@ -128,6 +128,7 @@ def test_where_all_are_past_the_cap_none_is_offered_as_fitting(sizeup):
     found = sizeup.json(line)
     assert (found["near"], found["failed"]) == (False, "max_drops")
     assert not any(foe["fits"] or foe["within_cap"] for foe in found["foes"])
+    assert found["past_cap"] is None
     assert sizeup.text(line).startswith("No foe keeps within --max-drops 5%.")
 
 
