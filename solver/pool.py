@@ -80,12 +80,15 @@ def run_all(
 def _timed(seconds: list[float], more_jobs: int) -> Iterator[None]:
     """Add a job's time to `seconds`, less what machine code that is already loaded would save.
 
-    If it ran kernels as Python, they are made ready for so many more jobs like it.
+    Time spent waiting for a busy machine is left out, since workers would only add to the queue.
+    If the job ran kernels as Python, they are made ready for so many more jobs like it.
     """
-    began, python, loading = time.perf_counter(), mode.python_seconds, mode.loading_seconds
+    clock, processor = time.perf_counter() - mode.loading_seconds, time.process_time()
+    python = mode.python_seconds
     yield
-    python, loading = mode.python_seconds - python, mode.loading_seconds - loading
-    seconds.append(max(0.0, time.perf_counter() - began - python - loading))
+    took = min(time.perf_counter() - mode.loading_seconds - clock, time.process_time() - processor)
+    python = mode.python_seconds - python
+    seconds.append(max(0.0, took - python))
     prepare(python * more_jobs)
 
 

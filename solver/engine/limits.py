@@ -8,7 +8,7 @@ from solver.matrix.reference import Engine
 
 _MOST_SECONDS = 300
 _MOST_BYTES = 2 * 2**30
-_LIBRARIES = 135e6  # bytes
+_LIBRARIES = 185e6  # bytes, with numba loaded
 
 
 class Estimate(NamedTuple):

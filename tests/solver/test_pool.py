@@ -38,7 +38,13 @@ def test_results_keep_their_order_and_workers_use_one_thread():
 
 
 def test_the_first_job_is_done_here_and_slow_ones_are_shared():
-    pids = run_all("", lambda job: time.sleep(0.2 if job == 0 else 0) or os.getpid(), range(40))
+    def work(job):
+        began = time.process_time()
+        while job == 0 and time.process_time() < began + 0.2:
+            pass
+        return os.getpid()
+
+    pids = run_all("", work, range(40))
     assert pids[0] == os.getpid() != pids[-1]
 
 
