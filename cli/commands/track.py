@@ -120,7 +120,7 @@ def _report(found: Summary, everything: bool) -> list[Block]:
 
 def _turns(found: Summary, everything: bool) -> list[Block]:
     """The last turns, without any coins."""
-    keys = ("turn", "maneuver", "dealt", "foe_maneuver", "foe_dealt")
+    keys = ("turn", "slip", "dealt", "foe_slip", "foe_dealt")
     rows = [[str(turn[key]) for key in keys] for turn in found.played if turn["length"]]
     if not everything and len(rows) > _ROWS:
         rows = [["", f"{len(rows) - _ROWS} more with --all", "", "", ""], *rows[-_ROWS:]]
@@ -151,6 +151,6 @@ def _grades(
         if turn["estimated"]:  # a side's whole mix is too long for a cell
             best = {next(iter(best)): 1.0}
         better = mix_words(best, turn["labels"]) if turn["cost"] or turn["risky"] else ""
-        rows.append([str(turn["turn"]), turn["maneuver"], turn["foe_maneuver"], cost, better])
+        rows.append([str(turn["turn"]), turn["slip"], turn["foe_slip"], cost, better])
     table = Table(["#", "You", "Foe", "Gave away", "Better"], rows, "r")
     return [*blocks, table.and_more(len(graded) - len(rows))]

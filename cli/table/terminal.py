@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from cli.output.advice import foes_table, move_words, play_blocks
 from cli.output.phrases import amount, rules_words, score_words
-from cli.output.report import Block, Headline, Table, as_text, by_sentence, echo
+from cli.output.report import Block, Bullet, Headline, Table, as_text, by_sentence, echo
 from payoffs.contest.contest import Side
 from payoffs.notation.seen_turn import CLAUSES, EXAMPLE
 from payoffs.positions.position import Question
@@ -124,11 +124,14 @@ class Terminal:
         mix = {str(move): chance for move, chance in hint.mix.items()}
         members = [chooser.name for chooser in position.choosers(Side.YOU)]
         blocks = play_blocks(mix, labels, members, "Advice: ", f", to score {_words(hint.score)}")
-        costs = [
-            f"{move_words(str(option.maneuver), next(iter(mix)), labels, members)} costs"
-            f" {amount(option.cost)}{' unless it is expected' if option.risky else ''}"
-            for option in others
-        ]
+        costs = []
+        for option in others:
+            move = move_words(str(option.maneuver), next(iter(mix)), labels, members)
+            about = "about " if hint.score.estimated else ""
+            risk = " unless it is expected" if option.risky else ""
+            costs.append(f"{move} costs {about}{amount(option.cost)}{risk}")
+        if costs and len(members) > 1:
+            return [*blocks, "Instead:", *map(Bullet, costs)]
         return [*blocks, f"Instead, {'; '.join(costs)}."] if costs else blocks
 
     def _prompt(self, question: Question) -> str:
@@ -152,9 +155,10 @@ class Terminal:
         able = [victim for victim in play.victims if victim.taken < victim.ht_left]
         if self._offered_split or play.spars or play.position.ending or not able:
             return []
-        self._offered_split, (target, _, taken, _) = True, able[-1]
-        takes = "take" if str(target) == "you" else "takes"
-        return [f"To split it another way, type '{target} {takes} {taken} ht' or the like."]
+        self._offered_split, (target, name, taken, _) = True, able[-1]
+        who = name if target.member else str(target)
+        takes = "take" if who == "you" else "takes"
+        return [f"To split it another way, type '{who} {takes} {taken} ht' or the like."]
 
     # The words that work at any prompt.
 
@@ -195,11 +199,8 @@ class Terminal:
                 "'hint' shows the best play, and 'status' the odds. 'quit' stops, and grades you.",
             ]
         pools = {pool["name"] for each in play.position.statuses() for pool in each["pools"]}
-        foe = (
-            "foe 2"
-            if len(play.position.referee.members(play.position.state, Side.FOE)) > 1
-            else "foe"
-        )
+        foes = list(play.position.referee.members(play.position.state, Side.FOE).values())
+        foe = foes[0] if len(foes) > 1 else "foe"
         if pools - {"tally"}:
             blocks.append(
                 f"'damage {foe} 3' and 'heal {foe} 2' are for what happens outside the rules."

@@ -10,6 +10,7 @@ from payoffs.contest.contest import Ending, Move, Side
 from payoffs.contest.dice import Dice, Given, Roll
 from payoffs.files.log import Candidates, Correction, Entry, Injury, RolledTurn, SideFields, Typed
 from payoffs.notation.split import read_split
+from payoffs.system.lineup import lineup_of
 from payoffs.system.referee import Combatant, Referee
 from payoffs.system.state import Chooser, Choosing, Played, State, Status
 from payoffs.text.errors import Message, SizeupError
@@ -90,7 +91,9 @@ class FightPosition:
         you, foe = self.names
         if you == foe:
             you, foe = f"{you} (you)", f"{foe} (foe)"
-        return f"{you if self.ending.result == 'win' else foe} wins: {self.ending.how}."
+        winner = Side.YOU if self.ending.result == "win" else Side.FOE
+        verb = "win" if len(lineup_of(self.referee.fighters[winner]).members) > 1 else "wins"
+        return f"{(you, foe)[winner]} {verb}: {self.ending.how}."
 
     @property
     def choosing(self) -> Choosing:

@@ -363,7 +363,9 @@ class Playthrough:
         picked = then.question and then.question.side is Side.YOU and Side.YOU in now.moves
         if picked and (position.choosing.sees is Side.FOE or len(self._hint(before).mix) > 1):
             label = position.label(Side.YOU, now.moves[Side.YOU])
-            told.append(f"{position.called(Side.YOU)} picks {label}.")
+            several = len(position.choosers(Side.YOU)) > 1
+            who = "They pick" if several else f"{position.called(Side.YOU)} picks"
+            told.append(f"{who} {label}.")
         if then.question and not now.question:
             told += position.calls(now.both)
         return told

@@ -18,6 +18,7 @@ from solver.engine.odds import Odds
 from solver.fights.advice import TIE, Counters, Option, advice_at, counters, ways
 from solver.fights.figures import amount, score_text
 from solver.fights.matchup import Matchup
+from solver.matrix.tie_rule import best as best_of
 
 SLIGHT = 0.00005
 """A cost under this reads "<0.01%"."""
@@ -189,9 +190,12 @@ class _Choice:
         """The foe's chances, when this is played."""
         if not self.seen or row in self.played:
             return self.his
-        answer = self.matchup.solved.replies(self.position, Side.FOE)[row]
-        chances: Floats = np.eye(1, len(self.answers), answer)[0]
+        chances: Floats = np.eye(1, len(self.answers), self._reply(row))[0]
         return chances
+
+    def _reply(self, row: int) -> int:
+        """The foe's answer to a move that he sees, or expects."""
+        return int(self.matchup.solved.replies(self.position, Side.FOE)[row])
 
     def _pair(self, row: int) -> Moves:
         return self.moves[row], self.answers[self._against(row).argmax()]
@@ -200,7 +204,7 @@ class _Choice:
         """The best of the moves that cost enough to show, or else of those that cost anything."""
         for least in (SLIGHT, TIE):
             if len(worse := np.flatnonzero(self.scores < self.score - least)):
-                return int(worse[self.scores[worse].round(12).argmax()])
+                return int(worse[best_of([self.scores[worse]])])
         return None
 
     def _gain(self, best: int, plain: int, called: str) -> str:
@@ -212,7 +216,7 @@ class _Choice:
             return f"{mine} gains {self._amount(gain)} over {called}, {other}{both}."
         level = f"{mine} scores the same as {called}, {other}"
         if self.turn.sees is None and (risk := self.score - self.matrix[plain].min()) > TIE:
-            answer = self.theirs[self.matrix[plain].argmin()]
+            answer = self.theirs[self._reply(plain)]
             return (
                 f"{level}, but is safer: a foe who expects {other} answers {answer}, which costs"
                 f" you {self._amount(risk)}."
@@ -240,7 +244,7 @@ class _Choice:
         name = f"{called}, {self.mine[sole]}," if sole == plain else self.mine[sole]
         lines = [
             f"Let the dice pick: if you always play {name} he answers"
-            f" {self.theirs[self.matrix[sole].argmin()]}, which costs you"
+            f" {self.theirs[self._reply(sole)]}, which costs you"
             f" {self._amount(self.score - self.matrix[sole].min())}."
         ]
         if len(self.played) == 2:  # leaving one out is always playing the other
@@ -250,7 +254,7 @@ class _Choice:
             rest[row] = 0
             scores = rest @ self.matrix / rest.sum()
             if (loss := self.score - scores.min()) > TIE:
-                answer = self.theirs[scores.argmin()]
+                answer = self.theirs[best_of([-scores])]
                 lines.append(
                     f"Your {self.mine[row]} guards against his {answer}: leave it out of the mix,"
                     f" and that answer costs you {self._amount(loss)}."

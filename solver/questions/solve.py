@@ -17,6 +17,7 @@ from payoffs.text.errors import OptionName, SizeupError, within
 from payoffs.text.spelling import listing, look_up, percent
 from solver.matrix.dominance import Dominance, dominance, iterated
 from solver.matrix.reference import Engine, MatrixSolution, tie_slack
+from solver.matrix.tie_rule import TIE, best_replies, safest_move
 from solver.matrix.zero_sum import solve_exactly, solve_matrix
 from solver.progress import progress
 from solver.questions.answer import Answer, Record, key
@@ -217,8 +218,9 @@ def _with_the_look(payoffs: Floats, sees: str) -> tuple[Any, Floats, Floats]:
         value, column_mix, row_mix = _with_the_look(-payoffs.T, "foe")
         return -value, row_mix, column_mix
     height, width = payoffs.shape
-    row = max(range(height), key=lambda r: (payoffs[r].min(), payoffs[r].sum()))
-    column = min(range(width), key=lambda c: (payoffs[row, c], payoffs[:, c].sum()))
+    tie = 0 if payoffs.dtype == object else TIE * np.ptp(payoffs)  # fractions are exact
+    row = int(safest_move(payoffs, tie))
+    column = int(best_replies(-payoffs.T, tie)[row])
     row_mix, column_mix = np.zeros(height, payoffs.dtype), np.zeros(width, payoffs.dtype)
     row_mix[row] = column_mix[column] = 1
     return payoffs[row, column], row_mix, column_mix

@@ -235,6 +235,8 @@ def _turn_data(number: int, turn: Step) -> dict[str, Any]:
         "turn": number,
         "maneuver": str(move),
         "foe_maneuver": str(foe_move),
+        "slip": before.referee.moves[Side.YOU].brief(move),  # with each target by his name
+        "foe_slip": before.referee.moves[Side.FOE].brief(foe_move),
         "dealt": yours["dealt"],
         "foe_dealt": his["dealt"],
         "takes": entry.takes[Side.YOU] or None,

@@ -283,3 +283,17 @@ def test_the_summary_of_a_brawl_gives_everybodys_wounds(typed):
     table = summary.partition("It took")[2]
     assert "hard 8 st 5 ht 5 2 ST 3/5, HT 5/5" in table
     assert table.count(" down") == 3
+
+
+def test_a_party_is_told_by_name_from_the_split_to_the_summary(sizeup, monkeypatch):
+    Path("sizeup.toml").write_text(
+        '[fighters.ann]\nname = "Ann"\nlike = "easy 12 st 2 ht 4"\n'
+        '[fighters.bo]\nname = "Bo"\nlike = "easy 8 st 2 ht 4"\n'
+    )
+    turn = ["2/0 at bo", "3/0; 2/0", "3 18 18"]
+    monkeypatch.setattr("sys.stdin", Keyboard([*turn, "Bo takes 2 ht", "damage you 9"]))
+    out = sizeup.text("track 'easy 8 st 2 ht 2' 'ann and bo'")
+    assert "type 'Bo takes 2 ht'" in out
+    assert "split anew" in out
+    assert "Ann and Bo win: " in out
+    assert "2/0 at Bo" in out.split("It took")[1]

@@ -195,7 +195,7 @@ class _Opponent:
         play, layout, (board, phase) = self._play, self._play.known.layout, at
         plan, slot = play.bounds.plan, layout.joint.slot_of[phase, self._k]
         if first:
-            column = int(play.opening.against[self._k].argmin())
+            column = play.his_openings[self._k]
             rows, chances = list(range(len(play.rows))), play.opening.answers[column]
         else:
             column = int(plan.worst.columns[board, slot, 0])

@@ -75,7 +75,7 @@ def _disguise(play: BlindStrategy, k: int) -> Move | None:
     joint, count = layout.joint, len(play.known.told)
     lower = sum(1 << n for n in range(count) if _level(play, n) < _level(play, k))
     firsts = joint.phases[:, FIRST_SLOT]
-    column = int(first.against[k].round(12).argmin())
+    column = play.his_openings[k]
     turns = [(0, layout.start, int(first.answers[column].argmax()), column)]
     often = play.arrivals[1] > _OFTEN * play.known.chances[k]
     for board, slot in np.argwhere(often & (joint.slots[:, CANDIDATE] == k)).tolist():

@@ -68,6 +68,11 @@ class BlindStrategy:
         layout = self.known.layout
         return self._opening(int(layout.joint.phases[layout.start, SEES]))
 
+    @cached_property
+    def his_openings(self) -> list[int]:
+        """The column of each candidate's best reply to this turn's play."""
+        return [int(best([-scores])) for scores in self.opening.against]
+
     @property
     def columns(self) -> list[Move]:
         """The moves that any suspect could play now."""
@@ -158,7 +163,7 @@ class BlindStrategy:
         """As `flow` leaves them, when each candidate plays his best against the strategy."""
         layout, plan, first = self.known.layout, self.bounds.plan, self.opening
         arrivals = np.zeros((2, *plan.values.shape))
-        for k, column in enumerate(first.against.round(12).argmin(axis=1)):
+        for k, column in enumerate(self.his_openings):
             places = np.arange(len(self.rows)) * layout.joint.phases[layout.start, WIDTH] + column
             chances, boards, slots = leads(layout.joint, 0, layout.start, k, places)
             shares = self.known.chances[k] * first.answers[column, :, None] * chances
