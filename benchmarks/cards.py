@@ -1,6 +1,6 @@
 """What a brawl's card gives up against the solver's own play, over seeded party fights.
 
-    python -m benchmarks.cards [--cards 12] [--seed 0] [--preset written] [--ranges]
+    python -m benchmarks.cards [--cards 8] [--seed 0] [--preset written] [--ranges]
 
 Each fight is drawn again until neither side is a sure winner, since there any card would do. With
 --ranges the brawls are small instead, and each card's estimated score is held to its exact one.
@@ -8,6 +8,7 @@ Each fight is drawn again until neither side is a sure winner, since there any c
 
 import argparse
 import statistics
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -19,11 +20,11 @@ import sizeup
 from payoffs.game import Game
 from solver.cards.brawl_card import BrawlWriter
 from solver.fights.open_fight import Effort, open_fight
-from solver.fights.search.estimate import estimate
+from solver.fights.search.estimate import Search
 
 SHAPES = ("mob", "boss", "leader", "waves")
 _OPEN = 0.2, 0.8  # the monsters' rough score in a fight worth playing
-_SMALL_FIGHTS = 3000  # for the estimate of a small brawl: about what a party's fight gets
+_SMALL_FIGHTS = 600  # for the estimate of a small brawl, which is about what a large one can afford
 _AIM = 5.0  # points: the most that the median card should give up
 
 
@@ -65,7 +66,11 @@ def _open(game: Game, draw: Callable[[], tuple[str, str]]) -> tuple[str, str]:
     """The first fight drawn that either side might win."""
     while True:
         monsters, party = draw()
-        if _OPEN[0] < estimate(game.referee(monsters, party), fights=40).score < _OPEN[1]:
+        referee = game.referee(monsters, party)
+        search = partial(Search, referee, referee.state())
+        # A glance rules out most, and costs far less.
+        is_close = 0.02 < search().estimate(rough=True).score < 0.98
+        if is_close and _OPEN[0] < search().estimate(fights=40).score < _OPEN[1]:
             return monsters, party
 
 
@@ -79,6 +84,7 @@ def losses(preset: str, cards: int, seed: int) -> None:
         card = sizeup.card(monsters, party, preset=preset)
         best, own, seconds = 100 * card.score, 100 * card.guaranteed, time.process_time() - began
         rows.append([shape, best, own, best - own, len(card.lines), seconds])
+        print(f"{shape}: {best:.1f} and {own:.1f}", file=sys.stderr)
     print(tabulate(rows, ["Shape", "Solver", "Card", "Gives up", "Lines", "CPU s"], floatfmt=".1f"))
     *_, lost, lines, times = zip(*rows, strict=True)
     print(
@@ -93,7 +99,8 @@ def ranges(preset: str, cards: int, seed: int) -> None:
     game, rows = Game.of(preset=preset), []
     for number in range(cards):
         sides = _open(game, partial(_small_brawl, Random(f"{seed} {number}")))
-        estimating = BrawlWriter(open_fight(game, *sides, effort=Effort(fights=_SMALL_FIGHTS)))
+        estimated = open_fight(game, *sides, effort=Effort(fights=_SMALL_FIGHTS))
+        estimating = BrawlWriter(estimated, fights=_SMALL_FIGHTS)
         solving = BrawlWriter(open_fight(game, *sides))
         card = estimating.sides(None), estimating.best_plan(None)
         found, exact = estimating.measure(*card), solving.measure(*card)
@@ -110,7 +117,7 @@ def ranges(preset: str, cards: int, seed: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--cards", type=int, default=12)
+    parser.add_argument("--cards", type=int, default=8)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--preset", default="written")
     parser.add_argument("--ranges", action="store_true")

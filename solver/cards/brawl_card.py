@@ -86,8 +86,7 @@ class BrawlWriter:
         room = self.lines or needed + _SPARE_LINES
         if needed > room:
             raise SizeupError(
-                f"it takes {needed} lines to give every monster a target and a",
-                " maneuver. Ask for ",
+                f"it takes {needed} lines to give every monster a target and a maneuver. Ask for ",
                 OptionName("lines", needed),
                 " or more.",
             )

@@ -131,7 +131,7 @@ class SearchingParty:
         played = practise(learner, policy_for, search.start, self._budget, rng, lambda _: None)
         score, dice = search.for_you(played.mean), 2 * played.error + 1 / len(played.scores)
         # A party can only find less than the best reply, the more so the worse its values fit.
-        unfound = 0.3 * float(played.scores.std())
+        unfound = 0.6 * float(played.scores.std())
         likely = max(0.0, score - dice - unfound), min(1.0, score + dice)
         return Score(score, likely), learner.values
 
