@@ -20,7 +20,7 @@ import sizeup
 from payoffs.game import Game
 from solver.cards.brawl_card import BrawlWriter
 from solver.fights.open_fight import Effort, open_fight
-from solver.fights.search.estimate import Search
+from solver.fights.search.estimate import Search, estimate
 
 SHAPES = ("mob", "boss", "leader", "waves")
 _OPEN = 0.2, 0.8  # the monsters' rough score in a fight worth playing
@@ -67,10 +67,10 @@ def _open(game: Game, draw: Callable[[], tuple[str, str]]) -> tuple[str, str]:
     while True:
         monsters, party = draw()
         referee = game.referee(monsters, party)
-        search = partial(Search, referee, referee.state())
+        search = Search(referee, referee.state())
         # A glance rules out most, and costs far less.
-        is_close = 0.02 < search().estimate(rough=True).score < 0.98
-        if is_close and _OPEN[0] < search().estimate(fights=40).score < _OPEN[1]:
+        is_close = 0.02 < search.estimate(search.budget(None, rough=True)).score < 0.98
+        if is_close and _OPEN[0] < estimate(referee, fights=40).score < _OPEN[1]:
             return monsters, party
 
 
