@@ -83,12 +83,12 @@ def _timed(seconds: list[float], more_jobs: int) -> Iterator[None]:
     Time spent waiting for a busy machine is left out, since workers would only add to the queue.
     If the job ran kernels as Python, they are made ready for so many more jobs like it.
     """
-    clock, processor = time.perf_counter() - mode.loading_seconds, time.process_time()
-    python = mode.python_seconds
+    clock, processor = time.perf_counter(), time.process_time()
+    python, loading = mode.python_seconds, mode.loading_seconds
     yield
-    took = min(time.perf_counter() - mode.loading_seconds - clock, time.process_time() - processor)
-    python = mode.python_seconds - python
-    seconds.append(max(0.0, took - python))
+    took = min(time.perf_counter() - clock, time.process_time() - processor)
+    python, loading = mode.python_seconds - python, mode.loading_seconds - loading
+    seconds.append(max(0.0, took - python - loading))
     prepare(python * more_jobs)
 
 
