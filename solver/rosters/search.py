@@ -214,9 +214,10 @@ class Search:
         return Grade.PAST_THE_CAP if self.wishes.excess(trial) else Grade.MISSES
 
     def _merit(self, foe: Foe) -> tuple[Grade, float, float]:
-        """The order of an answer: the least change, or least past the cap, and then the nearest."""
-        grade, excess = self._grade(foe), round(self.wishes.excess(self.tried[foe]), 2)
-        return grade, foe.points if grade <= Grade.MAY_FIT else excess, self.distance(foe)
+        """The order of an answer: by the least change if he fits, and else by what he misses."""
+        trial, grade = self.tried[foe], self._grade(foe)
+        fault = round(self.wishes.excess(trial) or self.wishes.miss(trial), 2)
+        return grade, foe.points if grade <= Grade.MAY_FIT else fault, self.distance(foe)
 
     def _demerit(self, foe: Foe, picked: Sequence[Foe]) -> tuple[Grade, float, float]:
         """The order of picking, with a little favour for the plain and for the different."""
