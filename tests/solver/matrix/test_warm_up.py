@@ -1,9 +1,6 @@
 """Plain Python gives the same digits as machine code, and compiling ahead covers what is used."""
 
 import json
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
