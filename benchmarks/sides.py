@@ -5,22 +5,27 @@ Every brawl is drawn at random, and is open: neither side scores under 5%.
 
 import argparse
 import json
+import os
 import random
+import resource
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from tabulate import tabulate
 
 from payoffs import Campaign, Game, Side
 from payoffs.contest.dice import thrown
 from solver.fights.dice_ranges import draw
-from solver.fights.open_fight import open_fight
+from solver.fights.open_fight import Effort, open_fight
 from solver.fights.search.estimate import Estimate, Search
 
 Row = tuple[str, str]  # what was measured, and what was found
@@ -44,6 +49,7 @@ _RULES: dict[str, dict[str, object]] = {
 _SMALL = [(1, 2), (2, 2), (1, 3), (2, 2), (2, 3)]
 _STATS = ["armor", "weapon", "skill", "st"]
 _OPEN = 0.05
+_SCREEN = 0.004  # of the usual budget, to tell whether a brawl is worth measuring
 
 
 class Fighter(NamedTuple):
@@ -74,7 +80,7 @@ class Brawl(NamedTuple):
         return search.estimate(search.budget(None).part(share))
 
     def is_open(self) -> bool:
-        return 3 * _OPEN < self.search(0.005).score < 1 - 3 * _OPEN
+        return 3 * _OPEN < self.search(_SCREEN).score < 1 - 3 * _OPEN
 
 
 def _fighters(rng: random.Random, count: int, size: int, arts: str, armed: bool) -> list[Fighter]:
@@ -187,44 +193,46 @@ def larger_budget(count: int, seed: int, share: float) -> Iterator[Row]:
     )
 
 
-def _advise(*arguments: str) -> float:
-    """The seconds that the command takes."""
-    began = time.perf_counter()
-    subprocess.run(
-        [sys.executable, "-m", "cli", "advise", *arguments], capture_output=True, check=True
-    )
-    return time.perf_counter() - began
+def _cpu_seconds() -> float:
+    """Of this process and those that it has started."""
+    return sum(os.times()[:4])
+
+
+def _timed(work: Callable[[], object]) -> NDArray[np.float64]:
+    """The seconds that some work takes: by the clock, and of all cores together."""
+    clock, cpu = time.perf_counter(), _cpu_seconds()
+    work()
+    return np.array([time.perf_counter() - clock, _cpu_seconds() - cpu])
+
+
+def _advise(*arguments: str) -> NDArray[np.float64]:
+    line = [sys.executable, "-m", "cli", "advise", *arguments]
+    return _timed(lambda: subprocess.run(line, capture_output=True, check=True))
 
 
 def speed(seed: int) -> Iterator[Row]:
-    import resource
-
-    rng, unit = random.Random(seed), min(_advise("masque", "louie") for _ in range(3))
+    """Each time is a ratio to `advise masque louie`."""
+    rng, unit = random.Random(seed), np.median([_advise("masque", "louie") for _ in range(3)], 0)
     fresh = time.time_ns() % 10**9  # as a seed, so that no search is found on disk
+    ratios = "{:.1f} by the clock, {:.1f} by CPU time".format
+    yield "advise masque louie, in seconds", "{:.2f} by the clock, {:.2f} of CPU".format(*unit)
     for size in (8, 4):
         while True:
-            sides = [_together(_fighters(rng, size, 10, "average hard", True)) for _ in Side]
-            if (brawl := Brawl("armed", *sides)).is_open():
+            you, foe = (_together(_fighters(rng, size, 10, "average hard", True)) for _ in Side)
+            if (brawl := Brawl("armed", you, foe)).is_open():
                 break
-        seconds = _advise(*sides, "--seed", str(fresh))
-        yield (
-            f"{size} v {size}, times advise masque louie",
-            f"{seconds / unit:.0f} ({seconds:.0f} s)",
-        )
+        yield f"{size} v {size}", ratios(*_advise(you, foe, "--seed", str(fresh)) / unit)
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
     yield "Peak memory", f"{peak / (2**20 if sys.platform == 'darwin' else 2**10):.0f} MiB"
 
-    fight, waits = open_fight(brawl.game, *sides), []
-    position, advice = fight.start, fight.advice(fight.start)
-    while True:
-        moves = draw(advice.mix, rng), draw(advice.foe_mix, rng)
-        if (position := position.played(moves, thrown(rng))).ending:
-            break
-        began = time.perf_counter()
+    fight = open_fight(brawl.game, you, foe, effort=Effort(seed=fresh))
+    position, waits = fight.start, []
+    while not position.ending:
+        waits.append(_timed(partial(fight.advice, position)) / unit)
         advice = fight.advice(position)
-        waits.append((time.perf_counter() - began) / unit)
-    found = f"median {statistics.median(waits):.1f}, worst {max(waits):.1f}"
-    yield "A turn's advice at the table, times the same", found
+        position = position.played((draw(advice.mix, rng), draw(advice.foe_mix, rng)), thrown(rng))
+    yield "The 4 v 4 resumed", ratios(*waits[0])
+    yield "Its slowest turn at the table", ratios(*np.max(waits[1:], axis=0))
 
 
 def _listed(file: Path) -> list[tuple[Brawl, float]]:
