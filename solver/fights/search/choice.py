@@ -66,7 +66,7 @@ class Choice:
         """The mixes, with YOU's best other moves."""
         yours, his = self._shortened(self.matrix, 1), self._shortened(-self.matrix.T, -1)
         plans = self._rows[np.argsort(-yours, kind="stable")]
-        played = np.count_nonzero(yours)
+        played = int(np.count_nonzero(yours))
         plans = self._with_rivals(plans, played, self._columns, self._his)
         mix = np.zeros(len(plans))
         mix[:played] = np.sort(yours)[::-1][:played]
@@ -152,8 +152,23 @@ class Choice:
         if self._is_duel:
             return plans
         merits = self._merits(plans[kept:], columns[his > 0]) @ his[his > 0]
-        best = kept + np.argsort(-merits, kind="stable")[:_RUNNERS_UP]
-        return np.concatenate([plans[:kept], plans[best]])
+        rivals = plans[kept + np.argsort(-merits, kind="stable")]
+        # A move that only swaps alike fighters is no news.
+        firsts: dict[object, int] = {}
+        for number, plan in enumerate([*plans[:kept], *rivals]):
+            firsts.setdefault(self._pattern(plan), number - kept)
+        best = [number for number in firsts.values() if number >= 0][:_RUNNERS_UP]
+        return np.concatenate([plans[:kept], rivals[best]])
+
+    def _pattern(self, plan: Array) -> object:
+        """YOU's plan, with fighters known only by their kinds and wounds."""
+        rows, own = self._position.tolist(), places_of(self._rules, self._search.side(Side.YOU))
+        gangs: dict[int, list[tuple[int, ...]]] = {}
+        for place in range(len(plan))[own]:
+            if rows[place][LEFT]:
+                option, target = divmod(int(plan[place]), PLACES)
+                gangs.setdefault(target, []).append((*rows[place], option))
+        return tuple(sorted((*rows[foe], *sorted(gang)) for foe, gang in gangs.items()))
 
     def _variations(self, side: Side, plan: Array) -> Array:
         """Every team move that differs from one in a single order, and all on each foe."""

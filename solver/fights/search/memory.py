@@ -23,11 +23,11 @@ def remembered(search: Search, label: str) -> Estimate:
     """A search's usual estimate, with its values learned. `label` has its seed and any names."""
     folder = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("sizeup", False)) / "brawls"
     file = folder / _name(search, label)
+    found: Estimate
     with suppress(OSError):
         stored = file.read_bytes()
         if hashlib.sha256(stored[_DIGEST:]).digest() == stored[:_DIGEST]:
             prepare(math.inf)
-            found: Estimate
             found, search.learner, search.rules = pickle.loads(stored[_DIGEST:])
             return found
 

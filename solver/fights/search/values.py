@@ -55,8 +55,10 @@ class Learner:
         row_of, sources, shares = _lay_out(rules)
         weights = _first_weights(sources.max() + 1)
         rows = np.zeros((len(sources), UNITS), np.float32)
-        averages = (np.zeros_like(weights) for _ in range(3))
-        self._training = Training(sources, shares, weights, *averages, rows.copy(), rows[0].copy())
+        momentum, variance, slopes = np.zeros((3, *weights.shape), np.float32)
+        self._training = Training(
+            sources, shares, weights, momentum, variance, slopes, rows.copy(), rows[0].copy()
+        )
         strength = _strengths(rules)
         no_table = np.zeros(1, np.uint64), np.zeros(1)
         self.values = Values(strength, _reserves(rules, strength), row_of, rows, *no_table)
@@ -87,7 +89,7 @@ class Learner:
         keys, listed = np.zeros(size, np.uint64), np.zeros(size)
         list_positions(positions, scores, keys, listed)
         self.values = self.values._replace(keys=keys, listed=listed)
-        return steps * (_BATCH * 30 * positions.shape[1] + 60 * len(self.values.rows))
+        return steps * (_BATCH * 30 * len(self.rules.entrances[0]) + 60 * len(self.values.rows))
 
     def _fit(self, positions: Array, scores: Array, steps: int) -> None:
         draws = np.random.default_rng(self._rounds).random((steps, _BATCH))
@@ -150,9 +152,9 @@ def likely_turns(rules: BrawlRules, position: Array) -> float:
         waves.append([own[own[:, LEFT] > 0] for own in rows if own[:, LEFT].any()])
     for victims, strikers in (waves, waves[::-1]):
         rate = np.mean([rates[wave[:, KIND]].sum(axis=0) for wave in strikers], axis=0)
-        rows = np.concatenate(victims)
-        if rate[rows[:, KIND]].all():
-            lasts.append(float((rows[:, LEFT] / rate[rows[:, KIND]]).sum()))
+        kinds, left = np.concatenate(victims)[:, [KIND, LEFT]].T
+        if rate[kinds].all():
+            lasts.append(float((left / rate[kinds]).sum()))
     if rules.last_turn:
         lasts.append(rules.last_turn * (len(waves[0]) + len(waves[1]) - 1))
     return min(lasts, default=1.0)  # if nobody can be hurt, that is soon seen

@@ -174,7 +174,7 @@ def _list_outcomes(rules: BrawlRules, position: Array, plan: Array, room: CellRo
 @inlined
 def _duel_hash(rules: BrawlRules, position: Array, plan: Array, codes: Array) -> np.uint64:
     """A hash of the banks and the look that a plan leaves, whoever hits."""
-    harm = codes[_LOOK, 0]
+    harm = np.uint64(codes[_LOOK, 0])
     if standing(position, 0, len(position) - 1) == 2:
         for place in range(rules.split):
             if position[place, LEFT]:

@@ -133,7 +133,7 @@ def solve_positions(
         _drop_unplayed(rules, position, stage.plans, weights, counts)
         while True:
             begin(effort.moves, effort.moves, room.simplex)
-            known, unharmed, fruitless = (np.int64(0), np.int64(0)), 0.0, 0
+            known, unharmed, fruitless = (0, 0), 0.0, 0
             while fruitless < (effort.patience if way == _CHECKED else 1):
                 key = scramble(key, 0)
                 if way == _CHECKED or (way == _ROUGH and not known[0]):

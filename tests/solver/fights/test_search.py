@@ -66,7 +66,10 @@ def test_the_packed_turn_is_the_referees(name):
         rolls, hits = [rng.randint(3, 18) for _ in listed], 0
         for place, roll in zip(listed, rolls, strict=True):
             chance, _ = blow(rules, plan[place] // PLACES, plan[plan[place] % PLACES] // PLACES)
-            hits |= int(sum(ways(3)[total] for total in range(3, roll + 1)) <= 216 * chance + 1e-9) << place
+            hits |= (
+                int(sum(ways(3)[total] for total in range(3, roll + 1)) <= 216 * chance + 1e-9)
+                << place
+            )
         after = np.empty_like(now)
         land(rules, now, plan, hits, after)
         ending, position = settle(rules, after), position.played(moves, Given(rolls))
@@ -84,7 +87,7 @@ def test_the_packed_turn_is_the_referees(name):
     [
         ("written", PAIR, OTHERS),
         ("repaired", "hard 13 st 6 ht 6", OTHERS),
-        ("aimed", "hard 11 st 6 ht 6", "2x easy 11 st 3 ht 3 then 2x easy 11 st 3 ht 3"),
+        ("aimed", "hard 10 st 5 ht 5", "2x easy 11 st 3 ht 3 then 2x easy 11 st 3 ht 3"),
         ("effects", "average 14 st 7 ht 6", "easy 12 st 4 ht 4 and easy 10 st 3 ht 4"),
     ],
 )
@@ -152,3 +155,12 @@ def test_any_move_can_be_costed_and_answered(foe):
 def test_verify_plays_the_search_by_the_referee():
     fight = open_fight(Game.of(), f"{A} and {B} and {C}", P, effort=Effort(fights=200))
     assert all(check["passed"] for check in fight.check(fight.start, 100, 0, False).each)
+
+
+def test_a_move_that_only_swaps_alike_foes_is_no_runner_up():
+    fight = open_fight(Game.of(), "3x hard 13", "3x average 15", effort=Effort(fights=40))
+    advice = fight.advice(fight.start)
+    all_out = {fight.start.read(Side.YOU, "; ".join([f"6/0 at {n}"] * 3)) for n in (1, 2, 3)}
+    listed = all_out & {option.maneuver for option in advice.options}
+    assert listed
+    assert len(listed) == 1 or listed <= set(advice.mix)
