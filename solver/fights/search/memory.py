@@ -9,6 +9,7 @@ import os
 import pickle
 from contextlib import suppress
 from pathlib import Path
+from typing import cast
 
 from platformdirs import user_cache_path
 
@@ -23,13 +24,12 @@ def remembered(search: Search, label: str) -> Estimate:
     """A search's usual estimate, with its values learned. `label` has its seed and any names."""
     folder = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("sizeup", False)) / "brawls"
     file = folder / _name(search, label)
-    found: Estimate
     with suppress(OSError):
         stored = file.read_bytes()
         if hashlib.sha256(stored[_DIGEST:]).digest() == stored[:_DIGEST]:
             prepare(math.inf)
             found, search.learner, search.rules = pickle.loads(stored[_DIGEST:])
-            return found
+            return cast(Estimate, found)
 
     found = search.estimate()
     body = pickle.dumps((found, search.learner.copy(), search.rules))

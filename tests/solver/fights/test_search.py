@@ -113,7 +113,7 @@ def test_a_side_is_even_with_itself():
 
 
 def test_more_armor_is_better():
-    assert searched(f"{P} armor 3", f"{P} armor 2", fights=500).score > 0.5
+    assert searched(f"{P} armor 3", f"{P} armor 2", fights=2000).score > 0.5
 
 
 def test_any_number_of_cores_gives_the_same_digits(monkeypatch):
