@@ -1,7 +1,8 @@
 """Rules in, a Contest out. This package builds payoffs and solves nothing.
 
-Start at `game`, which joins the rest. Below it, each floor imports only those after it: `files`,
-the rule systems `gurps` and `traveller`, `notation`, `system`, `contest` and `text`.
+Start at `game`, which joins the rest. Below it, each floor imports only those after it:
+`positions`, `files`, the rule systems `gurps` and `traveller`, `notation`, `system`, `contest` and
+`text`.
 """
 
 from payoffs.contest.builder import Choice, build_contest

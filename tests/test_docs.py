@@ -17,7 +17,8 @@ from cli.main import sizeup as root
 from docs import write_commands
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = sorted(ROOT.glob("docs/*.md"))
+PAGES = [*sorted(ROOT.glob("*.md")), *MANUAL]
 MODULES_WITH_EXAMPLES = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
     for package in ("sizeup", "payoffs", "solver")
@@ -155,8 +156,16 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page.name for page in MANUAL if f"(docs/{page.name})" not in readme] == ["index.md"]
+
+
+def test_each_path_that_is_named_exists():
+    folders = "benchmarks|cli|docs|examples|payoffs|sizeup|solver|tests"
+    text = "\n".join(map(prose, PAGES))
+    paths = set(re.findall(rf"`((?:{folders})/[a-z_/.-]+)`", text))
+    assert len(paths) > 20
+    assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
 @pytest.mark.parametrize("script", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)

@@ -5,6 +5,7 @@ import pytest
 import sizeup
 from benchmarks.random_cases import KINDS, random_case
 from benchmarks.random_contests import failures, trial
+from payoffs.gurps.effects import ACTING_KEYS
 from solver.engine.backward_induction import Solved
 from solver.engine.strategy import Choices, Strategy
 
@@ -14,6 +15,11 @@ NUMBERS = range(34)  # each command line twice
 @pytest.mark.parametrize("number", NUMBERS)
 def test_a_random_contest_passes_its_checks(number):
     assert failures([trial(number)]) == []
+
+
+def test_every_key_of_an_effect_is_drawn():
+    campaigns = "".join(random_case(number).campaign for number in range(300))
+    assert [key for key in ACTING_KEYS if f"\n{key} = " not in campaigns] == []
 
 
 def test_they_are_of_every_kind():

@@ -1,1 +1,1 @@
-"""The campaign file, fight logs, and the Game that picks the rule system."""
+"""What users keep in files: campaigns, sides and folders of sheets, fight logs, and matrices."""

@@ -1,9 +1,9 @@
 """The effects that a maneuver can carry, and the conditions that they leave.
 
 To add a key, give `Effect` a field with `_key`, and use it in `blow`, in `turn.py`. There it may be
-an array, so add or multiply it, and put it in no `if`. Campaigns, `price`, the tables, the search
-and the commentary all follow. Only a key that acts outside `blow`, as `riposte` and `stagger` do,
-must be taught to the search as well, in `packed.py`.
+an array, so put it in no `if`, and clamp it with `np.maximum`. Campaigns, `price`, the tables, the
+search and the commentary all follow. Only a key that acts outside `blow`, as `riposte` and
+`stagger` do, must be taught to the search as well, in `packed.py`.
 """
 
 from __future__ import annotations

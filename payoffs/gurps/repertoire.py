@@ -220,9 +220,10 @@ class Maneuvers(Repertoire):
                     raise SizeupError(f"{self.owner} cannot play {named.name}: it {lack}.")
                 return named.maneuver
         hint = f" {nearest(text, names)}" if names else ""
+        effect = f", and an effect as in 1/0+{next(iter(self.effects))}" if self.effects else ""
         raise SizeupError(
             f"{self.owner} has no maneuver {quote(text)}."
-            f" Write attack/defense, such as {self.level}/0.{hint}"
+            f" Write attack/defense, such as {self.level}/0{effect}.{hint}"
         )
 
     def _check_effect(self, effect: str) -> None:

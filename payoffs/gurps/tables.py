@@ -210,6 +210,7 @@ def _run_grid(
         for member, own, (pick, aim) in zip(members, options, picks, strict=True):
             slips = member.moves.slips(np.array(own)[pick])
             aimed = {foe: aim == n if len(foes) > 1 else 1 for n, foe in enumerate(foes)}
+            # Only an any-time bank reads this axis.
             banks = np.arange(member.moves.bank_limit + 1, dtype=np.int32).reshape(-1, 1, 1, 1)
             plays.append(member.play(slips, conditions[len(plays)], banks, aimed))
     # The first way is that all hit, and the last that all miss.

@@ -40,7 +40,7 @@ class Slip(NamedTuple):
     defense: Amount
     spent: Amount  # with the cost of its effect
     leaves: Amount  # the number of the condition that a hit leaves; 0 for none
-    effect: Effect  # for many maneuvers, each of its keys is an array too
+    effect: Effect  # for many maneuvers it has only the keys that act, each as an array
 
 
 class Play(NamedTuple):
@@ -126,6 +126,7 @@ def blow(rules: Rules, striker: Play, victim: Play) -> Blow:
     weapon = 0 if striker.suffers.disarm else striker.fighter.weapon
     force = np.int32(rules.attack_damage * attack + _DUST) + rules.base_damage + weapon
     force = force + effect.extra_damage
+    # int32 throughout halves the memory of a large table.
     armor = np.maximum(0, victim.fighter.armor + their_effect.soak - effect.pierce, dtype=np.int32)
     stopped = armor + rules.defense_absorbs * defense
     points = np.maximum(rules.min_damage or 0, force - stopped)

@@ -189,7 +189,7 @@ def best_ranges(
 
     `readings` are [position, gauge], from 0 to under `sizes`. The ranges lie `within` others.
     """
-    prepare()
+    prepare()  # once these searches have added up to enough time, it turns to machine code
     ranges, grid = within.copy(), np.empty((sizes.max() + 1, sizes.max()))
     inside = np.empty(len(readings), dtype=np.int64)
     gain = search_box(readings, sizes, gains, within, BOUND_COST, most, ranges, grid, inside)

@@ -24,7 +24,10 @@ from solver.matrix.zero_sum import uses_kernels
 
 @dataclass(frozen=True, eq=False)
 class Solved(Valued):
-    """A contest with the value of every position: YOU's score under perfect play."""
+    """A contest with the value of every position: YOU's score under perfect play.
+
+    Only the values are kept. `strategy` solves a position's matrix again, under the tie rule.
+    """
 
     gap: float  # the largest certificate gap of any matrix
     engine: Engine

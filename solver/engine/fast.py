@@ -13,8 +13,8 @@ from solver.engine.order import (
     Discounted,
     levels,
     order,
-    patience,
     residual_allowed,
+    steps_on_board,
     too_near_a_stall,
 )
 from solver.engine.reference import Induction, play_best, settle
@@ -194,10 +194,10 @@ def pack(contest: Contest) -> Packed:
         where.columns,
         every_cell(contest).cells,
         _shapes(contest),
-        *_schedule(contest),
-        residual_allowed(contest),
-        float(patience(contest)),
-        float(contest.endless.worth),
+        **_schedule(contest),
+        allowed=residual_allowed(contest),
+        steps_on_board=float(steps_on_board(contest)),
+        endless=float(contest.endless.worth),
     )
 
 
@@ -212,8 +212,8 @@ def _shapes(contest: Contest) -> Longs:
     return found
 
 
-def _schedule(contest: Contest) -> tuple[Longs, Longs, Longs, Longs]:
-    """The parts, steps and runs. Stages that do not loop need one look each, and share a run."""
+def _schedule(contest: Contest) -> dict[str, Longs]:
+    """Four fields of Packed. Stages that do not loop need one look each, and share a run."""
     where, (stage, hub, rank, *_) = slots(contest), order(contest)
     part = np.repeat(np.arange(len(where.sizes)), where.sizes)
     # A step is one phase of one part. They are taken part by part, in the order of their ranks.
@@ -228,9 +228,9 @@ def _schedule(contest: Contest) -> tuple[Longs, Longs, Longs, Longs]:
     ends = np.append(starts[1:], len(phases))
     hubs = np.add.reduceat(hub[phases].astype(np.int64), starts)
     firsts = np.append(where.starts, len(phases))
-    return (
-        np.column_stack([firsts, starts.searchsorted(firsts)]),
-        np.column_stack([phases, ranked - where.starts[part]]),
-        np.argsort(ranked, kind="stable"),
-        np.column_stack([starts, ends - hubs, ends]),
-    )
+    return {
+        "parts": np.column_stack([firsts, starts.searchsorted(firsts)]),
+        "steps": np.column_stack([phases, ranked - where.starts[part]]),
+        "step_of": np.argsort(ranked, kind="stable"),
+        "runs": np.column_stack([starts, ends - hubs, ends]),
+    }

@@ -124,7 +124,7 @@ def levels(contest: Contest) -> Indices:
 
 
 @per_contest
-def patience(contest: Contest) -> float:
+def steps_on_board(contest: Contest) -> float:
     """A bound on the expected steps spent on one board, under any play.
 
     It turns the size of an iteration's step into a bound on its error. Where both sides together
@@ -139,7 +139,7 @@ def patience(contest: Contest) -> float:
 
 def can_stall(contest: Contest) -> bool:
     """Whether both sides together could keep some board for ever."""
-    return patience(contest) == math.inf
+    return steps_on_board(contest) == math.inf
 
 
 @per_contest
@@ -154,7 +154,7 @@ def stalling_cells(contest: Contest) -> Bools:
 
 def inherit(narrow: Contest, wide: Contest) -> Contest:
     """Give a contest with fewer moves the order and bounds of the whole, which hold for it too."""
-    shared: tuple[Any, ...] = order, levels, patience, slots
+    shared: tuple[Any, ...] = order, levels, steps_on_board, slots
     for each in shared:
         each.kept[narrow] = each(wide)
     return narrow
@@ -163,7 +163,7 @@ def inherit(narrow: Contest, wide: Contest) -> Contest:
 @per_contest
 def tie(contest: Contest) -> float:
     """How close two moves must be to count as equal. Closer, where a contest can run long."""
-    steps = _STALL_STEPS if can_stall(contest) else patience(contest)
+    steps = _STALL_STEPS if can_stall(contest) else steps_on_board(contest)
     return float(min(TIE, _TIES_ADDED / ((int(levels(contest).max()) + 1) * steps)))
 
 
@@ -174,7 +174,7 @@ def scale(contest: Contest) -> float:
 
 def residual_allowed(contest: Contest) -> float:
     """The most that a sweep may change a board's values, if their error is within bounds."""
-    return scale(contest) * max(_ERROR / patience(contest), _ROUNDING)
+    return scale(contest) * max(_ERROR / steps_on_board(contest), _ROUNDING)
 
 
 def too_near_a_stall() -> SizeupError:

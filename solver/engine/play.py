@@ -125,7 +125,7 @@ class PerfectPair:
         """The mixes and replies, as `perfect_play.choose` lays them out."""
         tables, numbers = pack(self.contest), np.array(phases, dtype=np.int64)
         cells, tables_faced = self._cells_of(tuple(phases)), _tables_faced(self.contest)
-        asked = perfect_play.Asked(numbers, cells, tables_faced, tie(self.contest))
+        asked = perfect_play.PhasesAsked(numbers, cells, tables_faced, tie(self.contest))
         sizes = tables.phases[numbers, HEIGHT : WIDTH + 1]
         mixes = np.empty((len(boards), sizes.sum()))
         replies = np.empty(mixes.shape, dtype=np.int64)

@@ -14,9 +14,9 @@ from solver.engine.order import (
     Stage,
     Stays,
     levels,
-    patience,
     residual_allowed,
     stages,
+    steps_on_board,
     too_near_a_stall,
     totals_from,
 )
@@ -153,7 +153,7 @@ def _iterate(
     A step that does not help is halved, and in the end made a plain sweep. Each board has its own
     stride, and is left alone once it has settled.
     """
-    allowed, shortest = residual_allowed(contest), 0.5 / patience(contest)
+    allowed, shortest = residual_allowed(contest), 0.5 / steps_on_board(contest)
     anchor, newton, plain = np.zeros((3, len(boards), len(stage.phases)))
     lowest, stride = np.full(len(boards), np.inf), np.ones(len(boards))
     left, gap = np.arange(len(boards)), 0.0

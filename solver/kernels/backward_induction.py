@@ -66,7 +66,7 @@ class Room(NamedTuple):
     clock: Longs  # one number: it moves on whenever the cells' worths go stale
     cells: Cells
     memory: Memory
-    points: Floats  # [_SWEPT ... _PLAIN, column]
+    guesses: Floats  # [_SWEPT ... _PLAIN, column]
     system: Floats
     matrix: Floats
     work: Workspace
@@ -81,7 +81,7 @@ def room(tables: Packed) -> Room:
         clock=np.zeros(1, dtype=np.int64),
         cells=Cells(ahead_room(tables), np.zeros(count), np.zeros(count, dtype=np.int64)),
         memory=_first_memory(tables),
-        points=np.zeros((_PLAIN + 1, len(tables.phases))),
+        guesses=np.zeros((_PLAIN + 1, len(tables.phases))),
         system=tables.system(),
         matrix=np.zeros((height, width)),
         work=workspace(height, width),
@@ -117,28 +117,29 @@ def solve_boards(boards: Longs, tables: Packed, values: Floats, room: Room) -> i
         for number in range(first, end):
             run = run_on(board, number, tables)
             steps, loops = tables.steps[run.start : run.end], run.hub < run.end
-            here, points, columns = values[run.slot :], room.points, steps[:, COLUMN]
-            lowest, stride, shortest = np.inf, 1.0, 0.5 / tables.patience
+            here, guesses, columns = values[run.slot :], room.guesses, steps[:, COLUMN]
+            # `here` is this board's values. `stride` is the share of a Newton step that is taken.
+            least_residual, stride, shortest = np.inf, 1.0, 0.5 / tables.steps_on_board
             for attempt in range(MOST_STEPS + 1):
                 if loops:
                     if stride == 1:
                         _value_remembered_play(run, steps, tables, values, room)
-                    _take_step(columns, stride, shortest, points, here)
+                    _take_step(columns, stride, shortest, guesses, here)
                     room.clock[0] += 1
-                gap = _sweep(steps, points[_SWEPT] if loops else here, tables, values, room)
+                gap = _sweep(steps, guesses[_SWEPT] if loops else here, tables, values, room)
                 if np.isnan(gap) or attempt == MOST_STEPS:
                     return done
                 if not loops:
                     break
-                residual = _largest_change(columns, here, points[_SWEPT])
+                residual = _largest_change(columns, here, guesses[_SWEPT])
                 if residual <= tables.allowed + gap:
-                    _copy(columns, points[_SWEPT], here)
+                    _copy(columns, guesses[_SWEPT], here)
                     break
-                helped = residual <= lowest * (1 - stride / 4)
+                helped = residual <= least_residual * (1 - stride / 4)
                 if helped or attempt < BOLD_STEPS or stride < shortest:
-                    lowest, stride = residual, 1.0
-                    _copy(columns, here, points[_ANCHOR])
-                    _copy(columns, points[_SWEPT], points[_PLAIN])
+                    least_residual, stride = residual, 1.0
+                    _copy(columns, here, guesses[_ANCHOR])
+                    _copy(columns, guesses[_SWEPT], guesses[_PLAIN])
                 else:
                     stride /= 2
             room.gap[0] = max(room.gap[0], gap)
@@ -161,15 +162,15 @@ def _copy(columns: Longs, source: Floats, target: Floats) -> None:
 
 @inlined
 def _take_step(
-    columns: Longs, stride: float, shortest: float, points: Floats, here: Floats
+    columns: Longs, stride: float, shortest: float, guesses: Floats, here: Floats
 ) -> None:
     """Move the values a share `stride` of the way from the anchor to Newton's point."""
     for own in columns:
-        anchor, newton = points[_ANCHOR, own], points[_NEWTON, own]
+        anchor, newton = guesses[_ANCHOR, own], guesses[_NEWTON, own]
         if stride == 1:
             here[own] = newton
         elif stride < shortest:
-            here[own] = points[_PLAIN, own]
+            here[own] = guesses[_PLAIN, own]
         else:
             here[own] = anchor + stride * (newton - anchor)
 
@@ -193,7 +194,7 @@ def _value_remembered_play(
                 add_cell(system, n, cell, weight, run, room.cells.ahead, values)
     eliminate(system, len(steps), run.end - run.hub)
     for n in range(len(steps)):
-        room.points[_NEWTON, steps[n, COLUMN]] = system[n, run.end - run.hub]
+        room.guesses[_NEWTON, steps[n, COLUMN]] = system[n, run.end - run.hub]
 
 
 @inlined

@@ -81,7 +81,7 @@ def response_room(tables: Packed, slots: int) -> ResponseRoom:
         counts=np.zeros(len(tables.phases), dtype=np.int64),
         kept_cells=np.zeros(tables.moves, dtype=np.uint32),
         kept_weights=np.zeros(tables.moves),
-        stalls=np.zeros(slots if tables.patience == np.inf else 0),
+        stalls=np.zeros(slots if tables.steps_on_board == np.inf else 0),
     )
 
 

@@ -56,7 +56,7 @@ class Packed(NamedTuple):
     step_of: Longs  # [FIRST_STEP + column]: the step that solves it
     runs: Longs  # [run]: its first step, its first hub, and the step after its last
     allowed: float  # the residual at which a board is settled
-    patience: float  # infinite if play could go on for ever
+    steps_on_board: float  # infinite if play could go on for ever
     endless: float  # and what that is worth
 
     @property

@@ -71,7 +71,7 @@ def fill(
             rows[0][k], rows[1][k], rows[2][k], rows[3][k] = a, b, c, d
 
 
-class Asked(NamedTuple):
+class PhasesAsked(NamedTuple):
     """The phases to play, on each board."""
 
     phases: Longs
@@ -107,7 +107,7 @@ def play_room(tables: Packed) -> PlayRoom:
 @compiled
 def choose(
     boards: Longs,
-    asked: Asked,
+    asked: PhasesAsked,
     tables: Packed,
     values: Floats,
     mixes: Floats,

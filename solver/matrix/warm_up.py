@@ -10,7 +10,7 @@ from solver.kernels.compiler import Kernel, mode
 from solver.kernels.double_oracle import solve_dense
 from solver.kernels.levels import find_levels
 from solver.kernels.packed import FIRST_MOVE, Packed, Pool
-from solver.kernels.perfect_play import Asked, Onward, choose, fill, play_room
+from solver.kernels.perfect_play import Onward, PhasesAsked, choose, fill, play_room
 from solver.kernels.tie_rule import solve_stack, tie_room
 
 
@@ -23,7 +23,7 @@ def compile_kernels() -> None:
     floats, matrix = np.ones(2), np.ones((2, 2))
     longs, unsigned = np.ones(2, np.int64), np.ones(2, np.uint32)
     tables, ties = _any_tables(), tie_room(2)
-    asked, play = Asked(longs, unsigned, unsigned, 0.0), FixedPlay(0, floats, longs, 0)
+    asked, play = PhasesAsked(longs, unsigned, unsigned, 0.0), FixedPlay(0, floats, longs, 0)
     onward = Onward(unsigned, unsigned, unsigned, longs, longs)
     examples = {
         find_levels: (np.ones((2, 2), np.int32), longs),
@@ -55,6 +55,6 @@ def _any_tables() -> Packed:
         step_of=longs[0],
         runs=longs,
         allowed=0.0,
-        patience=0.0,
+        steps_on_board=0.0,
         endless=0.0,
     )
