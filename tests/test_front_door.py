@@ -150,3 +150,9 @@ def test_a_solver_py_of_the_users_is_named(tmp_path):
         [sys.executable, tmp_path / "script.py"], env=environment, capture_output=True, text=True
     )
     assert f"{tmp_path / 'solver.py'} hides Sizeup's own package 'solver'" in done.stderr
+
+
+def test_each_keyword_takes_the_default_that_its_signature_shows():
+    _, _, *keywords = inspect.signature(door.advise).parameters.values()
+    defaults = {keyword.name: keyword.default for keyword in keywords}
+    assert door.advise(YOU, YOU, **defaults).to_dict() == door.advise(YOU, YOU).to_dict()

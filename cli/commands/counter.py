@@ -8,6 +8,7 @@ import click
 from cli import options
 from cli.commands.advise import played_option, why_option
 from cli.output.advice import (
+    brief,
     closing_blocks,
     foes_table,
     guarantee_words,
@@ -109,7 +110,8 @@ def _replies_blocks(found: CounterPicks, everything: bool) -> list[Block]:
     usual = max(groups, key=lambda answer: len(groups[answer]))
     rarer, rows = [answer for answer in groups if answer != usual], []
     for answer in [*rarer[: _ROWS - 4], usual]:
-        shown = listing((reply["seen"] for reply in groups[answer]), most=_LISTED)
+        slips = [brief(reply["seen"], found.labels["foe"]) for reply in groups[answer]]
+        shown = listing(slips, most=_LISTED)
         if answer == usual and len(rarer) <= _ROWS - 4 and len(groups[usual]) > _LISTED:
             shown = "anything else" if rarer else "anything"
         scores = [reply["score"] for reply in groups[answer]]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from cli import options
+from cli.output.advice import brief
 from cli.output.phrases import chances_in, rules_line, score_text
 from cli.output.report import Block, Headline, Table, grid
 from cli.request import Request
@@ -62,7 +63,9 @@ def _table(found: PayoffMatrix, height: int | None, width: int | None) -> Table:
     """At most so many rows and columns, with best play starred."""
     down, across = _shown(found, "you", height), _shown(found, "foe", width)
     yours, his = chances_in(found.mix), chances_in(found.foe_mix)
-    heads = [f"{move}*" if move in his else move for move in across.values()]
+    heads = [
+        brief(move, found.labels["foe"]) + ("*" if move in his else "") for move in across.values()
+    ]
     rows = [
         [
             found.labels["you"][move] + ("*" if move in yours else ""),

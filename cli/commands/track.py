@@ -9,7 +9,7 @@ import click
 from cli import options
 from cli.output.advice import learned_blocks
 from cli.output.phrases import amount, chances_in, mix_words, rules_line, score_words
-from cli.output.report import Block, Headline, Table, by_sentence
+from cli.output.report import Block, Headline, Table, Verbatim, by_sentence
 from cli.request import Request
 from cli.table.terminal import Terminal, wounds_table
 from payoffs.text.shell import command_line
@@ -94,7 +94,8 @@ def _report(found: Summary, everything: bool) -> list[Block]:
         )
         score = score_words(found.score, found.interval, bool(found.foes))
         first = f"Stopped {when}, with {found.names[0]} to score {score}."
-        last = f"Go on with: {command_line('sizeup', found.command, '--resume', str(found.log))}"
+        resume = command_line("sizeup", found.command, "--resume", str(found.log))
+        last = Verbatim(f"Go on with: {resume}")
     blocks: list[Block] = [Headline(first)]
     blocks += (
         [wounds_table(found.fighters)] if len(found.fighters) > 2 else by_sentence([found.standing])

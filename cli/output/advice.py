@@ -29,7 +29,7 @@ def play_blocks(
     start = f"{lead}{verb}" if lead else verb.title()
     if len(members) == 1 or (not mixed and len(mix_words(mix, labels)) < WIDTH // 2):
         headline = Headline(f"{start} {mix_words(mix, labels)}{tail}.")
-        dice = roll_text({_brief(move, labels): chance for move, chance in mix.items()})
+        dice = roll_text({brief(move, labels): chance for move, chance in mix.items()})
         return [headline, dice] if mixed else [headline]
     # A side's moves are too long for a sentence, so each gets a row, with a column a member.
     rolled = rolling(mix)
@@ -46,7 +46,7 @@ def play_blocks(
     ]
 
 
-def _brief(move: str, labels: Mapping[str, str]) -> str:
+def brief(move: str, labels: Mapping[str, str]) -> str:
     """A move without its name, unless it has a target, who is called by his."""
     return labels.get(move, move) if " at " in move else move
 
@@ -93,7 +93,7 @@ def _cost(option: OptionData, one_turn: bool) -> str:
 def _hardly_matters(answer: Briefing | CounterPicks, others: Sequence[OptionData]) -> str:
     """That the runners-up are as good, and what would make the choice matter."""
     labels = answer.labels["you"]
-    named = f"{listing((_brief(move, labels) for move in answer.ties), 'and', most=3)} each cost"
+    named = f"{listing((brief(move, labels) for move in answer.ties), 'and', most=3)} each cost"
     if len(answer.ties) == len(others):
         named = "every other move costs"
     elif len(answer.members) > 1:
@@ -105,7 +105,7 @@ def _hardly_matters(answer: Briefing | CounterPicks, others: Sequence[OptionData
     if answer.one_turn:
         return f"{line} It may matter over the whole contest: drop --objective damage."
     if stake := answer.stake:
-        move = _brief(stake["maneuver"], labels)
+        move = brief(stake["maneuver"], labels)
         line += f" It matters {stake['when']}: there {move} costs {amount(stake['cost'])}."
     elif min(answer.score, 1 - answer.score) < _LOPSIDED:
         line += " It would take a closer match to make it matter."

@@ -176,7 +176,7 @@ class Terminal:
 
     def _hint(self, question: Question) -> list[Block]:
         if question.side is Side.FOE:
-            return [f"Sizeup advises only {self._play.position.called(Side.YOU)}."]
+            return [f"Sizeup advises only {self._play.position.names[Side.YOU]}."]
         return self._advice(runners_up=True)
 
     def _help(self, question: Question) -> list[Block]:
@@ -198,15 +198,17 @@ class Terminal:
                 *blocks,
                 "'hint' shows the best play, and 'status' the odds. 'quit' stops, and grades you.",
             ]
-        pools = {pool["name"] for each in play.position.statuses() for pool in each["pools"]}
+        fighters = play.position.statuses()
+        pools = {(each["side"], pool["name"]) for each in fighters for pool in each["pools"]}
         foes = list(play.position.referee.members(play.position.state, Side.FOE).values())
         foe = foes[0] if len(foes) > 1 else "foe"
-        if pools - {"tally"}:
+        if any(name != "tally" for _, name in pools):
             blocks.append(
                 f"'damage {foe} 3' and 'heal {foe} 2' are for what happens outside the rules."
             )
-        if "HT" in pools:
-            blocks.append(f"'{foe} takes 1 st 3 ht' splits the last turn's damage.")
+        if ("you", "HT") in pools:
+            who = f"{foe} takes" if ("foe", "HT") in pools else "you take"  # his may be hidden
+            blocks.append(f"'{who} 1 st 3 ht' splits the last turn's damage.")
         return [
             *blocks,
             "'undo' takes back the last thing. 'status' gives the odds, and 'quit' stops.",

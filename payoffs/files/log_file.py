@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -10,7 +11,7 @@ from typing import Self
 from filelock import BaseFileLock, FileLock, Timeout
 
 from payoffs.files.log import Log, log_text, read_log
-from payoffs.text.disk import MOST_BYTES, named, read_text, write_whole
+from payoffs.text.disk import MOST_BYTES, awaits_report, named, read_text, write_whole
 from payoffs.text.errors import SizeupError
 
 _STRINGS = re.compile(r'"(?:[^"\\\n]|\\.)*"')
@@ -42,13 +43,18 @@ class LogFile:
     def new(cls, stem: str, log: Log) -> Self:
         """Write a log under the first name that is free: `stem.json`, `stem-2.json` and so on."""
         names = (f"{stem}.json" if n == 1 else f"{stem}-{n}.json" for n in itertools.count(1))
-        file = cls(next(name for name in names if not os.path.lexists(os.path.expanduser(name))))
+        file = cls(next(filter(_is_free, names)))
         try:
-            file.write(log)
+            file.start(log)
         except SizeupError:
             file.close()
             raise
         return file
+
+    @property
+    def exists(self) -> bool:
+        """Whether there is a file at its path, and no pipe or device."""
+        return os.path.isfile(self._place)
 
     @property
     def empty(self) -> bool:
@@ -61,17 +67,31 @@ class LogFile:
         return self._content() not in (self._ours, b"")
 
     def read(self) -> Log:
+        """The log in it. A file with a comment counts as `edited` from the start."""
         content, log = self._content(), read_log(self.path)
         has_comment = "//" in _STRINGS.sub("", read_text(self.path))
         self._ours = b"" if has_comment else content
         return log
 
+    def start(self, log: Log) -> None:
+        """Write it for the first time. Refuses a place where no log can be kept."""
+        try:
+            self.write(log)
+        except SizeupError:  # a virus scanner lets go in a moment, and a read-only folder does not
+            time.sleep(0.2)
+            self.write(log)
+
     def write(self, log: Log) -> None:
-        write_whole(self.path, log_text(log))
-        self._ours = self._content()
+        """Replace all that it holds. Ask first whether it is `edited`."""
+        content = log_text(log).encode(errors="replace")
+        write_whole(self.path, content)
+        self._ours = content
 
     def remove(self) -> None:
-        self._place.unlink(missing_ok=True)
+        """Delete it, unless a person has added to it or another program holds it."""
+        with suppress(OSError, SizeupError):
+            if not self.edited:
+                self._place.unlink()
 
     def close(self) -> None:
         """Let another Sizeup keep the log."""
@@ -81,8 +101,16 @@ class LogFile:
                 os.unlink(self._lock.lock_file)
 
     def _content(self) -> bytes:
-        with suppress(OSError):
-            if self._place.is_file():  # and no pipe or device
-                with self._place.open("rb") as file:
-                    return file.read(MOST_BYTES + 1)
-        return b""
+        """Refuses a file that cannot be read just now, since it may hold anything."""
+        if not self.exists:
+            return b""
+        try:
+            with self._place.open("rb") as file:
+                return file.read(MOST_BYTES + 1)
+        except OSError as error:
+            reason = str(error.strerror).lower()
+            raise SizeupError(f"{named(self.path)}: cannot read it: {reason}.") from None
+
+
+def _is_free(name: str) -> bool:
+    return not (os.path.lexists(os.path.expanduser(name)) or awaits_report(name))

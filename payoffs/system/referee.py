@@ -217,7 +217,7 @@ class Repertoire(Protocol):
     def check(self, move: Move, state: State) -> None:
         """Refuse a move that may not be played now."""
         if objection := self.objection(move, state):
-            raise SizeupError(f"{self.owner} cannot play {move}: {objection}.")
+            raise SizeupError(f"{self.owner} cannot play {self.brief(move)}: {objection}.")
 
     @abstractmethod
     def suits(self, temperament: str, move: Move, state: State) -> bool:

@@ -134,6 +134,11 @@ def writing_reports(reports: Mapping[OptionName, AnyPath]) -> Iterator[None]:
         _reports.reset(token)
 
 
+def awaits_report(path: AnyPath) -> bool:
+    """Whether the work in hand will end by writing a report at a path."""
+    return any(same_file(path, report) for report in _reports.get({}).values())
+
+
 def _kept_as(path: str) -> str | None:
     """What a file is, if no report may replace it."""
     if not os.path.isfile(path):

@@ -85,7 +85,7 @@ class Playthrough:
         self._unasked = isinstance(file, str)
         self._file = _new_file(file, self.log) if isinstance(file, str) else file
         if self._file.empty:
-            self._file.write(self.log)  # a log that cannot be kept is refused before any play
+            self._file.start(self.log)  # a log that cannot be kept is refused before any play
 
     # How things stand.
 
@@ -105,7 +105,7 @@ class Playthrough:
     @property
     def path(self) -> str | None:
         """Of the log's file; None once an empty one has been removed."""
-        return None if self._file.empty else self._file.path
+        return self._file.path if self._file.exists else None
 
     @property
     def score(self) -> Score:
@@ -209,7 +209,12 @@ class Playthrough:
     def close(self) -> list[str]:
         """Let go of the log. One that nobody asked for, with nothing in it, is removed."""
         told = self._keep() if self._unwritten else []
-        if self._unasked and not (self.log.entries or self.log.pending or self._file.edited):
+        if self._unwritten:  # and there is no next entry to write it with
+            try:
+                told = [self._move_log("cannot be written")]
+            except SizeupError as trouble:
+                told = [f"The last entries are missing from the log: {trouble}"]
+        if self._unasked and not (self.log.entries or self.log.pending):
             self._file.remove()
         self._file.close()
         return told
@@ -383,21 +388,25 @@ class Playthrough:
 
     def _write(self) -> str:
         """Write the log, and give what to say of it. A write that fails is tried again later."""
-        old, self._unwritten = self._file, True
+        self._unwritten = True
         try:
-            if old.edited:
-                self._file = _new_file(os.path.splitext(old.path)[0], self.log)
-            else:
-                old.write(self.log)
+            if self._file.edited:
+                return self._move_log("has been edited by hand")
+            self._file.write(self.log)
         except SizeupError as trouble:  # as while a virus scanner has the file
             return f"The log was not written: {trouble} Play on: the next entry writes it all."
         self._unwritten = False
-        if self._file is old:
-            return ""
+        return ""
+
+    def _move_log(self, why: str) -> str:
+        """Write the log in a new file beside the old, and give what to say of that."""
+        old = self._file
+        self._file = LogFile.new(os.path.splitext(old.path)[0], self.log)
+        self._unwritten = False
         old.close()
         return (
-            f"{named(old.path)} has been edited by hand. It is left as it is, and this fight"
-            f" goes on in {named(self._file.path)}."
+            f"{named(old.path)} {why}. It is left as it is, and this fight goes on in"
+            f" {named(self._file.path)}."
         )
 
 

@@ -69,13 +69,16 @@ def why_options(position: FightPosition, options: Sequence[Option]) -> list[str]
     """What the first option gains over the obvious move, where only their costs are known."""
     costs, best = {option.maneuver: option.cost for option in options}, options[0].maneuver
     obvious, called = position.referee.commentary.obvious(position.state, list(costs))
+    brief = position.referee.moves[Side.YOU].brief
     if not obvious or best in obvious:
         dearer = next((option for option in options if option.cost), None)
-        name = f"{best}, {called}," if obvious else best
-        return [f"{name} gains {amount(dearer.cost)} over {dearer.maneuver}."] if dearer else []
+        if dearer is None:
+            return []
+        name = f"{brief(best)}, {called}," if obvious else brief(best)
+        return [f"{name} gains {amount(dearer.cost)} over {brief(dearer.maneuver)}."]
     plain = min(obvious, key=costs.__getitem__)
     gains = f"gains {amount(costs[plain])} over" if costs[plain] else "scores the same as"
-    return [f"{best} {gains} {called}, {plain}."]
+    return [f"{brief(best)} {gains} {called}, {brief(plain)}."]
 
 
 def _rule_reasons(

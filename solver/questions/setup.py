@@ -77,11 +77,15 @@ class Setup:
 
     @classmethod
     def of(cls, options: Mapping[str, Any], takes: type) -> Self:
-        """The Setup for a question's keywords. Refuses any that the TypedDict `takes` lacks."""
+        """The Setup for a question's keywords. Refuses any that the TypedDict `takes` lacks.
+
+        A keyword that is None keeps its default.
+        """
         known = {name: name for name in takes.__annotations__}
-        for name in options.keys() - known:
-            raise SizeupError(f"write {look_up(name, known, 'keyword')}, not {name}.")
-        return cls(**options)
+        if unknown := [name for name in options if name not in known]:
+            meant = look_up(unknown[0], known, "keyword")  # refuses all but another spelling
+            raise SizeupError(f"write {meant}, not {unknown[0]}.")
+        return cls(**{name: value for name, value in options.items() if value is not None})
 
     @property
     def notes(self) -> tuple[str, ...]:

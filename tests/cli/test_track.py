@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -297,3 +298,43 @@ def test_a_party_is_told_by_name_from_the_split_to_the_summary(sizeup, monkeypat
     assert "split anew" in out
     assert "Ann and Bo win: " in out
     assert "2/0 at Bo" in out.split("It took")[1]
+
+
+def test_a_new_log_leaves_its_name_to_the_report(typed):
+    typed("track masque louie -o track-masque-louie.json", *EXAMPLE)
+    log = json.loads(Path("track-masque-louie.json").read_text())["log"]
+    assert turns(log) == [FIRST]
+
+
+def test_the_line_that_resumes_is_never_wrapped(sizeup, monkeypatch):
+    monkeypatch.setattr("sys.stdin", Keyboard([]))
+    log = f"{'long-' * 12}name.json"
+    assert f"sizeup track --resume {log}\n" in sizeup.text(f"track masque louie --log {log}")
+
+
+def test_help_offers_no_split_of_an_unknown_foes_damage(typed):
+    out = typed("track 'hard 8 st 4 ht 4' 'easy 9 st 3 or average 10 st 3'", "help")
+    assert "'you take 1 st 3 ht' splits" in out
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "advise {} --why --all",
+        "advise {} --why --fights 40",
+        "counter {} --why",
+        "counter {} '9/0 at bo; 3/0 at ann'",
+        "matrix {}",
+    ],
+)
+def test_every_report_calls_a_target_by_name(sizeup, line):
+    fighters = {"Ann": "hard 10", "Bo": "easy 12", "Cy": "easy 12", "Di": "average 11"}
+    Path("sizeup.toml").write_text(
+        "".join(
+            f'[fighters.{name}]\nname = "{name}"\nlike = "{text} st 2 ht 2"\n'
+            for name, text in fighters.items()
+        )
+    )
+    _, out, err = sizeup.run(line.format("'ann and bo' 'cy and di'"))
+    assert set(re.findall(r"\d at (\w+)", out + err)) & set(fighters)
+    assert not re.search(r"\d at \d", out + err)

@@ -171,17 +171,52 @@ def test_a_comment_in_a_log_is_not_lost(opened):
 
 
 def test_a_write_that_fails_once_loses_nothing(opened, monkeypatch):
-    def busy(*_):
-        raise PermissionError(13, "Access is denied")
-
     play = opened()
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "replace", busy)
-        assert "not written" in play.answer("damage foe 1")[-1]
+    hold_up(monkeypatch, "a.json", times=1)
+    assert "not written" in play.answer("damage foe 1")[-1]
     assert turns() == []
     play.answer("damage foe 2")
     assert [turn["damage"] for turn in turns()] == ["1", "2"]
     assert not play.log_trouble
+
+
+def hold_up(monkeypatch, name, times):
+    """Make os.replace fail for one file, as while a virus scanner has it."""
+    failures = [PermissionError(13, "Access is denied")] * times
+
+    def replace(draft, target, real=os.replace):
+        if os.path.basename(target) == name and failures:
+            raise failures.pop()
+        real(draft, target)
+
+    monkeypatch.setattr(os, "replace", replace)
+
+
+def test_a_first_write_that_fails_once_does_not_end_the_fight(opened, monkeypatch):
+    hold_up(monkeypatch, "a.json", times=1)
+    opened()
+    assert turns() == []
+
+
+def test_a_log_that_is_still_held_at_the_end_is_kept_in_a_new_file(opened, monkeypatch):
+    play = opened()
+    hold_up(monkeypatch, "a.json", times=2)
+    play.answer("damage foe 9")
+    assert "goes on in a-2.json" in play.close()[0]
+    assert (summary(play).log, len(turns("a-2.json"))) == ("a-2.json", 1)
+
+
+def test_a_log_that_cannot_be_read_for_now_is_not_taken_for_empty(opened, monkeypatch):
+    def busy(*_):
+        raise PermissionError(13, "Access is denied")
+
+    play = opened()
+    Path("a.json").write_text(commented := f"// at the inn\n{Path('a.json').read_text()}")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", busy)
+        assert "not written" in play.answer("damage foe 1")[-1]
+    assert "goes on in a-2.json" in play.answer("damage foe 1")[-1]
+    assert (Path("a.json").read_text(), len(turns("a-2.json"))) == (commented, 2)
 
 
 def test_first_aid_after_the_end_leaves_the_ending(opened):
