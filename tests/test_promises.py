@@ -17,7 +17,6 @@ ROOT = Path(__file__).parents[1]
 MANUAL = "\n".join(
     page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
 )
-NOT_OURS = {"--large", "--only", "--quick", "--strict"}  # of the benchmark and of other programs
 KEYWORDS = {
     payoffs.Fighter: "skill difficulty rank st ht weapon armor name",
     payoffs.Fighter.parse: "text campaign",
@@ -41,10 +40,10 @@ def commands():
 def test_every_flag_in_the_manual_exists():
     flags = {flag for each in commands().values() for param in each.params for flag in param.opts}
     shown = set(
-        re.findall(r"(?<![\w-])--[a-z][a-z-]*[a-z]", re.sub(r"(?m)^.*python -m .*$", "", MANUAL))
+        re.findall(r"(?<![\w-])--[a-z][a-z-]*[a-z]", re.sub(r"python -m [^`\n]*", "", MANUAL))
     )
     assert len(shown) > 50
-    assert shown - flags - NOT_OURS <= {"--help", "--version"}
+    assert shown - flags <= {"--help", "--version"}
 
 
 @pytest.mark.parametrize("name", [name for name in sizeup.__all__ if name.islower()])
