@@ -252,8 +252,10 @@ class Search:
 
 
 def _is_no_contest(found: Estimate) -> bool:
+    """Whether one side is all but sure to win, or every fight is drawn."""
     low, high = found.interval
-    return min(found.score, 1 - found.score) < _NO_CONTEST and high - low < _NO_DOUBT
+    is_sure = min(found.score, 1 - found.score) < _NO_CONTEST and high - low < _NO_DOUBT
+    return is_sure or found.chances.draw == 1
 
 
 def _likely_range(score: float, played: Sample, challenges: list[Sample]) -> tuple[float, float]:

@@ -164,3 +164,9 @@ def test_a_move_that_only_swaps_alike_foes_is_no_runner_up():
     listed = all_out & {option.maneuver for option in advice.options}
     assert listed
     assert len(listed) == 1 or listed <= set(advice.mix)
+
+
+def test_a_stand_off_ends_the_usual_search_early():
+    found = searched("3x hard 13 armor 9", "3x average 14 armor 9", None, rules={"min-damage": 0})
+    assert (found.score, found.chances.draw) == (0.5, 1)
+    assert found.fights <= 6000
