@@ -117,6 +117,7 @@ def run(args: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
+    """Run the process's own command line, and exit with its status."""
     # Loading numba makes a million objects and no garbage, so looking for some wastes time.
     gc.set_threshold(200_000)
     # The matrices are small, and a second BLAS thread only fights the solver's own for a core.
@@ -129,7 +130,7 @@ def main() -> NoReturn:
     try:
         if "_SIZEUP_COMPLETE" in os.environ:
             sizeup.main(prog_name="sizeup")
-        status = run(_expanded(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:])
+        status = run(expand_wildcards(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:])
         if sys.stdout:
             sys.stdout.flush()
     except (KeyboardInterrupt, click.Abort):
@@ -143,7 +144,7 @@ def main() -> NoReturn:
     sys.exit(status)
 
 
-def _expanded(args: Sequence[str]) -> list[str]:
+def expand_wildcards(args: Sequence[str]) -> list[str]:
     """Windows leaves `*.gcs` to the program. Its wildcards are * and ?, and never brackets."""
     patterns = (os.path.expanduser(arg).replace("[", "[[]") for arg in args)
     found = (sorted(glob.glob(each)) if {"*", "?"} & set(each) else [] for each in patterns)

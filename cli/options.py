@@ -183,6 +183,7 @@ def _output_options(more: Sequence[str]) -> list[click.Option]:
 
 
 def fighter_argument(name: str, **settings: Any) -> Callable[[F], F]:
+    """An argument that a shell completes with fighters' names."""
     return click.argument(name, shell_complete=complete_fighter, **settings)
 
 
@@ -214,11 +215,13 @@ def plot_option(what: str) -> Callable[[F], F]:
 
 
 def fights_option(command: F) -> F:
+    """--fights, the budget of an estimate."""
     text = "Estimate a brawl from N fights, and do not solve it."
     return click.option("--fights", metavar="N", help=text)(command)
 
 
 def seed_option(command: F) -> F:
+    """--seed, for a command that rolls dice."""
     text = "Fix the dice, so that a run can be repeated."
     return click.option("--seed", metavar="N", help=text)(command)
 

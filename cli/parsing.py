@@ -64,6 +64,8 @@ class ManyOption(click.Option):
 
 
 class Command(click.Command):
+    """Takes `vs` between fighters, and refuses an option that is repeated or misspelled."""
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         versus = any("--vs" in param.opts for param in self.params)
         # `masque vs louie` is `masque louie`, or where there is such an option, `--vs louie`.

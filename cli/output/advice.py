@@ -31,18 +31,17 @@ def play_blocks(
         headline = Headline(f"{start} {mix_words(mix, labels)}{tail}.")
         dice = roll_text({brief(move, labels): chance for move, chance in mix.items()})
         return [headline, dice] if mixed else [headline]
-    # A side's moves are too long for a sentence, so each gets a row, with a column a member.
+    # A side's moves are too long for a sentence, so each gets a column, with a row a member.
     rolled = rolling(mix)
-    rows = [[on, *labels[str(move)].split("; ")] for move, on in rolled.ranges.items()]
-    if len(rows) == 1:
-        orders = [
-            Bullet(f"{name}: {part}") for name, part in zip(members, rows[0][1:], strict=False)
-        ]
-        return [Headline(f"{lead}play this{tail}:" if lead else f"Play this{tail}:"), *orders]
+    orders = [labels[str(move)].split("; ") for move in rolled.ranges]
+    rows = list(zip(members, *orders, strict=False))
+    if len(orders) == 1:
+        headline = Headline(f"{lead}play this{tail}:" if lead else f"Play this{tail}:")
+        return [headline, *(Bullet(f"{name}: {order}") for name, order in rows)]
     return [
         Headline(f"{start} these{tail}."),
         f"Roll {die_words(rolled.die)} once for the whole side:",
-        *grid(Table([rolled.die, *members], rows), align="l"),
+        *grid(Table([rolled.die, *rolled.ranges.values()], rows), align="l"),
     ]
 
 
@@ -150,6 +149,7 @@ def foes_table(foes: Sequence[FoeScore], everything: bool) -> Table:
 
 
 def learned_blocks(answer: ScoredAnswer) -> list[Block]:
+    """What the turns have shown of an unknown foe, if anything."""
     return [" ".join(answer.learned)] if answer.learned else []
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
 from cli.output.report import Block
+from payoffs.text.spelling import amount as amount
 from payoffs.text.spelling import listing, percent
+from payoffs.text.spelling import score_text as score_text
 from solver.fights.dice_ranges import rolling
-from solver.fights.figures import amount as amount
-from solver.fights.figures import score_text as score_text
 
 _VERBS = {"win": "win", "draw": "draw", "loss": "lose"}
 _WIDE = 0.2  # a range of scores that says little
@@ -64,6 +64,7 @@ def mix_words(mix: Mapping[str, float], labels: Mapping[str, str]) -> str:
 
 
 def die_words(die: str) -> str:
+    """A die as a sentence calls it: `a d6`."""
     return "a d6" if die == "d6" else "a d66 (two d6s, as tens and ones)"
 
 
@@ -91,9 +92,12 @@ def odds_text(answer: Ended, exact: bool = True) -> str:
 
 def estimate_words(score: float, interval: tuple[float, float]) -> str:
     """`about 60%, likely 55% to 66%`."""
-    about, low, high = (percent(figure, 0) for figure in (score, *interval))
-    words = f"about {about}".replace("about >", "over ").replace("about <", "under ")
-    if low != high:
+    about, low, high = (
+        percent(figure, 0).replace(">", "over ").replace("<", "under ")
+        for figure in (score, *interval)
+    )
+    words = f"about {about}" if about[0].isdigit() else about
+    if low != high and low != "99%" and high != "1%":  # else the range adds nothing
         words += f", likely {low} to {high}"
     return f"{words}, which is a wide range" if interval[1] - interval[0] > _WIDE else words
 

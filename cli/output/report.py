@@ -45,6 +45,8 @@ class Verbatim(str):
 
 
 class Table(NamedTuple):
+    """Rows of text under their headers."""
+
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
     align: str = ""  # l or r for each column; left where it runs out
@@ -74,12 +76,15 @@ class Sheet(NamedTuple):
 
     @staticmethod
     def of(records: Sequence[Mapping[str, object]]) -> Sheet:
+        """A column for each key that any record has."""
         headers = list(dict.fromkeys(key for record in records for key in record))
         return Sheet(headers, [[record.get(key) for key in headers] for record in records])
 
 
 @dataclass(frozen=True)
 class Report:
+    """One result, ready for each format."""
+
     blocks: Sequence[Block]  # for table and markdown
     sheet: Sheet  # for csv
     data: Mapping[str, object]  # for json
@@ -128,6 +133,7 @@ def _halves(sentence: str) -> list[str]:
 
 
 def render(report: Report, form: str) -> str:
+    """A report as text, in one of FORMATS."""
     if form == "json":
         return json.dumps(report.data, indent=2, allow_nan=False) + "\n"
     if form == "csv":
@@ -136,6 +142,7 @@ def render(report: Report, form: str) -> str:
 
 
 def write(text: str, path: str | None = None) -> None:
+    """Write text to a file, whole, or to stdout if there is no path or it is `-`."""
     if path is None or path == "-":
         echo(text, sys.stdout)
     else:
@@ -157,6 +164,7 @@ def note(text: str) -> None:
 
 
 def as_text(blocks: Sequence[Block], width: int = WIDTH) -> str:
+    """Blocks for a terminal, wrapped to its width."""
     lines = []
     for block in blocks:
         if isinstance(block, Table):
@@ -177,6 +185,7 @@ def _filled(text: str, width: int) -> str:
 
 
 def as_markdown(blocks: Sequence[Block]) -> str:
+    """Blocks as Markdown, in which a name stays plain text."""
     parts = []
     for block in filter(None, blocks):
         if isinstance(block, Table):
@@ -194,6 +203,7 @@ def as_markdown(blocks: Sequence[Block]) -> str:
 
 
 def as_csv(sheet: Sheet) -> str:
+    """A sheet as CSV, in which no cell is a formula."""
     out = io.StringIO()
     rows = ([_inert(cell) for cell in row] for row in (sheet.headers, *sheet.rows))
     csv.writer(out, lineterminator="\n").writerows(rows)

@@ -53,6 +53,7 @@ class Terminal:
                 self._say(complaint[0].upper() + complaint[1:])
 
     def close(self) -> None:
+        """Let go of the log, and tell of any trouble with it. A second call does nothing."""
         if not self._closed:
             self._closed = True
             self._say("", *self._play.close())

@@ -8,12 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, NamedTuple, Self
 
 from payoffs.contest.contest import Contest, Move, Side
 from payoffs.contest.dice import Dice, Given, Roll, ways
 from payoffs.files.log import Candidates, Correction, Entry, Injury, SideFields, Typed
 from payoffs.gurps import observations
+from payoffs.gurps.fighter import Fighter
+from payoffs.gurps.referee import TacticalReferee
 from payoffs.notation.guess_text import RANGE
 from payoffs.notation.seen_turn import LOOK_CLAUSES, VERSUS, SeenTurn
 from payoffs.positions.position import FightPosition, Moves, Question
@@ -41,9 +43,16 @@ class Suspect(NamedTuple):
         return self.candidate, self.wounds
 
     @property
+    def fighter(self) -> Fighter:
+        """Who he is. Only the tactical rules have unknown foes."""
+        assert isinstance(self.candidate.fighter, Fighter)
+        return self.candidate.fighter
+
+    @property
     def title(self) -> str:
+        """His name, with any wounds that he came with unseen."""
         hurt = "" if self.wounds is None else f" with {self.wounds} damage"
-        return self.candidate.fighter.title + hurt
+        return self.fighter.title + hurt
 
     @property
     def likeness(self) -> Hashable:
@@ -108,11 +117,18 @@ class Clues(FightPosition):
         """The same fight with just these suspects, whose chances are scaled to add up to 1."""
         scaled = _scaled(suspects)
         shown = _likeliest(_settled(scaled)).position
-        own = {key: getattr(shown, key) for key in ("referee", "state", "ending", "last")}
-        return replace(self, suspects=scaled, **own)
+        return replace(
+            self,
+            suspects=scaled,
+            referee=shown.referee,
+            state=shown.state,
+            ending=shown.ending,
+            last=shown.last,
+        )
 
     @property
     def likeliest(self) -> Suspect:
+        """The suspect with the highest chance; of equals, the first."""
         return _likeliest(self.suspects)
 
     @cached_property
@@ -147,11 +163,8 @@ class Clues(FightPosition):
         remain = f"{now} of {before} remain."
         if now == 1:
             remain = f"1 of {before} remains: he is {self.suspects[0].title}."
-        fighters = (
-            [cast(Any, suspect.candidate.fighter) for suspect in suspects]
-            for suspects in (self.at_first, self.suspects)
-        )
-        return [*observations.learned(*fighters), remain]
+        first, left = ([each.fighter for each in some] for some in (self.at_first, self.suspects))
+        return [*observations.learned(first, left), remain]
 
     def statuses(self) -> list[Status]:
         """Of the foe, only what YOU can see: his ST and HT are left out until he is known."""
@@ -254,7 +267,7 @@ class Clues(FightPosition):
         # He is weighed by the dice that he would have needed. His choice of slip counts for
         # nothing, since he may have made it to mislead.
         fitting = self._fitting(entry)
-        found: dict[Hashable, Suspect] = {}
+        found: dict[tuple[Candidate, int | None], Suspect] = {}
         for way in [way for way in fitting if not way.after.ending] or fitting:
             later, same = way.after, found.get(way.suspect.who)
             if any(entry.takes):
@@ -498,6 +511,7 @@ def _scaled(suspects: Sequence[Suspect]) -> tuple[Suspect, ...]:
     return tuple(suspect._replace(chance=suspect.chance / total) for suspect in suspects)
 
 
-def _tactical(position: FightPosition) -> Any:
+def _tactical(position: FightPosition) -> TacticalReferee:
     """Its referee. Only the tactical rules have unknown foes."""
+    assert isinstance(position.referee, TacticalReferee)
     return position.referee

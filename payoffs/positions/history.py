@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from payoffs.contest.contest import Side
-from payoffs.files.log import Candidates, Correction, Entry, Injury, Log, Typed
+from payoffs.files.log import Candidates, Correction, Entry, Injury, Log, SideFields, Typed
+from payoffs.gurps.fighter import Fighter
 from payoffs.positions.clues import Clues
 from payoffs.positions.position import FightPosition
 from payoffs.system.lineup import MOST_CANDIDATES, Candidate, Guess
@@ -27,6 +27,8 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class History:
+    """A log, played. It never changes: one more entry makes another History."""
+
     log: Log
     positions: tuple[FightPosition, ...]  # at the start, and after each entry
 
@@ -37,6 +39,7 @@ class History:
 
     @property
     def steps(self) -> list[Step]:
+        """Every entry so far."""
         return list(map(Step, self.positions, self.log.entries, self.positions[1:]))
 
     @property
@@ -79,17 +82,17 @@ class History:
 class LoggedGame(Protocol):
     """What a replay needs of the log's Game."""
 
-    @property
-    def side(self) -> Callable[[Any], Combatant]: ...
+    def side(self, who: SideFields) -> Combatant: ...
 
-    @property
-    def referee(self) -> Callable[[Any, Any], Referee]: ...
+    def check_guessable(self, you: str) -> Fighter: ...
+
+    def referee(self, you: Combatant, foe: Combatant) -> Referee: ...
 
 
 def replay(log: Log, game: LoggedGame) -> History:
     """Play a log again from its start, so that an entry that the rules do not allow is named."""
     with within(log.file):
-        start = opening(log, game)
+        start = _opening(log, game)
     history = History(replace(log, entries=()), (start,))
     for count, entry in enumerate(log.entries, 1):
         with within(f"{log.file}, turn {count}"):
@@ -100,7 +103,7 @@ def replay(log: Log, game: LoggedGame) -> History:
     return history
 
 
-def opening(log: Log, game: LoggedGame) -> FightPosition:
+def _opening(log: Log, game: LoggedGame) -> FightPosition:
     """The position in which a log's fight starts."""
     you = _fighter(log.you, game) if isinstance(log.you, Typed) else game.side(log.you)
     if not isinstance(log.foe, Candidates):
@@ -112,7 +115,5 @@ def opening(log: Log, game: LoggedGame) -> FightPosition:
     return Clues.begin(partial(game.referee, you), Guess(candidates, title), log.start)
 
 
-def _fighter(typed: Typed, game: LoggedGame) -> Combatant:
-    fighter: Any = game.side(typed.text)
-    named: Combatant = replace(fighter, name=typed.name)
-    return named
+def _fighter(typed: Typed, game: LoggedGame) -> Fighter:
+    return replace(game.check_guessable(typed.text), name=typed.name)

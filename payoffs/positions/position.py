@@ -63,6 +63,7 @@ class FightPosition:
 
     @property
     def title(self) -> str:
+        """`The Plaid Masque against Hong Kong Louie`."""
         return " against ".join(self.names)
 
     @property

@@ -48,6 +48,7 @@ class Slips:
 
     @property
     def both(self) -> Moves:
+        """YOU's move and the foe's. Ask only once there is no `question`."""
         return self.moves[Side.YOU], self.moves[Side.FOE]
 
     def seen_by(self, side: Side) -> Move | None:

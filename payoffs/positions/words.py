@@ -1,7 +1,6 @@
 """A position in a sentence, said to YOU."""
 
 import re
-from collections.abc import Mapping
 
 from payoffs.contest.contest import Contest, Position
 from payoffs.text.spelling import listing
@@ -16,7 +15,9 @@ _OWNED = {
     "total": "has {} points",
     "wave": "is on wave {}",
 }
-_LABEL = re.compile(r"(your|foe's) (#\d+ )?(.*)")
+_STATES = {"none": "is unhampered", "down": "is down"}  # readings that are no amount
+# A member's gauge has his name, or his number where a name would not tell: "foe's #2 damage".
+_LABEL = re.compile(r"(your|foe's) (#\d+ )?(.*?)(?: \((.*)\))?")
 # By position option: the words for a number, or for each reading.
 _AMOUNTS = {"turn": "it is turn {}", "round": "it is round {}", "action": "it is action {}"}
 _WORDS = {
@@ -33,21 +34,18 @@ _WORDS = {
 def position_text(contest: Contest, position: Position) -> str:
     """`when you have taken 18 damage and he has taken 14`, by how it differs from the start."""
     start, shown = contest.shown(contest.start), contest.shown(position)
-    moved = {key: reading for key, reading in shown.items() if reading != start[key]}
-    readings = contest.readings(position)
-    phrases = {key: contest.gauges[key].phrase(readings[key]) for key in moved}
-    return position_words(moved, phrases) if moved else "at the start"
-
-
-def position_words(readings: Mapping[str, int | str], phrases: Mapping[str, str]) -> str:
-    """`when you have taken 18 damage and he has taken 14`."""
+    readings = {key: reading for key, reading in shown.items() if reading != start[key]}
+    if not readings:
+        return "at the start"
+    numbers = contest.readings(position)
+    phrases = {key: contest.gauges[key].phrase(numbers[key]) for key in readings}
     clauses = {key: _clause(key, readings[key], phrases[key]) for key in readings}
     if {"damage", "foe_damage"} <= clauses.keys():
         clauses["foe_damage"] = clauses["foe_damage"].removesuffix(" damage")
     if {readings.get("attacker"), readings.get("leader")} <= {"you", "foe"}:
         clauses["attacker"] += " first" if readings["attacker"] == readings["leader"] else " second"
         del clauses["leader"]
-    return f"when {listing(clauses.values(), 'and')}" if readings else "the start"
+    return f"when {listing(clauses.values(), 'and')}"
 
 
 def _clause(key: str, reading: int | str, phrase: str) -> str:
@@ -61,11 +59,14 @@ def _clause(key: str, reading: int | str, phrase: str) -> str:
         return "the attacker is stunned" if reading else "nobody is stunned"
     if not (owned := _LABEL.fullmatch(label)):
         return f"nobody is {label}" if reading == "nobody" else f"the {label} is {reading}"
-    if owned[3] not in _OWNED:
-        return f"{label.replace('foe', 'your foe')} is {reading}"
-    said = "is unhampered" if reading == "none" else _OWNED[owned[3]].format(reading)
-    if owned[2]:
-        return f"{'your' if owned[1] == 'your' else 'foe'} {owned[2]}{said}"
-    if owned[1] == "your":
+    whose, number, noun, member = owned.groups()
+    if noun not in _OWNED:
+        return f"{label.replace('foe', 'your foe', 1)} is {reading}"
+    said = _STATES.get(str(reading)) or _OWNED[noun].format(reading)
+    if member:
+        return f"{member} {said}"
+    if number:
+        return f"{'your' if whose == 'your' else 'foe'} {number}{said}"
+    if whose == "your":
         return "you " + re.sub(r"^is", "are", re.sub(r"^has", "have", said))
     return f"he {said}"

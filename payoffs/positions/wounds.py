@@ -50,6 +50,8 @@ class Victim(NamedTuple):
 
 
 class Instruction(NamedTuple):
+    """A typed line about wounds, cut into words."""
+
     verb: str  # damage, heal or takes
     words: Sequence[str]  # the others: whom, and how much
     before: int = 0  # how many of them came before the verb

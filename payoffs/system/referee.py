@@ -8,7 +8,7 @@ abstract methods; the rest have defaults that suit one fighter against one.
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Protocol
 
@@ -116,16 +116,9 @@ class Referee(Protocol):
 
     def progress(self, contest: Contest, odds: PlayOdds) -> Progress:
         """How far each side gets under some play, and each fighter's chance of falling."""
-        knock_outs = {"win": 0.0, "draw": 0.0, "loss": 0.0}
-        for ending, chance in zip(contest.endings, odds.endings.tolist(), strict=True):
-            if "knock-out" in ending.how:
-                knock_outs[ending.result] += chance
-        chances = [knock_outs[alone] + knock_outs["draw"] for alone in ("loss", "win")]
-        falls = [
-            Fall(side=SIDE_WORDS[side], wave=1, number=1, name=fighter.title, chance=chances[side])
-            for side, fighter in enumerate(self.fighters)
-        ]
-        return Progress([], [], chances[Side.YOU], falls)
+        return duel_progress(
+            self.fighters, zip(contest.endings, odds.endings.tolist(), strict=True)
+        )
 
     # Play
 
@@ -301,6 +294,22 @@ class PlayOdds(Protocol):
 
     def steps(self) -> tuple[Numbers, Numbers, Floats]:
         """For each outcome that play reaches: its board, its event, and the times to expect it."""
+
+
+def duel_progress(
+    fighters: tuple[Combatant, Combatant], endings: Iterable[tuple[Ending, float]]
+) -> Progress:
+    """Each one's chance of falling in a fight of one against one, from those of its endings."""
+    knock_outs = {"win": 0.0, "draw": 0.0, "loss": 0.0}
+    for ending, chance in endings:
+        if "knock-out" in ending.how:
+            knock_outs[ending.result] += chance
+    chances = [knock_outs[alone] + knock_outs["draw"] for alone in ("loss", "win")]
+    falls = [
+        Fall(side=SIDE_WORDS[side], wave=1, number=1, name=fighter.title, chance=chances[side])
+        for side, fighter in enumerate(fighters)
+    ]
+    return Progress([], [], chances[Side.YOU], falls)
 
 
 def members_called(text: str, members: Mapping[int, str]) -> list[int]:

@@ -36,7 +36,7 @@ from solver.engine.backward_induction import Solved
 from solver.engine.odds import Odds, play_out
 from solver.engine.response import Response, best_response
 from solver.fights.dice_ranges import apportion
-from solver.fights.solution import perfect_odds
+from solver.fights.matchup import perfect_odds
 from solver.progress import progress
 
 _DRAFTS = 8

@@ -10,7 +10,7 @@ from solver.engine.backward_induction import Solved
 from solver.engine.strategy import Choices
 from solver.fights.advice import as_mix
 from solver.fights.dice_ranges import Rolling, apportion, rolling
-from solver.fights.solution import perfect_odds
+from solver.fights.matchup import perfect_odds
 from solver.progress import progress
 from solver.questions.maps import main_gauges
 

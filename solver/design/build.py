@@ -14,7 +14,7 @@ from payoffs.system.design import Budget, Build
 from payoffs.system.referee import Combatant
 from payoffs.text.errors import OptionName, SizeupError
 from solver.design.lab import POINT, Facts, Lab, LabAnswer, LabOptions, Match, shares
-from solver.fights.solution import perfect_odds
+from solver.fights.matchup import perfect_odds
 from solver.matrix.tie_rule import TIE
 from solver.matrix.zero_sum import solve_matrix
 from solver.questions.answer import Record

@@ -17,7 +17,7 @@ from solver.engine.odds import Odds
 from solver.engine.order import can_stall
 from solver.engine.strategy import facing
 from solver.fights.advice import beyond_tie
-from solver.fights.solution import perfect_odds
+from solver.fights.matchup import perfect_odds
 from solver.matrix.tie_rule import TIE
 
 # Where the lab draws its lines.

@@ -24,7 +24,7 @@ from solver.design.lab import (
     shares,
 )
 from solver.fights.advice import beyond_tie
-from solver.fights.solution import perfect_odds
+from solver.fights.matchup import perfect_odds
 from solver.progress import progress
 from solver.questions.answer import Record
 from solver.questions.setup import Setup, Several

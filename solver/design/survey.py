@@ -12,7 +12,7 @@ from solver.design.lab import shares
 from solver.engine.arrays import Indices, batches
 from solver.engine.backward_induction import Solved
 from solver.engine.reach import reachable
-from solver.fights.solution import perfect_odds
+from solver.fights.matchup import perfect_odds
 from solver.matrix.dominance import dominance, dominated_rows
 from solver.matrix.tie_rule import TIE
 

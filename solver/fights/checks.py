@@ -9,19 +9,18 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from payoffs.contest.contest import Floats, Move, Position, Side
+from payoffs.contest.contest import Contest, Ending, Floats, Move, Position, Side
 from payoffs.contest.dice import thrown
 from payoffs.system.referee import Referee
 from payoffs.system.state import Played, State
 from payoffs.text.errors import OptionName, SizeupError
 from payoffs.text.spelling import counted
 from solver.engine.backward_induction import Solved
-from solver.engine.odds import Odds, play_out, standoffs
+from solver.engine.odds import standoffs
 from solver.engine.response import exploitability
 from solver.engine.strategy import Strategy
 from solver.fights.advice import ways
-from solver.fights.matchup import Matchup
-from solver.fights.solution import odds_by_ending
+from solver.fights.matchup import Matchup, odds_by_ending
 from solver.matrix.zero_sum import to_nashpy
 from solver.progress import progress
 
@@ -60,8 +59,7 @@ class Checks(NamedTuple):
 def check_solution(matchup: Matchup, fights: int | None, seed: int, no_limit: bool) -> Checks:
     """Check the strategy, the matrices and the odds of a solved contest."""
     solved, contest = matchup.solved, matchup.contest
-    strategies = solved.strategy(Side.YOU), solved.strategy(Side.FOE)
-    odds = play_out(contest, *strategies)
+    strategies, odds = (solved.strategy(Side.YOU), solved.strategy(Side.FOE)), matchup.odds
     fights = fights_to_roll(fights, odds.visits.sum(), no_limit)
 
     here = ways(contest, contest.start)
@@ -72,7 +70,7 @@ def check_solution(matchup: Matchup, fights: int | None, seed: int, no_limit: bo
     second_score = sum(way.chance * second[way.position] for way in here)
     difference = max(abs(score - solved.value(position)) for position, score in second.items())
 
-    gain, allowed = exploitability(solved), luck(odds, fights)
+    gain, allowed = exploitability(solved), luck(contest, odds_by_ending(odds), fights)
     simulated = simulate(matchup.referee, matchup.state, strategies, fights, seed, matchup.one_turn)
     each = [
         Check(
@@ -119,10 +117,11 @@ def fights_to_roll(fights: int | None, plays: float, no_limit: bool) -> int:
     return fights or max(100, min(_MOST_FIGHTS, int(_MOST_PLAYS / plays)))
 
 
-def luck(odds: Odds, fights: int) -> float:
+def luck(contest: Contest, endings: Sequence[tuple[Ending, float]], fights: int) -> float:
     """How far a mean of fights may stray: Bernstein's bound, which holds for rare upsets too."""
-    worths = np.array([ending.worth for ending in odds.contest.endings])
-    variance = sum(chance * (end.worth - odds.score) ** 2 for end, chance in odds_by_ending(odds))
+    worths = np.array([ending.worth for ending in contest.endings])
+    score = sum(chance * ending.worth for ending, chance in endings)
+    variance = sum(chance * (ending.worth - score) ** 2 for ending, chance in endings)
     surprise = math.log(2 / _FALSE_ALARM) / fights
     return math.sqrt(2 * variance * surprise) + 2 * float(np.ptp(worths)) * surprise / 3 + TOLERANCE
 

@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING
 from payoffs.contest.contest import ENDLESS, Move, Side
 from payoffs.positions.position import FightPosition
 from payoffs.text.errors import Message, SizeupError
-from payoffs.text.spelling import counted
+from payoffs.text.spelling import amount, counted
 from solver.engine import limits
 from solver.fights.advice import Advice, Counters, Mix, Option, Reply
 from solver.fights.checks import Checks
 from solver.fights.exact import ExactFight
 from solver.fights.fight import Fight, Forecast, Score
-from solver.fights.figures import amount
 from solver.fights.matchup import Matchup
 from solver.fights.reasons import why_options
 

@@ -11,9 +11,8 @@ from payoffs.text.errors import OptionName, SizeupError
 from solver.fights.advice import Advice, Counters, Mix, Reply, advice_at, as_mix, counters, ways
 from solver.fights.checks import Checks, check_solution
 from solver.fights.fight import Fight, Forecast, Score
-from solver.fights.matchup import Matchup
+from solver.fights.matchup import Matchup, chances_of, odds_by_ending
 from solver.fights.reasons import Stake, next_stake, why_advice, why_reply
-from solver.fights.solution import chances_of, odds_by_ending
 
 
 @dataclass(eq=False)
@@ -111,10 +110,7 @@ class ExactFight(Fight):
         return why_reply(*self.find(position), seen)
 
     def stake(self, position: FightPosition, moves: Collection[Move]) -> Stake | None:
-        if self.one_turn:
-            return None
-        matchup = self.solved(position)
-        return next_stake(matchup.solved, matchup.odds, moves)
+        return None if self.one_turn else next_stake(self.solved(position), moves)
 
     def check(
         self, position: FightPosition, fights: int | None, seed: int, no_limit: bool

@@ -20,9 +20,8 @@ from solver.engine.backward_induction import Engine
 from solver.engine.limits import Estimate, estimate
 from solver.fights.advice import Advice, Counters, Mix, Option, Reply
 from solver.fights.checks import Checks
-from solver.fights.matchup import Matchup
+from solver.fights.matchup import Chances, Matchup
 from solver.fights.reasons import Stake
-from solver.fights.solution import Chances
 
 if TYPE_CHECKING:
     from solver.fights.search.estimate import Search
@@ -52,6 +51,7 @@ class Score(NamedTuple):
 
     @property
     def estimated(self) -> bool:
+        """Whether it is a search's, with a likely range."""
         return self.interval is not None and not self.foes
 
     @property

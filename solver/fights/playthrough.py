@@ -91,10 +91,12 @@ class Playthrough:
 
     @property
     def history(self) -> History:
+        """The finished entries, and the position after each."""
         return self._now.history
 
     @property
     def position(self) -> FightPosition:
+        """Where the fight stands, before the turn under way."""
         return self.history.position
 
     @property
@@ -114,6 +116,7 @@ class Playthrough:
 
     @property
     def clock(self) -> Clock:
+        """Which turn and round it is."""
         return self.position.referee.clock(self.position.state, len(self.history.turns))
 
     @property
@@ -144,10 +147,12 @@ class Playthrough:
 
     @property
     def can_undo(self) -> bool:
+        """Whether `undo` has an answer to take back."""
         return bool(self._past) and not self.spars
 
     @property
     def can_redo(self) -> bool:
+        """Whether `redo` has one to give again."""
         return bool(self._future)
 
     def grades(self) -> list[Grade | None]:

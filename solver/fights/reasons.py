@@ -12,11 +12,8 @@ from payoffs.contest.contest import Floats, Move, Position, Side
 from payoffs.positions.position import FightPosition, Moves
 from payoffs.positions.words import position_text
 from payoffs.system.state import State
-from payoffs.text.spelling import listing, percent
-from solver.engine.backward_induction import Solved
-from solver.engine.odds import Odds
+from payoffs.text.spelling import amount, listing, percent, score_text
 from solver.fights.advice import TIE, Counters, Option, advice_at, counters, ways
-from solver.fights.figures import amount, score_text
 from solver.fights.matchup import Matchup
 from solver.matrix.tie_rule import best as best_of
 
@@ -111,8 +108,9 @@ def slight(runners_up: Sequence[Option]) -> list[Move]:
     return moves
 
 
-def next_stake(solved: Solved, odds: Odds, moves: Collection[Move]) -> Stake | None:
+def next_stake(matchup: Matchup, moves: Collection[Move]) -> Stake | None:
     """The likely position in which one of these moves loses most, weighed by how often it comes."""
+    solved, odds = matchup.solved, matchup.odds
     likeliest = np.argsort(-odds.visits, kind="stable")[:_LIKELIEST]
     boards, phases = (np.asarray(part)[likeliest] for part in odds.positions)
     contest, found, most = solved.contest, None, 0.0

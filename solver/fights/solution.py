@@ -1,28 +1,19 @@
-"""The library's face: solve a contest once, then ask about any position in it."""
+"""`solver.solve`, for a Contest that was built in Python: solve it once, then ask about it.
+
+The commands do not come this way. They ask a Fight.
+"""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from payoffs.contest.builder import pruned
-from payoffs.contest.contest import Contest, Ending, Floats, Move, Position, Side
+from payoffs.contest.contest import Contest, Floats, Move, Position, Side
 from payoffs.text.errors import SizeupError
 from solver.engine.backward_induction import Engine, Solved, solve_contest
-from solver.engine.odds import Odds, play_out
 from solver.engine.response import exploitability
 from solver.fights.advice import Advice, Counters, advice_at, counters, ways
+from solver.fights.matchup import Chances, chances_of, perfect_odds
 from solver.matrix.zero_sum import to_nashpy
-
-
-class Chances(NamedTuple):
-    """How the contest ends for YOU when both play perfectly, and its expected length.
-
-    A stand-off that never ends is a draw, and counts as lasting to its first turn.
-    """
-
-    win: float
-    draw: float
-    loss: float
-    turns: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +28,7 @@ class Matrix:
         return f"<Matrix of {len(self.rows)} rows and {len(self.columns)} columns>"
 
     def to_nashpy(self) -> Any:
+        """The same matrix as a Nashpy game."""
         return to_nashpy(self.payoffs)
 
 
@@ -114,24 +106,7 @@ def solve(contest: Contest, *, engine: Engine = "fast") -> Solution:
     return Solution(solve_contest(contest, engine))
 
 
-def perfect_odds(solved: Solved, start: Position | None = None) -> Odds:
-    """What comes of perfect play by both sides."""
-    return play_out(solved.contest, solved.strategy(Side.YOU), solved.strategy(Side.FOE), start)
-
-
-def chances_of(odds: Odds) -> Chances:
-    return Chances(odds.win, odds.draw, odds.loss, odds.turns)
-
-
-def odds_by_ending(odds: Odds) -> list[tuple[Ending, float]]:
-    """The endings that can happen, the likeliest first."""
-    chances: dict[Ending, float] = {}
-    endings = (*odds.contest.endings, odds.contest.endless)
-    for ending, chance in zip(endings, [*odds.endings.tolist(), odds.endless], strict=True):
-        chances[ending] = chances.get(ending, 0.0) + chance
-    return sorted(((e, c) for e, c in chances.items() if c), key=lambda pair: -pair[1])
-
-
 def matrix_at(solved: Solved, position: Position) -> Matrix:
+    """The payoff matrix of one position."""
     rows, columns = (solved.contest.options(side, position.phase) for side in Side)
     return Matrix(rows, columns, solved.matrix(position))

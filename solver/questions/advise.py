@@ -69,6 +69,8 @@ class Briefing(ScoredAnswer):
     sees: str | None
     mix: Mix = key(json=mix_data)
     foe_mix: Mix = key(json=mix_data)
+    # Every legal move, which the reports count on: those of the mix, then the cheapest first.
+    # An estimate has those that its search tried.
     options: list[OptionData]
     endings: list[dict[str, Any]]
     over_by: list[dict[str, Any]]

@@ -40,9 +40,9 @@ class Answer:
     def to_dict(self) -> dict[str, Any]:
         """Exactly what the command prints with `--json`."""
         data, own = {}, type(self).__annotations__
-        for each in sorted(
-            fields(self), key=lambda each: each.name not in own and each.name != "score"
-        ):
+        # The score and the answer's own fields come first, then those that it inherits.
+        in_order = sorted(fields(self), key=lambda f: f.name != "score" and f.name not in own)
+        for each in in_order:
             value, convert = getattr(self, each.name), each.metadata.get("json")
             if each.name == "notes" or (each.metadata.get("optional") and value is each.default):
                 continue

@@ -41,6 +41,7 @@ class FightAnswer(Answer):
 
     @property
     def title(self) -> str:
+        """`The Plaid Masque against Hong Kong Louie`."""
         return " against ".join(self.names)
 
 
@@ -54,7 +55,7 @@ class ScoredAnswer(FightAnswer):
     # Against an unknown foe
     ceiling: float | None = key(default=None)
     if_told: float | None = key(default=None)
-    foes: Sequence[FoeScore] | None = key(default=None)
+    foes: Sequence[FoeScore] = key(default=())
     learned: Sequence[str] | None = key(default=None)
 
     @property
@@ -84,12 +85,13 @@ def score_keys(fight: Fight, position: FightPosition, score: Score) -> dict[str,
         "interval": score.interval,
         "ceiling": score.ceiling,
         "if_told": score.if_told,
-        "foes": score.foes or None,
+        "foes": score.foes or (),
         "learned": position.learned if score.foes else None,
     }
 
 
 def labels_of(position: FightPosition, yours: Iterable[Move], his: Iterable[Move] = ()) -> Labels:
+    """The labels of the moves that an answer names."""
     return Labels(
         you={str(move): position.label(Side.YOU, move) for move in yours},
         foe={str(move): position.label(Side.FOE, move) for move in his},
@@ -102,6 +104,7 @@ def name_of(position: FightPosition, move: Move) -> str | None:
 
 
 def options_data(position: FightPosition, options: Iterable[Option]) -> list[OptionData]:
+    """YOU's ranked moves, as plain data."""
     return [
         OptionData(
             maneuver=str(option.maneuver),

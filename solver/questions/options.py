@@ -13,7 +13,7 @@ from payoffs.files.campaign import Campaign
 from payoffs.system.settings import Settings
 from payoffs.text.disk import AnyPath
 
-Amount: TypeAlias = int | str | None
+Reading: TypeAlias = int | str | None
 """A number, or text such as "5,down" for several fighters."""
 Whose: TypeAlias = Side | str | None
 
@@ -32,28 +32,28 @@ class RuleOptions(TypedDict, total=False):
 class PositionOptions(TypedDict, total=False):
     """Where the contest stands. Each rule system says what its own keywords mean."""
 
-    damage: Amount
-    foe_damage: Amount
+    damage: Reading
+    foe_damage: Reading
     sees: Whose
-    bank: Amount
-    foe_bank: Amount
+    bank: Reading
+    foe_bank: Reading
     condition: str | None
     foe_condition: str | None
-    turn: Amount
-    round: Amount
-    tally: Amount
-    foe_tally: Amount
-    wave: Amount
-    foe_wave: Amount
+    turn: Reading
+    round: Reading
+    tally: Reading
+    foe_tally: Reading
+    wave: Reading
+    foe_wave: Reading
     attacker: Whose
     leader: Whose
-    action: Amount
+    action: Reading
     prone: Whose
     held: Whose
-    imbalance: Amount
-    foe_imbalance: Amount
+    imbalance: Reading
+    foe_imbalance: Reading
     disarmed: Whose
-    stunned: Amount
+    stunned: Reading
     drawn: bool | str | None
 
 

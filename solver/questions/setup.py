@@ -146,6 +146,7 @@ class Setup:
 
     @property
     def effort(self) -> Effort:
+        """How a plain question is solved."""
         return Effort(self.engine, self.no_limit)
 
     def fight(

@@ -46,7 +46,9 @@ def _suits(
     if name not in game.campaign.temperaments:
         return lambda move, phase: referee.moves[side].suits(name, move, states[phase])
     # A campaign's own temperament goes by the move alone, whatever the phase.
-    liked = cache(lambda known, part: suits(game, name, known, part, states[0]))
+    liked: Callable[[Repertoire, Move], bool] = cache(
+        lambda known, part: suits(game, name, known, part, states[0])
+    )
     return lambda move, phase: all(
         liked(*each) for each in referee.parts(states[phase], side, move)
     )

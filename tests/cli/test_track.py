@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 import sizeup as library
+from payoffs import Game
+from payoffs.positions.words import position_text
 
 ROOT = Path(__file__).parents[2]
 TRACK = "track masque louie --log a.json"
@@ -338,3 +340,19 @@ def test_every_report_calls_a_target_by_name(sizeup, line):
     _, out, err = sizeup.run(line.format("'ann and bo' 'cy and di'"))
     assert set(re.findall(r"\d at (\w+)", out + err)) & set(fighters)
     assert not re.search(r"\d at \d", out + err)
+
+
+def test_a_later_position_calls_a_member_by_name():
+    ann, bo = (library.Fighter(skill=8, difficulty="easy", st=2, ht=2, name=n) for n in "AB")
+    referee = Game.of().referee("hard 8 st 2 ht 2", library.Lineup(((ann, bo),)))
+    contest, state = referee.contest(), referee.state({"foe_damage": "0,2"})
+    words = position_text(contest, contest.locate(state))
+    assert words == "when B has taken 2 damage"
+
+
+@pytest.mark.parametrize("text", ["2x easy 12", "easy 12 then easy 12"])
+def test_a_log_whose_candidate_is_a_side_is_refused(sizeup, text):
+    log = json.loads((ROOT / "tests/data/formats/unknown-log-2.json").read_text())
+    log["candidates"][0]["fighter"] = text
+    Path("a.json").write_text(json.dumps(log))
+    assert "one against one" in sizeup.error(f"{log['command']} --resume a.json")

@@ -19,10 +19,10 @@ from payoffs.system.brawl import ENDLESS, LEFT, LOST, WON, Array, Brawl, pack
 from payoffs.system.referee import Referee
 from payoffs.system.state import Progress, State
 from payoffs.text.errors import OptionName, SizeupError
+from solver.fights.matchup import Chances
 from solver.fights.search.policies import Policy, Searcher, exploiting
 from solver.fights.search.rounds import Budget, Sample, practise
 from solver.fights.search.values import Learner, likely_turns, on_guard, turn_seconds
-from solver.fights.solution import Chances
 from solver.kernels.brawl.stage import Effort
 from solver.kernels.brawl.value import FEW, Values
 from solver.kernels.compiler import prepare

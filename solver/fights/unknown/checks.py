@@ -45,7 +45,7 @@ _SETTLED = 1e-11
 def check_guarantee(play: BlindStrategy, fights: int | None, seed: int, no_limit: bool) -> Checks:
     """Check the guarantee by best responses and by dice, and the known-foe scores by Nashpy."""
     known = play.known
-    fights = fights_to_roll(fights, play.odds.turns, no_limit)
+    fights = fights_to_roll(fights, play.odds.chances.turns, no_limit)
     held = held_to(play)[known.numbers]
     miss = float(np.abs(held - play.scores).max())
     second = [by_nashpy(m.solved, at) for m, at in zip(known.matchups, known.starts, strict=True)]
@@ -53,7 +53,8 @@ def check_guarantee(play: BlindStrategy, fights: int | None, seed: int, no_limit
         float(known.chances @ second),
         float(np.abs(known.told - second).max()),
     )
-    simulated, allowed = _simulate(play, fights, seed), luck(play.odds, fights)
+    simulated = _simulate(play, fights, seed)
+    allowed = luck(known.matchups[0].contest, play.odds.endings, fights)
     each = [
         Check(
             name="guarantee",

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import cast
 
 import numpy as np
 
 from payoffs.contest.contest import Move
 from payoffs.positions.clues import Clues, Suspect
 from payoffs.positions.position import FightPosition
+from payoffs.system.referee import duel_progress
 from payoffs.text.errors import Message, OptionName, SizeupError
 from solver.fights.advice import Advice, Counters, Mix
 from solver.fights.checks import Checks
@@ -17,7 +17,6 @@ from solver.fights.exact import ExactFight
 from solver.fights.fight import Fight, FoeScore, Forecast, Score
 from solver.fights.matchup import Matchup
 from solver.fights.reasons import why_options
-from solver.fights.solution import chances_of, odds_by_ending
 from solver.fights.unknown.checks import check_guarantee
 from solver.fights.unknown.known_fights import KnownFights, Solutions
 from solver.fights.unknown.reasons import reasons, reasons_for_slip
@@ -63,13 +62,16 @@ class UnknownFight(Fight):
             self._latest = position, BlindStrategy(clues, KnownFights(clues, self._solutions))
         return self._latest[1]
 
-    def _known(self, position: FightPosition) -> tuple[ExactFight, FightPosition] | None:
-        """The fight against the one foe who is left, if the suspects no longer differ."""
+    def _exact(self, position: FightPosition) -> ExactFight | None:
+        """The fight against the one foe who is left, if the suspects no longer differ.
+
+        It takes the same position, whose referee and state are then his.
+        """
         return self._solutions.only(_clues(position))
 
     def solved(self, position: FightPosition) -> Matchup:
-        if known := self._known(position):
-            return known[0].solved(known[1])
+        if exact := self._exact(position):
+            return exact.solved(position)
         raise SizeupError(
             f"this takes one known foe, and {position.names[1]} may be any of several."
         )
@@ -83,8 +85,8 @@ class UnknownFight(Fight):
         clues = _clues(position)
         if clues.ending:
             return Score(clues.ending.worth, foes=[_foe(each) for each in clues.suspects])
-        if known := self._known(position):
-            value = known[0].score(known[1], seen).value
+        if exact := self._exact(position):
+            value = exact.score(position, seen).value
             each = [value] * len(clues.suspects)
             return Score(value, None, _foes(clues.suspects, each, each), value)
         play = self.strategy(position)
@@ -97,46 +99,46 @@ class UnknownFight(Fight):
         return Score(value, (value, if_told), _foes(able, scores, told), if_told)
 
     def forecast(self, position: FightPosition) -> Forecast:
-        if known := self._known(position):
-            return known[0].forecast(known[1])._replace(score=self.score(position))
+        if exact := self._exact(position):
+            return exact.forecast(position)._replace(score=self.score(position))
         play = self.strategy(position)
         odds, likeliest = play.odds, play.known.matchups[play.likeliest]
         ends = position.referee.commentary.milestones(position.state)
         return Forecast(
             self.score(position),
-            chances_of(odds),
-            odds_by_ending(odds),
-            likeliest.referee.progress(odds.contest, odds),
+            odds.chances,
+            odds.endings,
+            duel_progress(position.referee.fighters, odds.endings),
             max(each.solved.gap for each in play.known.matchups),
             likeliest.contest.shown(play.known.starts[play.likeliest]),
             over_by={end: odds.over_after(turns) for end, turns in ends.items()},
         )
 
     def advice(self, position: FightPosition) -> Advice:
-        if known := self._known(position):
-            return known[0].advice(known[1])
+        if exact := self._exact(position):
+            return exact.advice(position)
         return self.strategy(position).advice
 
     def counters(self, position: FightPosition) -> Counters:
-        if known := self._known(position):
-            return known[0].counters(known[1])
+        if exact := self._exact(position):
+            return exact.counters(position)
         return self.strategy(position).counters
 
     def foe_mix(self, position: FightPosition, seen: Move | None, seed: int) -> Mix:
-        if known := self._known(position):
-            return known[0].foe_mix(known[1], seen, seed)
+        if exact := self._exact(position):
+            return exact.foe_mix(position, seen, seed)
         clues = _clues(position)
         return self.strategy(position).foe_mix(clues.suspects.index(clues.drawn(seed)), seen)
 
     def reasons(self, position: FightPosition) -> list[str]:
-        if known := self._known(position):
-            return known[0].reasons(known[1])
+        if exact := self._exact(position):
+            return exact.reasons(position)
         play = self.strategy(position)
         return why_options(position, play.advice.options) + reasons(play)
 
     def reply_reasons(self, position: FightPosition, seen: Move | None) -> list[str]:
-        if known := self._known(position):
-            return known[0].reply_reasons(known[1], seen)
+        if exact := self._exact(position):
+            return exact.reply_reasons(position, seen)
         if seen is None:
             return self.reasons(position)
         gains = why_options(position, self.reply(position, seen).options)
@@ -145,8 +147,8 @@ class UnknownFight(Fight):
     def check(
         self, position: FightPosition, fights: int | None, seed: int, no_limit: bool
     ) -> Checks:
-        if known := self._known(position):
-            checks = known[0].check(known[1], fights, seed, no_limit)
+        if exact := self._exact(position):
+            checks = exact.check(position, fights, seed, no_limit)
             held = self.score(position).value - (checks.exploitability or 0.0)
             return checks._replace(held=[held] * len(_clues(position).suspects))
         return check_guarantee(self.strategy(position), fights, seed, no_limit)
@@ -154,7 +156,8 @@ class UnknownFight(Fight):
 
 def _clues(position: FightPosition) -> Clues:
     """Every position of this fight is Clues. It is solved with one look and one bank for all."""
-    return cast(Clues, position).settled
+    assert isinstance(position, Clues)
+    return position.settled
 
 
 def _foe(suspect: Suspect) -> FoeScore:

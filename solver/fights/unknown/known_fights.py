@@ -8,7 +8,6 @@ import numpy as np
 from payoffs.contest.contest import Contest, Floats, Position
 from payoffs.game import Game
 from payoffs.positions.clues import Clues, Suspect, sights
-from payoffs.positions.position import FightPosition
 from payoffs.text.errors import OptionName, SizeupError
 from solver.engine.arrays import sums
 from solver.engine.backward_induction import Engine
@@ -38,11 +37,11 @@ class Solutions:
             self._fights[suspect.likeness] = ExactFight(self._game, suspect.position, self._engine)
         return self._fights[suspect.likeness]
 
-    def only(self, clues: Clues) -> tuple[ExactFight, FightPosition] | None:
-        """The one fight that is left, and where it stands; None while the suspects differ."""
+    def only(self, clues: Clues) -> ExactFight | None:
+        """The one fight that is left; None while the suspects differ."""
         if len({_key(suspect) for suspect in clues.suspects}) > 1:
             return None
-        return self.of(clues.likeliest), clues.likeliest.position
+        return self.of(clues.likeliest)
 
     def check_size(self, clues: Clues, solves: int, no_limit: bool) -> None:
         """Refuse, before anything is built, what would take over five minutes or 2 GiB."""

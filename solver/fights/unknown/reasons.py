@@ -1,13 +1,10 @@
 """Why not knowing the foe costs what it does."""
 
-from typing import cast
-
 import numpy as np
 
 from payoffs.contest.contest import Move
-from payoffs.text.spelling import listing
+from payoffs.text.spelling import amount, listing
 from solver.fights.advice import advice_at
-from solver.fights.figures import amount
 from solver.fights.unknown.opening import leads
 from solver.fights.unknown.strategy import BlindStrategy
 from solver.kernels.unknown.tables import CANDIDATE, FIRST_SLOT, FITS, WIDTH, places_of
@@ -31,9 +28,10 @@ def reasons(play: BlindStrategy) -> list[str]:
             break
         name, gain = known.suspects[k].title, amount(gains[k])
         if (move := _disguise(play, k)) is not None:
+            level = known.suspects[k].fighter.tactical
             lines.append(
                 f"If he is {name}, he gains {gain} by hiding his tactical level of"
-                f" {_level(play, k)}: his {move} could come from a weaker fighter."
+                f" {level}: his {move} could come from a weaker fighter."
             )
             continue
         best = advice_at(known.matchups[k].solved, known.starts[k]).mix
@@ -50,7 +48,7 @@ def reasons(play: BlindStrategy) -> list[str]:
 def reasons_for_slip(play: BlindStrategy, seen: Move) -> list[str]:
     """The same, among those who could have shown a slip."""
     suspects, scores, told = play.shown(seen)
-    levels = [cast(int, each.candidate.fighter.facts["tactical"]) for each in suspects]
+    levels = [each.fighter.tactical for each in suspects]
     gains, lines = np.subtract(told, scores), []
     for k in np.argsort(-gains, kind="stable")[:_MOST].tolist():
         name, gain = suspects[k].title, amount(gains[k])
@@ -64,16 +62,11 @@ def reasons_for_slip(play: BlindStrategy, seen: Move) -> list[str]:
     return lines or [f"Knowing more of him would gain you nothing against {seen}."]
 
 
-def _level(play: BlindStrategy, k: int) -> int:
-    """A candidate's tactical level."""
-    return cast(int, play.known.suspects[k].candidate.fighter.facts["tactical"])
-
-
 def _disguise(play: BlindStrategy, k: int) -> Move | None:
     """A move in his best play that leaves a candidate of a lower tactical level still fitting."""
     layout, plan, first = play.known.layout, play.bounds.plan, play.opening
-    joint, count = layout.joint, len(play.known.told)
-    lower = sum(1 << n for n in range(count) if _level(play, n) < _level(play, k))
+    joint, levels = layout.joint, [each.fighter.tactical for each in play.known.suspects]
+    lower = sum(1 << n for n, level in enumerate(levels) if level < levels[k])
     firsts = joint.phases[:, FIRST_SLOT]
     column = play.his_openings[k]
     turns = [(0, layout.start, int(first.answers[column].argmax()), column)]

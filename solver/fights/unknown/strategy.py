@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from payoffs.contest.contest import Floats, Move, Position, Side
+from payoffs.contest.contest import Ending, Floats, Move, Position, Side
 from payoffs.positions.clues import Clues, Suspect
-from solver.engine.odds import Odds, play_out
+from solver.engine.odds import play_out
 from solver.fights.advice import Advice, Counters, Mix, Reply, as_mix, beyond_tie, rank_options
+from solver.fights.matchup import Chances, likeliest_endings
 from solver.fights.unknown.bounds import Bounds, bounds
 from solver.fights.unknown.known_fights import KnownFights
 from solver.fights.unknown.opening import FirstTurn, leads, opening
@@ -24,16 +24,21 @@ from solver.matrix.tie_rule import best
 _DUST = 1e-14
 
 
-@dataclass(frozen=True, eq=False)
-class BlendedOdds(Odds):
-    """The odds over all the candidates. Only the endings and the length are theirs."""
+class BlendedOdds(NamedTuple):
+    """The odds over all the candidates."""
 
+    endings: list[tuple[Ending, float]]  # those that can happen, the likeliest first
     # How often each turn is played, counted from this one; with no turn limit, all count as 0.
-    by_turn: Counter[int] = field(default_factory=Counter, kw_only=True)
+    by_turn: Counter[int]
 
     @property
-    def turns(self) -> float:
-        return float(self.by_turn.total())
+    def chances(self) -> Chances:
+        """How it ends for YOU, and its expected length."""
+        win, draw, loss = (
+            sum((chance for ending, chance in self.endings if ending.result == result), 0.0)
+            for result in ("win", "draw", "loss")
+        )
+        return Chances(win, draw, loss, float(self.by_turn.total()))
 
     def over_after(self, turns: int) -> float:
         """The chance that it is over after so many turns, where there is a turn limit."""
@@ -95,10 +100,12 @@ class BlindStrategy:
 
     @property
     def score(self) -> float:
+        """What the strategy is sure of, on average over the suspects."""
         return float(self.known.chances @ self._scores)
 
     @property
     def if_told(self) -> float:
+        """The average of YOU's scores against each, if he were known."""
         return float(self.known.chances @ self.known.told)
 
     @property
@@ -108,6 +115,7 @@ class BlindStrategy:
 
     @cached_property
     def advice(self) -> Advice:
+        """The play for this turn. The foe's mix is the likeliest suspect's."""
         first, chances = self.opening, self.known.chances
         his = _dusted(first.expected[self.likeliest])
         foe_mix = as_mix(self.columns, his)
@@ -193,7 +201,7 @@ class BlindStrategy:
                 rest = play_out(contest, you, foe, starts)
                 endings += rest.endings
                 by_turn.update(self._by_turn(k, rest.positions.boards, rest.visits))
-        return BlendedOdds(contest, endings / endings.sum(), visits, None, by_turn=by_turn)  # type: ignore[arg-type]
+        return BlendedOdds(likeliest_endings(contest, endings / endings.sum()), by_turn)
 
     def _by_turn(self, k: int, boards: NDArray[np.integer], visits: Floats) -> dict[int, float]:
         """Visits to some boards of one candidate's contest, added up by the turn that they show."""

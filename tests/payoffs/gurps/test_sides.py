@@ -10,7 +10,7 @@ import pytest
 from payoffs import Campaign, Game, Side, SizeupError
 from payoffs.contest.dice import Given, ways
 from solver.engine.backward_induction import solve_contest
-from solver.fights.solution import perfect_odds
+from solver.fights.matchup import perfect_odds
 
 CAMPAIGN = Campaign(
     """

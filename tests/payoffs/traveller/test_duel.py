@@ -13,7 +13,7 @@ from payoffs.traveller.phases import BOARD, Phase, advance
 from solver import solve
 from solver.engine.backward_induction import solve_contest
 from solver.fights.checks import luck, simulate
-from solver.fights.solution import perfect_odds
+from solver.fights.matchup import odds_by_ending, perfect_odds
 
 ROOT = Path(__file__).parents[3]
 CASES = json.loads((ROOT / "tests/data/reference-values.json").read_text())["traveller"]
@@ -203,7 +203,9 @@ def test_the_solved_odds_match_seeded_dice(you, foe, campaign, rules):
     solved = solve_contest(judge.contest())
     strategies = solved.strategy(Side.YOU), solved.strategy(Side.FOE)
     rolled = simulate(judge, judge.state(), strategies, fights, seed=1)
-    assert abs(rolled - solved.score) <= luck(perfect_odds(solved), fights)
+    assert abs(rolled - solved.score) <= luck(
+        solved.contest, odds_by_ending(perfect_odds(solved)), fights
+    )
 
 
 SETTINGS = {

@@ -13,7 +13,7 @@ from solver.design.measures import means, measure
 from solver.engine.response import best_response
 from solver.engine.strategy import BLIND, FixedStrategy
 from solver.fights.advice import advice_at
-from solver.fights.solution import perfect_odds
+from solver.fights.matchup import perfect_odds
 
 
 def lab_of(rules, contest="fight", role=None, engine="fast"):

@@ -7,8 +7,7 @@ from payoffs.text.errors import SizeupError
 from solver.engine.response import best_response
 from solver.fights.advice import as_mix
 from solver.fights.checks import simulate
-from solver.questions.exploit import exploit
-from solver.questions.habits import habit_strategy
+from solver.questions.exploit import exploit, habit_strategy
 
 DUEL = {"you": "skill 2", "foe": "skill 2", "contest": "traveller", "rules": {"rounds": 2}}
 

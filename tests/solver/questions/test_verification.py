@@ -23,7 +23,7 @@ def test_a_right_answer_passes(rules):
 def test_wrong_values_fail_the_strategy_and_matrix_checks(monkeypatch):
     def spoiled(*args, solve=matchup.solve_contest):
         solved = solve(*args)
-        return replace(solved, stored=solved.values[::-1].copy())
+        return replace(solved, flat=solved.flat[::-1].copy())
 
     monkeypatch.setattr(matchup, "solve_contest", spoiled)
     found = sizeup.verify(*FIGHTERS, rules=RULES, fights=100)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import sizeup
-from solver.fights.figures import amount, score_text
+from payoffs.text.spelling import amount, score_text
 from solver.fights.reasons import why_options
 from solver.questions.setup import Setup
 
