@@ -175,9 +175,10 @@ def test_a_card_has_a_guarantee_against_each(sizeup):
 
 
 def test_why_names_a_candidate_who_hides_his_level(sizeup):
-    line = "advise 'hard 13' 'easy 16 or hard 12' --rule attack-accuracy=0 --rule sizing-up=off"
-    [hider] = [said for said in sizeup.json(f"{line} --why")["why"] if "hiding" in said]
-    assert hider.startswith("If he is hard 12")
+    sides = "'hard 12 st 6 ht 6' 'easy 19 st 6 ht 6 or hard 10 st 6 ht 6'"
+    found = sizeup.json(f"advise {sides} --rule attack-accuracy=0 --rule sizing-up=off --why")
+    [hider] = [said for said in found["why"] if "hiding" in said]
+    assert hider.startswith("If he is hard 10")
 
 
 def test_the_report_never_calls_a_guarantee_the_value(sizeup):
