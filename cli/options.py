@@ -140,7 +140,6 @@ def _shared_options() -> list[click.Option]:
     contest = f"What is played: {listing(CONTESTS)}."
     aim = "Play to win (the default), or for this turn's damage dealt less taken."
     engine = "The compiled engine (the default), or the slow reference."
-    pairs: Any = {"multiple": True, "metavar": "KEY=VALUE", "shell_complete": complete_rule}
     tactical = CONTESTS["fight"].position_options
     positions = [
         _shared(
@@ -154,7 +153,14 @@ def _shared_options() -> list[click.Option]:
     return [
         *positions,
         rules("--preset", type=Word(PRESETS), metavar="NAME", help=preset),
-        rules("--rule", "rules", help=rule, **pairs),
+        rules(
+            "--rule",
+            "rules",
+            multiple=True,
+            metavar="KEY=VALUE",
+            shell_complete=complete_rule,
+            help=rule,
+        ),
         rules("--campaign", type=click.Path(), metavar="FILE", help="Default: ./sizeup.toml."),
         rules("--contest", type=_CONTEST, metavar="NAME", help=contest),
         rules("--role", type=Word(["evader", "pursuer"]), help="YOU's part in a pursuit."),

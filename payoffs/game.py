@@ -245,7 +245,7 @@ class Game:
         """A fighter's text with some stats written over: `ogre.gcs st 34`. It reads back."""
         return self._reader.with_stats(self.written(text), stats).text
 
-    def other_attacks(self, who: Who) -> list[OtherAttack]:
+    def other_attacks(self, who: Foe) -> list[OtherAttack]:
         """The other attacks on his sheet that could do better against some foe.
 
         There are none unless he is the text of one fighter, whose attack was picked for him.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -79,8 +79,9 @@ def _draw_choice(axes: Axes, choice: Picks) -> None:
         keys.append(Line2D([], [], marker="o", color="black", markersize=3, linestyle=""))
         names.append("mix; the likeliest is shown")
     keys.append(Patch(facecolor="none", edgecolor="black", linewidth=2))
-    place: Any = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.12)}
-    axes.legend(keys, [*names, "now"], ncols=2, fontsize=9, **place)
+    axes.legend(
+        keys, [*names, "now"], ncols=2, fontsize=9, loc="upper center", bbox_to_anchor=(0.5, -0.12)
+    )
     title = f"Best {choice['asks']}"
     axes.set_title(f"{title}, when your foe shows his best" if choice["sees"] else title)
 

@@ -1,13 +1,19 @@
 """The words and figures that many reports share."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from cli.output.report import Block
 from payoffs.text.spelling import amount as amount
 from payoffs.text.spelling import listing, percent
 from payoffs.text.spelling import score_text as score_text
 from solver.fights.dice_ranges import rolling
+
+if TYPE_CHECKING:
+    from solver.questions.advise import Briefing
+    from solver.questions.exploit import Exploit
 
 _VERBS = {"win": "win", "draw": "draw", "loss": "lose"}
 _WIDE = 0.2  # a range of scores that says little
@@ -22,19 +28,6 @@ class Ruled(Protocol):
     def role(self) -> str | None: ...
     @property
     def rules(self) -> Mapping[str, str]: ...
-
-
-class Ended(Protocol):
-    """An answer that says how the contest ends."""
-
-    @property
-    def win(self) -> float: ...
-    @property
-    def draw(self) -> float: ...
-    @property
-    def loss(self) -> float: ...
-    @property
-    def endings(self) -> Iterable[Mapping[str, Any]]: ...
 
 
 def rules_line(answer: Ruled) -> list[Block]:
@@ -77,7 +70,7 @@ def roll_text(mix: Mapping[Any, float]) -> str:
     return f"Roll {die_words(rolled.die)}: {faces}."
 
 
-def odds_text(answer: Ended, exact: bool = True) -> str:
+def odds_text(answer: Briefing | Exploit) -> str:
     """`win 93.1% (knock-out), draw 6.9% (double knock-out), lose <0.1% (knock-out)`."""
     parts = []
     for result, chance in (("win", answer.win), ("draw", answer.draw), ("loss", answer.loss)):
@@ -85,7 +78,7 @@ def odds_text(answer: Ended, exact: bool = True) -> str:
         detail = ", ".join(
             f"{how} {percent(c)}" if len(hows) > 1 else how for how, c in hows.items()
         )
-        part = f"{_VERBS[result]} {percent(chance, exact=exact)}"
+        part = f"{_VERBS[result]} {percent(chance, exact=True)}"
         parts.append(f"{part} ({detail})" if detail else part)
     return ", ".join(parts)
 

@@ -122,10 +122,13 @@ class Fight(ABC):
         """YOU's reply to one move that the foe has shown."""
         return next(each for each in self.counters(position).replies if each.seen == seen)
 
+    def best(self, position: FightPosition, seen: Move | None) -> Advice | Reply:
+        """YOU's best play by what he knows: the advice, or the reply if he was shown `seen`."""
+        return self.advice(position) if seen is None else self.reply(position, seen)
+
     def option(self, position: FightPosition, move: Move, seen: Move | None) -> Option:
         """What any legal move of YOU's scores and costs. `seen` is the foe's, if it was shown."""
-        ranked = self.advice(position) if seen is None else self.reply(position, seen)
-        return next(each for each in ranked.options if each.maneuver == move)
+        return next(each for each in self.best(position, seen).options if each.maneuver == move)
 
     @abstractmethod
     def foe_mix(self, position: FightPosition, seen: Move | None, seed: int) -> Mix:

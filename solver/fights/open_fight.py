@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from payoffs.files.log import Correction, Entry, Injury, read_log
 from payoffs.game import Foe, Game, Who, replayed
@@ -66,13 +66,14 @@ def open_fight(
     0.9656
     """
     position = position or {}
-    guess = foe if isinstance(foe, Guess) else game.guess(you, foe)
-    if guess is None and (played or wounds_in(position)):
-        guess = _as_stranger(game, you, cast(Who, foe))
-    if guess is None:
-        start = FightPosition.of(game.referee(you, cast(Who, foe)), position)
+    his = foe if isinstance(foe, Guess) else game.guess(you, foe) or game.side(foe)
+    if not isinstance(his, Guess) and (played or wounds_in(position)):
+        his = _as_stranger(game, you, his)
+    start: FightPosition
+    if isinstance(his, Guess):
+        start = _clues(game, game.side(you), his, position, played)
     else:
-        start = _clues(game, game.side(you), guess, position, played)
+        start = FightPosition.of(game.referee(you, his), position)
     if facing:
         if "sees" in position and start.facing().state != start.state:
             raise SizeupError(
@@ -124,12 +125,11 @@ def _estimated(
         game,
         start,
         effort.engine,
-        False,
-        effort.fights,
-        effort.seed or 0,
-        too_large,
-        effort.no_limit,
-        effort.rough,
+        fights=effort.fights,
+        seed=effort.seed or 0,
+        too_large=too_large,
+        no_limit=effort.no_limit,
+        rough=effort.rough,
     )
 
 
@@ -151,15 +151,14 @@ def _too_large(referee: Referee, one_turn: bool, effort: Effort) -> Message | No
     return None
 
 
-def _as_stranger(game: Game, you: Who, foe: Who) -> Guess:
+def _as_stranger(game: Game, you: Who, foe: Combatant) -> Guess:
     """A known foe as the only candidate, so that what YOU saw of him can be followed."""
-    known = game.side(foe)
-    if isinstance(known, Lineup):
+    if isinstance(foe, Lineup):
         raise SizeupError(
             OptionName("played"), " and a range of wounds are for one foe, not for a side."
         )
     game.check_guessable(you)
-    return Guess.of(known)
+    return Guess.of(foe)
 
 
 def _clues(

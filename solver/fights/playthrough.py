@@ -258,7 +258,7 @@ class Playthrough:
 
     def _hint(self, moment: _Moment) -> Hint:
         position, seen = moment.history.position, self._slips(moment).seen_by(Side.YOU)
-        best = self.fight.advice(position) if seen is None else self.fight.reply(position, seen)
+        best = self.fight.best(position, seen)
         others = [option for option in best.options if option.maneuver not in best.mix]
         pick = draw(best.mix, moment.history.luck("YOU"))
         return Hint(self.fight.score(position, seen), best.mix, others, pick)
@@ -349,14 +349,9 @@ class Playthrough:
             seen = his if position.choosing.sees is Side.YOU else None
             self._grades[number] = None
             if position.asked_of(Side.YOU, seen):
-                best = (
-                    self.fight.advice(position)
-                    if seen is None
-                    else self.fight.reply(position, seen)
-                )
                 self._grades[number] = Grade(
                     self.fight.option(position, yours, seen),
-                    best.mix,
+                    self.fight.best(position, seen).mix,
                     self.fight.score(position).estimated,
                 )
         return self._grades[number]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any, TypedDict, Unpack, cast
+from typing import Any, TypedDict, Unpack
 
 from payoffs.contest.contest import Side
 from payoffs.contest.dice import read_seed
@@ -230,7 +230,7 @@ def _better_attacks(setup: Setup, fight: Fight, asked: tuple[Who, Foe]) -> list[
         return []
     for side, sign in ((Side.YOU, 1), (Side.FOE, -1)):
         tried = []
-        for attack in setup.game.other_attacks(cast(Who, asked[side])):
+        for attack in setup.game.other_attacks(asked[side]):
             pair = list(start.referee.fighters)
             pair[side] = attack.fighter
             with suppress(SizeupError):  # the position may not suit his new tactical level

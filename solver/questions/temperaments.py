@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
 
 from payoffs.contest.contest import Contest, Move, Position, Side
 from payoffs.game import Game
@@ -46,12 +45,16 @@ def _suits(
     if name not in game.campaign.temperaments:
         return lambda move, phase: referee.moves[side].suits(name, move, states[phase])
     # A campaign's own temperament goes by the move alone, whatever the phase.
-    liked: Callable[[Repertoire, Move], bool] = cache(
-        lambda known, part: suits(game, name, known, part, states[0])
-    )
-    return lambda move, phase: all(
-        liked(*each) for each in referee.parts(states[phase], side, move)
-    )
+    liked: dict[tuple[Repertoire, Move], bool] = {}
+
+    def fits(move: Move, phase: int) -> bool:
+        parts = referee.parts(states[phase], side, move)
+        for known, part in parts:
+            if (known, part) not in liked:
+                liked[known, part] = suits(game, name, known, part, states[0])
+        return all(liked[each] for each in parts)
+
+    return fits
 
 
 def _pattern(known: Repertoire, text: str) -> str:
