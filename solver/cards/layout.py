@@ -125,14 +125,15 @@ class Layout:
 
     def _widened(self, phase: int, barred: Bools) -> Indices | None:
         """Ranges that hold a phase and none of the barred ones. None if no gauge parts them."""
-        others, ranges = self._spans[barred], self._spans[phase].copy()
+        others = self._spans[barred]
+        ranges: Indices = self._spans[phase].copy()
         misses = _misses(others, ranges)
         if not misses.any(axis=1).all():
             return None
         for gauge in range(len(ranges)):  # first drop each gauge that is not needed
             if np.delete(misses, gauge, axis=1).any(axis=1).all():
                 ranges[gauge], misses[:, gauge] = self._whole[gauge], False
-        for gauge in np.flatnonzero(misses.any(axis=0)):  # then stretch the others
+        for gauge in np.flatnonzero(misses.any(axis=0)).tolist():  # then stretch the others
             near = others[~np.delete(misses, gauge, axis=1).any(axis=1), gauge]
             least, most = ranges[gauge]
             ranges[gauge, 0] = near[near[:, 1] < least, 1].max(initial=-1) + 1

@@ -115,7 +115,7 @@ def best_card(judge: Judge, ideals: Sequence[Solved], room: int) -> Card:
 
 
 class _Search:
-    advance: Callable[[float], None]
+    advance: Callable[[float], object]
 
     def __init__(self, judge: Judge, ideals: Mapping[int, Solved]) -> None:
         self.judge, self.layout, self.ideals = judge, judge.layout, ideals
@@ -249,7 +249,8 @@ def _lapses(judge: Judge, card: Card, target: float) -> Iterator[Card]:
             legal = layout.legal_ranges((move,), int(phases[0])) if len(phases) else None
             if legal is not None:
                 line = Line("lapse", asks, layout.conditions(legal), always(move))
-                gains[line] = sample.gains(line.play, of_kind(card, "replies")) @ sample.fits(line)
+                each = sample.gains(line.play, of_kind(card, "replies"))
+                gains[line] = float(each @ sample.fits(line))
     ranked = sorted(gains, key=lambda line: -gains[line])
     ranked = [line for line in ranked if not line.when] or ranked
     for line in dict.fromkeys(ranked[round(place * (len(ranked) - 1))] for place in _LAPSES):

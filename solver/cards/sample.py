@@ -82,7 +82,7 @@ class Sample:
 
     def against(self, play: Play) -> Floats:
         """[foe's move, position]: the gain from a play."""
-        gains = np.zeros_like(self.payoffs[0])
+        gains: Floats = np.zeros_like(self.payoffs[0])
         for move, faces in play:
             gains += self.payoffs[move] * (faces / FACES)
         return gains

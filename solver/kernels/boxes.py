@@ -1,25 +1,29 @@
 """Compiled: the box, a range on each of a few gauges, whose positions gain the most."""
 
+from typing import Any, TypeAlias
+
 import numpy as np
+from numpy.typing import NDArray
 
 from payoffs.contest.contest import Floats
 from solver.kernels.compiler import compiled, inlined
-from solver.kernels.packed import Longs
+
+Indices: TypeAlias = NDArray[np.integer[Any]]
 
 _CUTS = 20  # bounds tried on a long gauge, before they are refined
 
 
 @compiled
 def search_box(
-    readings: Longs,
-    sizes: Longs,
+    readings: Indices,
+    sizes: Indices,
     gains: Floats,
-    fence: Longs,
+    fence: Indices,
     toll: float,
     most: int,
-    box: Longs,
+    box: Indices,
     grid: Floats,
-    inside: Longs,
+    inside: Indices,
 ) -> float:
     """Try every rectangle on every two gauges, then refine one gauge at a time."""
     gauges, bins, top = len(sizes), grid[-1], -np.inf
@@ -67,7 +71,7 @@ def search_box(
 
 
 @inlined
-def _gather(readings: Longs, gains: Floats, box: Longs, free: int, inside: Longs) -> int:
+def _gather(readings: Indices, gains: Floats, box: Indices, free: int, inside: Indices) -> int:
     """List the positions that matter inside a box, whatever the gauge `free` reads."""
     count = 0
     for n in range(len(gains)):
@@ -80,7 +84,7 @@ def _gather(readings: Longs, gains: Floats, box: Longs, free: int, inside: Longs
 
 
 @inlined
-def _bounds(box: Longs, sizes: Longs, skip: int, skip_too: int) -> tuple[int, int]:
+def _bounds(box: Indices, sizes: Indices, skip: int, skip_too: int) -> tuple[int, int]:
     """How many of the other gauges are bounded, and by how many bounds."""
     gauges = bounds = 0
     for g in range(len(sizes)):
@@ -92,7 +96,7 @@ def _bounds(box: Longs, sizes: Longs, skip: int, skip_too: int) -> tuple[int, in
 
 
 @inlined
-def _best_run(bins: Floats, size: int, fence: Longs, toll: float) -> tuple[float, int, int]:
+def _best_run(bins: Floats, size: int, fence: Indices, toll: float) -> tuple[float, int, int]:
     top = run = -np.inf
     first = last = start = fence[0]
     for j in range(fence[0], fence[1] + 1):

@@ -174,11 +174,17 @@ def test_a_card_has_a_guarantee_against_each(sizeup):
     assert "Against hard 10 st 2 ht 3:" in sizeup.text(f"card {YOU} {FOES} --lines 1")
 
 
-def test_why_names_a_candidate_who_hides_his_level(sizeup):
-    sides = "'hard 12 st 6 ht 6' 'easy 19 st 6 ht 6 or hard 10 st 6 ht 6'"
-    found = sizeup.json(f"advise {sides} --rule attack-accuracy=0 --rule sizing-up=off --why")
-    [hider] = [said for said in found["why"] if "hiding" in said]
-    assert hider.startswith("If he is hard 10")
+@pytest.mark.parametrize(
+    ("you", "foe", "who"),
+    [
+        ("hard 13", "easy 16 or hard 12", "hard 12"),
+        ("hard 12 st 6 ht 6", "easy 19 st 6 ht 6 or hard 10 st 6 ht 6", "hard 10"),
+    ],
+)
+def test_why_names_a_candidate_who_hides_his_level(sizeup, you, foe, who):
+    line = f"advise '{you}' '{foe}' --rule attack-accuracy=0 --rule sizing-up=off --why"
+    [hider] = [said for said in sizeup.json(line)["why"] if "hiding" in said]
+    assert hider.startswith(f"If he is {who}")
 
 
 def test_the_report_never_calls_a_guarantee_the_value(sizeup):

@@ -22,6 +22,7 @@ from solver.kernels.unknown.tables import CANDIDATE, NOBODY, SEES, WIDTH
 from solver.matrix.tie_rule import best
 
 _DUST = 1e-14
+_CLOSE_TIE = 1e-12  # the odds follow the very reply that the guarantee is worked out from
 
 
 class BlendedOdds(NamedTuple):
@@ -76,7 +77,7 @@ class BlindStrategy:
     @cached_property
     def his_openings(self) -> list[int]:
         """The column of each candidate's best reply to this turn's play."""
-        return [int(best([-scores])) for scores in self.opening.against]
+        return [int(best([-scores], _CLOSE_TIE)) for scores in self.opening.against]
 
     @property
     def columns(self) -> list[Move]:
