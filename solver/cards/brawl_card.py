@@ -1,19 +1,20 @@
 """The card for a brawl: whom to gang up on, and what each kind does when fresh, hurt and alone."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property, partial
+from statistics import mode
 from typing import Any
 
 from payoffs.text.errors import OptionName, SizeupError
 from payoffs.text.spelling import listing
 from solver.cards.brawl_plan import TARGET, Plan, Sides
 from solver.cards.brawl_search import Climber
-from solver.cards.lines import FACES, Line, When, around
+from solver.cards.lines import FACES, Line, When, around, of_kind
 from solver.cards.npc_card import CardLine, NpcCard
-from solver.cards.party import ExactParty, SearchingParty
+from solver.cards.party import ExactParty, Sample, SearchingParty
 from solver.cards.writing import (
-    NEAR,
     Playable,
     Wishes,
     Written,
@@ -25,12 +26,12 @@ from solver.cards.writing import (
     played,
     refuse_why,
 )
+from solver.fights.dice_ranges import Rolling
 from solver.fights.fight import Fight, Score
 from solver.progress import progress
 
-_SPARE_LINES = 7  # beyond those that a card must have, unless the user gives the most
-_DRAFTING, _MENDING = 3e9, 1.5e9  # the most work, in about nanoseconds
-_MENDINGS = 2
+_SPARE_LINES = 11  # beyond those that a card must have, unless the user gives the most
+_DRAFTING, _MENDING = 2, 3  # rounds of the climb
 _LINE_COST = 0.004  # what a line must add to the score of an even fight
 _LAPSES = (1.0, 0.6, 0.3)  # places among a monster's maneuvers, from the boldest on
 
@@ -64,7 +65,6 @@ class BrawlWriter:
         self.matchup = next(iter(fight.against_each(fight.start)), None)  # if it is solved exactly
         self.sides = cache(partial(Sides, fight.game, fight.start))  # by temperament
         self.best_plan, self.measure = cache(self._best_plan), cache(self._measure)
-        self._study = cache(lambda sides, plan: self._party.study(partial(sides.follow, plan)))
 
     @cached_property
     def exact_party(self) -> ExactParty:
@@ -76,9 +76,8 @@ class BrawlWriter:
         return SearchingParty(self.fight.search(self.fight.start), self.fights)
 
     def _measure(self, sides: Sides, plan: Plan) -> Score:
-        if self.matchup:
-            return Score(self.exact_party.score(partial(sides.follow, plan)))
-        return self._study(sides, plan)[0]
+        card = partial(sides.follow, plan)
+        return Score(self.exact_party.score(card)) if self.matchup else self._party.study(card)
 
     def _best_plan(self, temperament: str | None) -> Plan:
         sides = self.sides(temperament)
@@ -93,25 +92,16 @@ class BrawlWriter:
         # In a lopsided fight every gain is small, so a line is let off with less.
         line_cost = _LINE_COST * math.sqrt(max(4 * self.best * (1 - self.best), 0.25))
 
-        climber = partial(Climber, sides, line_cost=line_cost, room=room)
-
         # Draft it where good play goes, and then mend it where a party that has read it steers.
-        with progress("Writing the card", _MENDINGS + 1) as advance:
-            samples = [self._party.sample()]
-            plans = [climber(samples, work=_DRAFTING).best()]
-            for _ in range(_MENDINGS):
-                advance(1)
-                if self.measure(sides, plans[-1]).value > self.best - NEAR:
-                    break
-                card, (_, values) = partial(sides.follow, plans[-1]), self._study(sides, plans[-1])
-                samples.append(self._party.sample((card, values)))
-                if (plan := climber(samples[-2:], work=_MENDING).improved(plans[-1])) in plans:
-                    break
-                plans.append(plan)
-            return max(
-                plans,
-                key=lambda plan: self.measure(sides, plan).value - line_cost * sides.length(plan),
-            )
+        with progress("Writing the card", 3) as advance:
+            party = self._party
+            opening, good_play = party.opening(sides), party.watch(None)
+            climber = Climber(sides, Sample(party, [good_play]), opening, line_cost, room)
+            advance(1)
+            draft = climber.improved(climber.first_draft(), _DRAFTING)
+            advance(1)
+            sample = Sample(party, [good_play, party.watch(partial(sides.follow, draft))])
+            return Climber(sides, sample, opening, line_cost, room).improved(draft, _MENDING)
 
     def weakened(self, sides: Sides, plan: Plan, target: float) -> Plan:
         """The plan with the lapse that brings its score nearest to a target."""
@@ -152,11 +142,11 @@ def _with_lapse(sides: Sides, plan: Plan, choices: list[str], place: float, face
 
 def _words(sides: Sides, plan: Plan) -> dict[str, Any]:
     """The fields of the answer that say what the card is."""
-    lines = [*_order_lines(sides, plan), *(_worded(sides, plan, n) for n in sides.printed(plan))]
-    if plan.share:
-        share = [f"one attacker for every {plan.share}", "that he has left, rounded up;"]
-        line = _target_line("share", "on each target", [*share, "the rest go on to the next"])
-        lines.insert([each["heading"] for each in lines].count("Targets"), line)
+    lines = [*_opening_lines(sides, plan), *_order_lines(sides, plan)]
+    lines += [_worded(sides, plan, line) for line in sides.printed(plan) if line.asks == TARGET]
+    if plan.shares:
+        lines.append(_share_line(sides, plan))
+    lines += [_worded(sides, plan, line) for line in plan.lines if line.asks != TARGET]
 
     preface, remarks = [], []
     everybody = " and every monster" if sides.most_monsters > 1 else ""
@@ -164,16 +154,39 @@ def _words(sides: Sides, plan: Plan) -> dict[str, Any]:
         preface.append(
             f"Each turn, roll one {' and one '.join(dice)} in secret, for every line{everybody}."
         )
+    if plan.opening:
+        but = ", unless they lapse" if of_kind(plan.lines, "lapse") else ""
+        preface.append(f"Until anybody takes damage, read only the opening{but}.")
     if any(line.kind != "usual" and line.asks != TARGET for line in plan.lines):
         preface.append("A monster uses the first of his lines that fits.")
-    if plan.share or any(line.asks == TARGET for line in sides.printed(plan)):
+    if plan.shares or any(line.asks == TARGET for line in sides.printed(plan)):
         remarks.append("Count only foes who stand, and past the last start again.")
     gauges = {when.gauge for line in plan.lines for when in line.when}
-    if plan.share or plan.weak_at or gauges & {"first_left", "target_left"}:
+    if plan.shares or plan.weak_at or gauges & {"first_left", "target_left"}:
         foes = [foe for foe in sides.foes if foe["status"] != "down"]
         unhurt = listing((f"{foe['name']} ({foe['drops_at']})" for foe in foes), "and")
         remarks.append(f"What a foe has left is the damage that would drop him. Unhurt: {unhurt}.")
     return {"preface": preface, "lines": lines, "remarks": remarks}
+
+
+def _opening_lines(sides: Sides, plan: Plan) -> Iterator[CardLine]:
+    counts = Counter(plan.opening)
+    die = "d6" if len(counts) > 1 else None
+    for move, faces in zip(counts, Rolling("d6", dict(enumerate(counts.values()))).ranges.values(), strict=True):
+        gangs: dict[tuple[str, str], list[str]] = {}  # the names of those of a kind with one order
+        for monster, maneuver, target in move:
+            choice = sides.choice_of(monster)
+            order = f"{choice.labels[maneuver]} at {sides.foes[target]['name']}"
+            gangs.setdefault((choice.heading, order), []).append(sides.monsters[monster]["name"])
+        orders = [
+            f"{listing([first, *(name.removeprefix(f'{kind} ') for name in rest)], 'and')}: {order}"
+            for (kind, order), (first, *rest) in gangs.items()
+        ]
+        if len(alike := {order for _, order in gangs}) == 1:
+            orders = [f"all {alike.pop()}" if len(move) > 1 else alike.pop()]
+        when = f"on {faces}" if die else "always"
+        line = card_line(Line("usual", "maneuver"), "Opening", [when], phrased(orders, ";"), [])
+        yield {**line, "kind": "opening", "die": die}
 
 
 def _order_lines(sides: Sides, plan: Plan) -> Iterator[CardLine]:
@@ -189,6 +202,12 @@ def _order_lines(sides: Sides, plan: Plan) -> Iterator[CardLine]:
         yield _target_line("weak", f"a foe with {plan.weak_at} or less left", ahead)
 
 
+def _share_line(sides: Sides, plan: Plan) -> CardLine:
+    odd = [f"(for {sides.foes[foe]['name']}, every {n})" for foe, n in plan.odd_shares.items()]
+    share = [f"one attacker for every {mode(plan.shares)}", *odd, "that he has left, rounded up;"]
+    return _target_line("share", "on each target", [*share, "the rest go on to the next"])
+
+
 def _target_line(kind: str, when: str, moves: list[str]) -> CardLine:
     """A line on targets that has no play."""
     return {**card_line(Line("usual", TARGET), "Targets", [when], moves, []), "kind": kind}
@@ -199,8 +218,9 @@ def _worded(sides: Sides, plan: Plan, line: Line) -> CardLine:
     own = [each for each in plan.lines if each.asks == line.asks]
     gauges = {each.when[0].gauge for each in own if len(each.when) == 1}
     if line.asks == TARGET:
-        when = [_condition(sides, each) for each in line.when]
-        when += ["else start with" if gauges and not line.when else "start with"]
+        when = [*(_condition(sides, each) for each in line.when), "start with"]
+        if line != own[0]:
+            when[0] = f"else {when[0]}"
     elif line.kind == "exception":
         when = [_condition(sides, each) for each in line.when]
     elif line.kind == "lapse":
@@ -224,6 +244,7 @@ def _condition(sides: Sides, when: When) -> str:
         "first_left": f"if the first has {when.most} or less left",
         "standing": "one against one",
         "friends": "alone",
+        "foes": f"with {when.most} foes standing",
         "most_hurt": "the worst hurt of his side",
         "damage": f"hurt ({when.least}+ damage)",
         "target_left": f"his target has {when.most} or less left",

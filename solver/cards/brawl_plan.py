@@ -4,14 +4,18 @@ Its lines are those of any card, and read these gauges:
 
 - `first_left`: what the first in the order of targets has left.
 - `standing`: how many stand on both sides. `friends`: how many stand beside this monster.
+- `foes`: how many stand against him.
 - `damage`: his own. `most_hurt`: 1 if he is hurt, and no friend who stands is hurt more.
 - `target`: the foe whom he attacks, from 1. `target_left`: what that foe has left.
 
-One d6 a turn serves every line and every monster.
+One d6 a turn serves every line and every monster. Until anybody takes damage, an opening may give
+each monster's orders outright.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import groupby
+from statistics import mode
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -31,6 +35,12 @@ TARGET = "target"  # the choice of which foe goes first this turn, by his place 
 
 _PLACES = ("the first", "the second", "the third", "the fourth", "the fifth")
 
+TeamMove: TypeAlias = tuple[tuple[int, int, int], ...]
+"""Each monster who stands, with his maneuver and his target."""
+
+Opening: TypeAlias = tuple[TeamMove, ...]
+"""A team move for each face of the d6, or none at all."""
+
 
 class Plan(NamedTuple):
     """A brawl's card. What a foe has left is the damage that would drop him."""
@@ -38,7 +48,13 @@ class Plan(NamedTuple):
     order: tuple[int, ...]  # the foes, the first target first
     lines: Card
     weak_at: int = 0  # a foe with no more than this left goes ahead of the order
-    share: int = 0  # a target takes one attacker for every so many points left; with 0, all
+    shares: tuple[int, ...] = ()  # [foe]: one attacker for every so many left; with none, all
+    opening: Opening = ()
+
+    @property
+    def odd_shares(self) -> dict[int, int]:
+        """By foe, the shares that differ from the commonest."""
+        return {foe: n for foe, n in enumerate(self.shares) if n != mode(self.shares)}
 
 
 class Standing(NamedTuple):
@@ -115,8 +131,10 @@ class Sides:
     def _target_choice(self) -> Choice:
         places = list(_PLACES[: max(map(len, self.foe_waves), default=1)])
         options = list(range(len(places)))
-        exceptions = [When("first_left", None, left) for left in marks(self.foe_size)]
-        return Choice("Targets", places, places, options, exceptions, options)
+        found = [When("friends", None, 0)] if self.most_monsters > 1 else []
+        found += [When("foes", count, count) for count in range(2, len(places) + 1)]
+        found += [When("first_left", None, left) for left in marks(self.foe_size)]
+        return Choice("Targets", places, places, options, found if self.foe_waves else [], options)
 
     def _exceptions(self, members: list[int]) -> list[When]:
         """The conditions that the lines of one kind may have."""
@@ -131,7 +149,7 @@ class Sides:
 
     def plain_plan(self) -> Plan:
         """All gang up on the foe with the least left, and play their boldest."""
-        left = [(foe["drops_at"] or 0) - foe["damage"] for foe in self.foes]
+        left = [_left(foe) for foe in self.foes]
         choices = self.choices.items()
         return Plan(
             order=tuple(sorted(range(len(left)), key=left.__getitem__)),
@@ -146,29 +164,48 @@ class Sides:
 
     def length(self, plan: Plan) -> int:
         """How many lines a plan takes on the card."""
-        return len(self.foe_waves) + bool(plan.weak_at) + bool(plan.share) + len(self.printed(plan))
+        on_targets = len(self.foe_waves) + bool(plan.weak_at) + bool(plan.shares)
+        return len(set(plan.opening)) + on_targets + len(self.printed(plan))
+
+    def choice_of(self, monster: int) -> Choice:
+        """The choice that a monster makes when he is under no condition."""
+        return list(self.choices.values())[self._asked[monster, 0]]
+
+    def may_open_with(self, move: TeamMove) -> bool:
+        """Whether a team move is in character, and stays legal under any condition."""
+        choices = list(self.choices.values())
+        return all(
+            maneuver in choices[asked].options
+            for monster, maneuver, _ in move
+            for asked in self._asked[monster]
+        )
 
     def follow(self, plan: Plan, now: Standing) -> Orders:
         """What a plan tells the monsters to do."""
-        targets = self._targets(plan, now)
         monsters = now.is_up.sum(axis=1)[:, None, None]
+        foes = np.count_nonzero(now.foe_left, axis=1)[:, None, None]
         damage = (now.damage * now.is_up)[..., None]
         readings = {
-            "standing": monsters + np.count_nonzero(now.foe_left, axis=1)[:, None, None],
+            "standing": monsters + foes,
             "friends": monsters - 1,
+            "foes": foes,
             "damage": damage,
             "most_hurt": (damage > 0) & (damage == damage.max(axis=1, keepdims=True)),
-            "target": targets + 1,
-            "target_left": now.foe_left[np.arange(len(targets))[:, None, None], targets],
         }
+        targets = self._targets(plan, now, readings)
+        readings["target"] = targets + 1
+        readings["target_left"] = now.foe_left[np.arange(len(targets))[:, None, None], targets]
         asked = self._asked[np.arange(len(self.monsters)), now.condition][..., None]
         numbers = {asks: number for number, asks in enumerate(self.choices)}
         maneuvers = np.zeros_like(targets)
         for line in reversed(of_kind(plan.lines, "exception", "usual")):
-            fits = asked == numbers[line.asks]
-            for condition in line.when if line.asks != TARGET else ():
-                fits = fits & condition.holds(readings[condition.gauge])
-            np.copyto(maneuvers, _by_face(line), where=fits)
+            if line.asks != TARGET:
+                fits = _fits(line, readings) & (asked == numbers[line.asks])
+                np.copyto(maneuvers, by_face(line), where=fits)
+        if plan.opening:
+            monster, maneuver, target = np.array(plan.opening).T
+            at = np.ix_(self._is_at_start(now), monster[:, 0])
+            maneuvers[at], targets[at] = maneuver, target
         if not (lapses := of_kind(plan.lines, "lapse")):
             return Orders(maneuvers, targets, np.full(6, 1 / 6))
 
@@ -178,7 +215,14 @@ class Sides:
         chances = np.repeat([1 - chance, chance], 6) / 6
         return Orders(np.dstack([maneuvers, lapsed]), np.dstack([targets, targets]), chances)
 
-    def _targets(self, plan: Plan, now: Standing) -> Array:
+    def _is_at_start(self, now: Standing) -> Array:
+        """[position]: whether nobody has taken damage since the start."""
+        damage = [each["damage"] if each["status"] == "up" else -1 for each in self.monsters]
+        left = [_left(foe) if foe["status"] == "up" else 0 for foe in self.foes]
+        alike = np.hstack([np.where(now.is_up, now.damage, -1) == damage, now.foe_left == left])
+        return np.asarray(alike.all(axis=1))
+
+    def _targets(self, plan: Plan, now: Standing, readings: dict[str, Array]) -> Array:
         """[position, monster, face]: whom each attacks."""
         left, places = now.foe_left.astype(int), np.arange(len(self.foes))
         positions, standing = np.arange(len(left))[:, None, None], np.count_nonzero(left, axis=1)
@@ -186,18 +230,17 @@ class Sides:
         ranks = np.argsort(plan.order) + len(places) * np.minimum(left, plan.weak_at + 1)
         lined_up = np.where(left > 0, ranks, np.inf).argsort(axis=1)
 
-        first_left = left[positions.ravel(), lined_up[:, 0], None]
-        rolled = np.zeros((len(left), 6), int)
+        readings = {**readings, "first_left": left[positions, lined_up[:, :1, None]]}
+        rolled = np.zeros((len(left), 1, 6), int)
         for line in reversed([line for line in plan.lines if line.asks == TARGET]):
-            fits = line.when[0].holds(first_left) if line.when else True
-            np.copyto(rolled, _by_face(line), where=fits)
+            np.copyto(rolled, by_face(line), where=_fits(line, readings))
         # [position, face, place]: the rolled foe moves to the front of the others.
-        first = (rolled % standing[:, None])[..., None]
+        first = (rolled[:, 0] % standing[:, None])[..., None]
         queue = lined_up[positions, np.where(places == 0, first, places - (places <= first))]
-        if not plan.share:
+        if not plan.shares:
             return np.repeat(queue[:, None, :, 0], len(self.monsters), axis=1)
 
-        taken = np.ceil(left[positions, queue] / plan.share).cumsum(axis=2)  # attackers, so far
+        taken = np.ceil(left / plan.shares)[positions, queue].cumsum(axis=2)  # attackers, so far
         ahead = (now.is_up.cumsum(axis=1) - 1)[..., None] % taken[:, None, :, -1]
         targets: Array = queue[positions, np.arange(6), (ahead[..., None] >= taken[:, None]).sum(3)]
         return targets
@@ -209,9 +252,26 @@ def marks(full: int) -> list[int]:
     return list(range(step, full, step))
 
 
-def _by_face(line: Line) -> list[int]:
+def by_face(line: Line) -> list[int]:
     """A line's move on each face of the d6."""
     return [move for move, faces in line.play for _ in range(6 * faces // FACES)]
+
+
+def on_faces(line: Line, moves: Sequence[int]) -> Line:
+    """A line with these moves on the faces of the d6."""
+    runs = ((move, len(list(run)) * FACES // 6) for move, run in groupby(moves))
+    return line._replace(play=tuple(runs))
+
+
+def _fits(line: Line, readings: dict[str, Array]) -> Array:
+    fits = np.array(True)
+    for when in line.when:
+        fits = fits & when.holds(readings[when.gauge])
+    return fits
+
+
+def _left(foe: Status) -> int:
+    return (foe["drops_at"] or 0) - foe["damage"]
 
 
 def _suiting(game: Game, brawler: Brawler, temperament: str | None) -> list[list[int]]:

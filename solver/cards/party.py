@@ -3,8 +3,9 @@
 In a brawl that is solved exactly it plays the best response. Otherwise the brawl search plays it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import combinations_with_replacement
 from typing import TypeAlias
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from payoffs.contest.contest import Position, Side
 from payoffs.system.brawl import BANK, CONDITION, LEFT, MANEUVER, PLACES, SEES, WAVE, Array
 from payoffs.system.state import Status, key_of
-from solver.cards.brawl_plan import Orders, Sides, Standing
+from solver.cards.brawl_plan import Opening, Orders, Sides, Standing, TeamMove
 from solver.cards.sample import drawn
 from solver.engine.arrays import batches
 from solver.engine.response import best_response
@@ -22,19 +23,23 @@ from solver.fights.matchup import Matchup
 from solver.fights.search.estimate import Search
 from solver.fights.search.policies import Policy, Searcher, empty_mixes, places_of
 from solver.fights.search.rounds import Budget, play, practise
+from solver.kernels.brawl.cells import cell_room, fill_matrix
 from solver.kernels.brawl.stage import Mixes
 from solver.kernels.brawl.value import Values
 
 Follow: TypeAlias = Callable[[Standing], Orders]
 """A card, as the monsters follow it."""
 
-Ranking: TypeAlias = Callable[[Follow], tuple[float, float]]
-"""Gives a figure that is higher for a better card, by about its score, and the work it took."""
+Met: TypeAlias = tuple[Array, Array, Array]
+"""The turns of some fights: each one's position, its score, and its weight in one fight."""
 
 _ROOM = 12  # for team moves: the card's rolls, or the replies that the party tries
-_MOST_SAMPLED, _SAMPLED_PAIRS = 200, 12_000  # positions; and those times the fighters, squared
-_WORK_OF_A_CARD = 1e6  # in following it. Work is counted in about nanoseconds.
-_WATCH, _AT_A_TIME = Budget(160, 7e8), 8  # fights from which a sample is drawn
+_MOST_SAMPLED = 400  # positions
+_KEPT = 6  # of the team moves that the search plays at one
+_GRAIN = 0.02  # an outcome that is rarer is not split by the next roll
+_STEPS = 1 << 16  # a score is rounded to one of so many, so that every machine adds them up alike
+_CODES = np.random.default_rng(0).bit_generator.random_raw(PLACES).view(np.int64)  # for hashing
+_WATCH, _AT_A_TIME = Budget(600, 6e8), 20  # fights from which a sample is drawn
 _STUDY = Budget(4000, 1.5e9)
 
 
@@ -101,7 +106,8 @@ class SearchingParty:
     def __init__(self, search: Search, fights: int | None) -> None:
         """The `search` has learned the fight already. A study takes at most so many `fights`."""
         self._budget = _STUDY._replace(fights=fights or _STUDY.fights)
-        self._search, self._rules, self._own = search, search.brawl.rules, search.side(Side.YOU)
+        self.search, self._rules, self._own = search, search.brawl.rules, search.side(Side.YOU)
+        self.searcher = search.searcher(search.learner.values, 0)
         self._monsters, foes = (search.brawl.brawlers(side) for side in Side)
         self._waves, self._places = np.array([(m.wave, m.place) for m in self._monsters]).T
         self._foe_waves, self._foe_places = np.array([(foe.wave, foe.place) for foe in foes]).T
@@ -120,12 +126,12 @@ class SearchingParty:
                     own[menu][place] = start + (offered.index(number) if number in offered else 0)
         return options
 
-    def study(self, card: Follow) -> tuple[Score, Values]:
-        """Learn to beat a card. Returns its score, and those values."""
-        search, learner = self._search, self._search.learner.copy()
+    def study(self, card: Follow) -> Score:
+        """A card's score, once the party has learned to beat it."""
+        search, learner = self.search, self.search.learner.copy()
 
         def policy_for(values: Values, seed: int) -> Policy:
-            return partial(self._replies, card, search.harder(values, seed))
+            return partial(self.replies, card, search.harder(values, seed))
 
         rng = np.random.default_rng(0)
         played = practise(learner, policy_for, search.start, self._budget, rng, lambda _: None)
@@ -133,49 +139,51 @@ class SearchingParty:
         # A party can only find less than the best reply, the more so the worse its values fit.
         unfound = 0.6 * float(played.scores.std())
         likely = max(0.0, score - dice - unfound), min(1.0, score + dice)
-        return Score(score, likely), learner.values
+        return Score(score, likely)
 
-    def sample(self, after: tuple[Follow, Values] | None = None) -> Ranking:
-        """A quick way to rank cards: what each gains in one turn, over a sample of positions.
-
-        They come from the search's own fights, or else from those against a card `after` a study.
-        """
-        search = self._search
-        searcher = search.searcher(after[1] if after else search.learner.values, 0)
-        policy: Policy = partial(self._replies, after[0], searcher) if after else searcher.solve
-        positions, weights = self._watch(searcher.values, policy)
-        quick = searcher._replace(effort=searcher.effort._replace(checked=0, careful=3))
-        now, known = self._standing(positions), dict[tuple[int, bytes], float]()
-
-        def gain(card: Follow) -> tuple[float, float]:
-            # Most drafts give the same orders as an earlier one at most positions.
-            keys, work = list(enumerate(_keys(now, card(now)).tolist())), 0
-            if new := [key for key in keys if key not in known]:
-                mixes, work = self._replies(card, quick, positions[[place for place, _ in new]])
-                known.update(zip(new, map(search.for_you, mixes.scores.tolist()), strict=True))
-            return float(weights @ [known[key] for key in keys]), work + _WORK_OF_A_CARD
-
-        return gain
-
-    def _watch(self, values: Values, policy: Policy) -> tuple[Array, Array]:
-        """Some positions that a policy meets, and how many turns of a fight each stands for."""
+    def watch(self, card: Follow | None) -> Met:
+        """Some fights against a card, or with None, some in which the search plays both sides."""
+        searcher, values = self.searcher, self.searcher.values
+        policy: Policy = partial(self.replies, card, searcher) if card else searcher.solve
         rng, steps, fights, work = np.random.default_rng(0), [], 0, 0
         while fights < _WATCH.fights and work < _WATCH.work:
-            played = play(self._rules, values, policy, self._search.start, _AT_A_TIME, rng)
+            played = play(self._rules, values, policy, self.search.start, _AT_A_TIME, rng)
             steps += played.steps
             fights, work = fights + _AT_A_TIME, work + played.work
-        met = np.concatenate([step.positions[step.at] for step in steps])
-        positions, firsts, turns = np.unique(met, axis=0, return_index=True, return_counts=True)
-        scores = np.concatenate([step.turns.expected for step in steps])[firsts].clip(
-            1e-6, 1 - 1e-6
-        )
-        at_stake = np.sqrt(scores * (1 - scores))  # a fight that is settled needs few positions
-        places, weights = drawn(
-            turns / fights * at_stake, min(_MOST_SAMPLED, _SAMPLED_PAIRS // (met.shape[1] - 1) ** 2)
-        )
-        return positions[places], weights / at_stake[places]
+        positions = np.concatenate([step.positions[step.at] for step in steps])
+        scores = np.concatenate([step.turns.expected for step in steps])
+        return positions, scores, np.full(len(scores), 1 / fights)
 
-    def _standing(self, positions: Array) -> Standing:
+    def opening(self, sides: Sides) -> Opening:
+        """The best way to put the team moves that the search starts with on a d6, if it may."""
+        start, own = self.search.start[None], self._own
+        searcher = self.search.harder(self.searcher.values, 0)
+        searcher = searcher._replace(effort=searcher.effort._replace(grain=_GRAIN))
+        solved, _ = searcher.solve(start)
+        plans = solved.plans[0, _likeliest(solved, own)[0]]
+        named = {self._move(plan): plan for plan in plans}
+        if not (moves := {move: plan for move, plan in named.items() if sides.may_open_with(move)}):
+            return ()
+        rolls = np.array(list(combinations_with_replacement(range(len(moves)), 6)))
+        starts = start.repeat(len(rolls), axis=0)
+        mixes = empty_mixes(starts, _ROOM)
+        mixes.plans[:, : len(moves)], mixes.counts[:, own] = list(moves.values()), len(moves)
+        np.add.at(mixes.weights[:, own], (np.arange(len(rolls))[:, None], rolls), 1 / 6)
+        searcher.reply(starts, 1 - own, mixes, np.arange(len(rolls)))
+        best = np.argmax(1 - mixes.scores if own else mixes.scores)
+        return tuple(list(moves)[number] for number in rolls[best])
+
+    def _move(self, plan: Array) -> TeamMove:
+        """The monsters' part of a plan at the start. A maneuver that no card can name is -1."""
+        now, orders = self.standing(self.search.start[None]), []
+        for monster in np.flatnonzero(now.is_up).tolist():
+            option, place = divmod(plan[self._places[monster]], PLACES)
+            named = {number: n for n, number in enumerate(self._monsters[monster].numbers)}
+            target = np.argmax((self._foe_places == place) & (now.foe_left[0] > 0))
+            orders.append((monster, named.get(self._rules.options[option, MANEUVER], -1), int(target)))
+        return tuple(orders)
+
+    def standing(self, positions: Array) -> Standing:
         rows, waves = positions[:, self._places], positions[:, -1, WAVE : WAVE + 2]
         foe_is_present = waves[:, [1 - self._own]] == self._foe_waves
         return Standing(
@@ -185,18 +193,23 @@ class SearchingParty:
             foe_left=positions[:, self._foe_places, LEFT] * foe_is_present,
         )
 
-    def _by_the_card(self, card: Follow, positions: Array) -> Mixes:
-        """The card's team moves, and nothing yet for the party."""
-        now, mixes = self._standing(positions), empty_mixes(positions, _ROOM)
-        orders = card(now)
+    def plans(self, positions: Array, now: Standing, orders: Orders) -> Array:
+        """[position, roll, place]: some orders as the monsters' part of a plan."""
         at, monster = np.nonzero(now.is_up)  # for each monster who stands in each position
         row = positions[at, self._places[monster]]
-        is_duel = np.count_nonzero(positions[at, :-1, LEFT], axis=1) == 2
+        is_duel = np.count_nonzero(positions[:, :-1, LEFT], axis=1)[at] == 2
         options = self._options[monster, row[:, CONDITION], np.where(is_duel, 1 + row[:, BANK], 0)]
         option = np.take_along_axis(options, orders.maneuvers[at, monster], axis=1)
-        plans = np.zeros_like(mixes.plans[:, : len(orders.chances)])
+        plans = np.zeros((len(positions), len(orders.chances), positions.shape[1] - 1), np.int32)
         target = self._foe_places[orders.targets[at, monster]]
         plans[at, :, self._places[monster]] = option * PLACES + target
+        return plans
+
+    def _by_the_card(self, card: Follow, positions: Array) -> Mixes:
+        """The card's team moves, and nothing yet for the party."""
+        now, mixes = self.standing(positions), empty_mixes(positions, _ROOM)
+        orders = card(now)
+        plans = self.plans(positions, now, orders)
 
         # Neighbouring rolls that give the same move are listed once.
         numbers = np.diff(plans, axis=1, prepend=-1).any(axis=2).cumsum(axis=1) - 1
@@ -205,7 +218,7 @@ class SearchingParty:
         np.add.at(mixes.weights[:, self._own], (each, numbers), np.tile(orders.chances, each.shape))
         return mixes
 
-    def _replies(self, card: Follow, searcher: Searcher, positions: Array) -> tuple[Mixes, int]:
+    def replies(self, card: Follow, searcher: Searcher, positions: Array) -> tuple[Mixes, int]:
         """The policy in which the monsters follow a card, and the party finds its best reply."""
         party, own, mixes = 1 - self._own, self._own, self._by_the_card(card, positions)
         sees = positions[:, -1, SEES] == 1 + party
@@ -225,6 +238,74 @@ class SearchingParty:
         mixes.counts[sees, party] = mixes.counts[sees, own]
         np.add.at(mixes.scores, at, mixes.weights[at, own, number] * shown.scores)
         return mixes, work
+
+
+class Sample:
+    """Some positions, and what any team move scores there against a few replies of the party's.
+
+    The replies are those that the search plays, and the best to each card that it is told to heed.
+    """
+
+    def __init__(self, party: SearchingParty, watched: Sequence[Met]) -> None:
+        met, scores, turns = map(np.concatenate, zip(*watched, strict=True))
+        positions, firsts, at = np.unique(met, axis=0, return_index=True, return_inverse=True)
+        scores = scores[firsts].clip(1e-6, 1 - 1e-6)
+        at_stake = np.sqrt(scores * (1 - scores))  # a fight that is settled needs few positions
+        places, weights = drawn(np.bincount(at, turns) / len(watched) * at_stake, _MOST_SAMPLED)
+        self.weights = weights / at_stake[places]  # the turns of a fight that each stands for
+        self._party, self._own = party, party.search.side(Side.YOU)
+        self._positions, self._now = positions[places], party.standing(positions[places])
+        self._searcher = party.searcher._replace(rules=party.search.brawl.rules)
+
+        mixes, _ = self._searcher.solve(self._positions)
+        self._replies = mixes.plans[np.arange(len(places))[:, None], _likeliest(mixes, 1 - self._own)]
+        # The team moves that have been scored so far, their positions, and their rows in the table.
+        self._moves, self._at = self._replies[:0, 0], np.zeros(0, int)
+        self._rows, self._table = dict[int, int](), np.zeros((0, _KEPT), np.float32)
+
+    def heed(self, card: Follow) -> None:
+        """Add the party's best reply to a card, at each position."""
+        mixes, _ = self._party.replies(card, self._searcher, self._positions)
+        best = _likeliest(mixes, 1 - self._own)[:, :1]
+        new = mixes.plans[np.arange(len(best))[:, None], best]
+        self._replies = np.hstack([self._replies, new])
+        self._table = np.hstack([self._table, self._scores(self._at, self._moves, new)])
+
+    def cells(self, cards: Sequence[Follow]) -> Array:
+        """[card, face, reply, position]: the monsters' score, one turn on."""
+        positions, now, known = self._positions, self._now, len(self._rows)
+        moves = np.array([self._party.plans(positions, now, card(now)) for card in cards])
+        at = np.broadcast_to(np.arange(len(positions))[:, None], moves.shape[:3]).ravel()
+        moves = moves.reshape(len(at), -1)
+        hashes = at + moves @ _CODES[: moves.shape[1]]
+        keys, firsts, alike = np.unique(hashes, return_index=True, return_inverse=True)
+        rows = np.array([self._rows.setdefault(key, len(self._rows)) for key in keys.tolist()])
+        if len(new := firsts[rows >= known]):
+            self._at, self._moves = np.append(self._at, at[new]), np.vstack([self._moves, moves[new]])
+            self._table = np.vstack([self._table, self._scores(at[new], moves[new], self._replies)])
+        cells = self._table[rows[alike].reshape(len(cards), -1, 6)].transpose(0, 2, 3, 1)
+        # With the look, the party answers each face by itself.
+        sees = positions[:, -1, SEES] == 2 - self._own
+        cells[..., sees] = cells[..., sees].min(axis=2, keepdims=True)
+        return np.asarray(cells)
+
+    def _scores(self, at: Array, moves: Array, replies: Array) -> Array:
+        """[move, reply]: some team moves, each `at` a position, against the replies there."""
+        fill = partial(fill_matrix, self._searcher.rules, self._searcher.values)
+        scores, room = np.empty((len(at), replies.shape[1])), cell_room(moves.shape[1], _GRAIN)
+        for place in np.unique(at):
+            rows = np.flatnonzero(at == place)
+            matrix = np.ones((len(rows), replies.shape[1]))
+            fill(self._positions[place], self._own, moves[rows], replies[place], matrix, room)
+            scores[rows] = 1 - matrix if self._own else matrix
+        return (np.round(scores * _STEPS) / _STEPS).astype(np.float32)
+
+
+def _likeliest(mixes: Mixes, side: int) -> Array:
+    """[position, _KEPT]: the numbers of a side's likeliest moves. The first fills any gap."""
+    numbers = np.argsort(-mixes.weights[:, side], kind="stable")[:, :_KEPT]
+    is_played = np.take_along_axis(mixes.weights[:, side], numbers, axis=1) > 0
+    return np.where(is_played, numbers, numbers[:, :1])
 
 
 def _keys(now: Standing, orders: Orders) -> Array:

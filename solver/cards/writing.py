@@ -208,8 +208,8 @@ def _faces(line: Line) -> Sequence[str | None]:
     """For each move of a line's play, the faces that give it: `1-3`, or None with no die."""
     if not line.die:
         return [None] * len(line.play)
-    each = 6 if line.die == "d6" else 1
-    return list(Rolling(line.die, {move: n // each for move, n in line.play}).ranges.values())
+    counts = [faces // 6 if line.die == "d6" else faces for _, faces in line.play]
+    return list(Rolling(line.die, dict(enumerate(counts))).ranges.values())
 
 
 def phrased(parts: Iterable[str], between: str, end: str = "") -> list[str]:

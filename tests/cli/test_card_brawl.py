@@ -149,6 +149,7 @@ def test_the_figure_is_exact_for_the_words(sizeup, npcs, foes, options):
     "pair",
     [
         ("2x easy 8 st 2 ht 2", "hard 6 st 3 ht 3"),
+        ("hard 14 st 8 ht 8", "2x easy 12 st 5 ht 5"),
         ("2x easy 12 st 3 ht 3", "easy 13 st 3 ht 3 and average 10 st 3 ht 4"),
     ],
 )
@@ -156,11 +157,6 @@ def test_a_small_brawl_comes_near_perfect_play(pair):
     card = door.card(*pair)
     assert card.score == pytest.approx(door.advise(*pair).score)
     assert card.guaranteed > card.score - 0.02
-
-
-def test_exceptions_pay_for_one_against_two():
-    pair = "hard 14 st 8 ht 8", "2x easy 12 st 5 ht 5"
-    assert door.card(*pair).guaranteed > door.card(*pair, lines=2).guaranteed + 0.1
 
 
 def test_three_against_one_say_what_to_do_in_every_state(sizeup):
