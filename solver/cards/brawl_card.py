@@ -15,6 +15,7 @@ from solver.cards.lines import FACES, Line, When, around, of_kind
 from solver.cards.npc_card import CardLine, NpcCard
 from solver.cards.party import ExactParty, Sample, SearchingParty
 from solver.cards.writing import (
+    NEAR,
     Playable,
     Wishes,
     Written,
@@ -32,6 +33,7 @@ from solver.progress import progress
 
 _SPARE_LINES = 11  # beyond those that a card must have, unless the user gives the most
 _DRAFTING, _MENDING = 2, 3  # rounds of the climb
+_MENDINGS = 3  # at most, where the exact score can tell whether each has helped
 _LINE_COST = 0.004  # what a line must add to the score of an even fight
 _LAPSES = (1.0, 0.6, 0.3)  # places among a monster's maneuvers, from the boldest on
 
@@ -93,15 +95,22 @@ class BrawlWriter:
         line_cost = _LINE_COST * math.sqrt(max(4 * self.best * (1 - self.best), 0.25))
 
         # Draft it where good play goes, and then mend it where a party that has read it steers.
-        with progress("Writing the card", 3) as advance:
+        mendings = _MENDINGS if self.matchup else 1
+        with progress("Writing the card", 2 + mendings) as advance:
             party = self._party
-            opening, good_play = party.opening(sides), party.watch(None)
-            climber = Climber(sides, Sample(party, [good_play]), opening, line_cost, room)
+            opening, watched = party.opening(sides), [party.watch(None)]
+            climber = partial(Climber, sides, opening=opening, line_cost=line_cost, room=room)
             advance(1)
-            draft = climber.improved(climber.first_draft(), _DRAFTING)
-            advance(1)
-            sample = Sample(party, [good_play, party.watch(partial(sides.follow, draft))])
-            return Climber(sides, sample, opening, line_cost, room).improved(draft, _MENDING)
+            plans = [climber(Sample(party, watched)).drafted(_DRAFTING)]
+            for _ in range(mendings):
+                advance(1)
+                if self.matchup and self.measure(sides, plans[-1]).value > self.best - NEAR:
+                    break
+                watched.append(party.watch(partial(sides.follow, plans[-1])))
+                plans.append(climber(Sample(party, watched)).improved(plans[-1], _MENDING))
+        if not self.matchup:
+            return plans[-1]
+        return max(plans, key=lambda plan: self.measure(sides, plan).value)
 
     def weakened(self, sides: Sides, plan: Plan, target: float) -> Plan:
         """The plan with the lapse that brings its score nearest to a target."""
@@ -172,7 +181,9 @@ def _words(sides: Sides, plan: Plan) -> dict[str, Any]:
 def _opening_lines(sides: Sides, plan: Plan) -> Iterator[CardLine]:
     counts = Counter(plan.opening)
     die = "d6" if len(counts) > 1 else None
-    for move, faces in zip(counts, Rolling("d6", dict(enumerate(counts.values()))).ranges.values(), strict=True):
+    for move, faces in zip(
+        counts, Rolling("d6", dict(enumerate(counts.values()))).ranges.values(), strict=True
+    ):
         gangs: dict[tuple[str, str], list[str]] = {}  # the names of those of a kind with one order
         for monster, maneuver, target in move:
             choice = sides.choice_of(monster)
@@ -229,7 +240,7 @@ def _worded(sides: Sides, plan: Plan, line: Line) -> CardLine:
         when = ["always"]
     else:  # the usual line names the states that have no line of their own
         states = ["fresh"] if "damage" in gauges else ["fresh", "hurt"]
-        if "friends" not in gauges and any(each.gauge == "friends" for each in choice.exceptions):
+        if "friends" not in gauges and (When("friends", None, 0),) in choice.exceptions:
             states.append("alone")
         when = [listing(states)]
     moves = played(line, [choice.labels[move] for move in line.moves])
@@ -240,12 +251,13 @@ def _worded(sides: Sides, plan: Plan, line: Line) -> CardLine:
 def _condition(sides: Sides, when: When) -> str:
     if when.gauge == "target":
         return f"attacking {sides.foes[(when.least or 0) - 1]['name']}"
+    left = f"{when.least} or more" if when.least else f"{when.most} or less"
     return {
-        "first_left": f"if the first has {when.most} or less left",
+        "first_left": f"if the first has {left} left",
         "standing": "one against one",
         "friends": "alone",
         "foes": f"with {when.most} foes standing",
         "most_hurt": "the worst hurt of his side",
         "damage": f"hurt ({when.least}+ damage)",
-        "target_left": f"his target has {when.most} or less left",
+        "target_left": f"his target has {left} left",
     }[when.gauge]

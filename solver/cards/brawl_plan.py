@@ -13,7 +13,7 @@ each monster's orders outright.
 """
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, product
 from statistics import mode
 from typing import NamedTuple, TypeAlias
 
@@ -84,7 +84,7 @@ class Choice(NamedTuple):
     moves: list[str]
     labels: list[str]  # the same as people are shown them
     options: list[int]  # those of the moves that its lines may name, the boldest first
-    exceptions: list[When]  # conditions that are worth trying, in the order that they are read
+    exceptions: list[tuple[When, ...]]  # the conditions worth trying, as they would be read
     legal: list[int]  # the options, and those that are out of character
 
 
@@ -134,18 +134,24 @@ class Sides:
         found = [When("friends", None, 0)] if self.most_monsters > 1 else []
         found += [When("foes", count, count) for count in range(2, len(places) + 1)]
         found += [When("first_left", None, left) for left in marks(self.foe_size)]
-        return Choice("Targets", places, places, options, found if self.foe_waves else [], options)
+        exceptions = [(when,) for when in found if self.foe_waves]
+        return Choice("Targets", places, places, options, exceptions, options)
 
-    def _exceptions(self, members: list[int]) -> list[When]:
+    def _exceptions(self, members: list[int]) -> list[tuple[When, ...]]:
         """The conditions that the lines of one kind may have."""
-        found = [When("standing", None, 2)] if self.foe_waves else []
-        found += [When("target_left", None, left) for left in marks(self.foe_size)]
-        if any(len(wave) > 1 for wave in _waves(self.monsters) if set(wave) & set(members)):
-            found += [When("friends", None, 0), When("most_hurt", 1, None)]
+        has_friends = any(len(w) > 1 for w in _waves(self.monsters) if set(w) & set(members))
+        endgames = [When("standing", None, 2)] if self.foe_waves else []
+        endgames += [When("friends", None, 0)] if has_friends else []
+        # At the end it often pays to guard and chip away, until one blow will do.
+        far_off = [When("target_left", left + 1, None) for left in marks(self.foe_size)]
+
+        found = [*endgames, *(When("target_left", None, left) for left in marks(self.foe_size))]
+        found += [When("most_hurt", 1, None)] if has_friends else []
         drops_at = self.monsters[members[0]]["drops_at"] or 0
         found += [When("damage", damage, None) for damage in marks(drops_at)]
         foes = [foe + 1 for wave in _waves(self.foes) for foe in wave]
-        return found + [When("target", foe, foe) for foe in foes if len(foes) > 1]
+        found += [When("target", foe, foe) for foe in foes if len(foes) > 1]
+        return [*product(endgames, far_off), *((when,) for when in found)]
 
     def plain_plan(self) -> Plan:
         """All gang up on the foe with the least left, and play their boldest."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import combinations, permutations, product
+from itertools import combinations, permutations
 from typing import TypeAlias
 
 import numpy as np
@@ -14,8 +14,8 @@ from solver.cards.party import Sample
 Changes: TypeAlias = Callable[[Plan], Iterable[Plan]]
 
 _AMOUNTS = ("damage", "target_left", "first_left")  # the gauges that read points of damage
-_STAGES = ("standing", "friends", "foes")  # a line on one of these may have exceptions of its own
 _NUDGES = (-3, -2, -1, 1, 2, 3)  # to a share, or to a bound on an amount
+_SCREENING = 1200  # maneuvers times positions, in trying a new line
 _PART = 0.25  # of a line's cost, for each further part of its roll, and each odd share
 _RUNS = np.array([[a <= face < b for face in range(6)] for a, b in combinations(range(7), 2)])
 
@@ -42,17 +42,19 @@ class Climber:
             self._merits[plan] = gain - self.line_cost * (self.sides.length(plan) + _PART * parts)
         return self._merits[plan]
 
-    def first_draft(self) -> Plan:
-        """The best of a few plans that have no exceptions.
-
-        A roll for the target pays only once it is wide, so most of them start with a wide one.
-        """
+    def drafted(self, rounds: int) -> Plan:
+        """The best plan found from scratch, in so many rounds."""
         plain = self.sides.plain_plan()
         starts = [plain]
+        # A roll for the target pays only once it is wide, so most starts have a wide one.
         for last in self.sides.choices[TARGET].options:
             evenly = _with_faces(plain, 0, [face * (last + 1) // 6 for face in range(6)])
             starts += [evenly, *self._with_other_shares(evenly)]
-        return self._heeded(plain, self._tuned(max(self._short_enough(starts), key=self.merit)))
+        tuned = self._tuned(max(self._short_enough(starts), key=self.merit))
+        # The best move for all cases may be a poor one to make exceptions to, so try the boldest.
+        bold = tuned._replace(lines=(tuned.lines[0], *plain.lines[1:]))
+        drafts = [self.improved(start, rounds) for start in dict.fromkeys([tuned, bold])]
+        return max(drafts, key=self.merit)
 
     def improved(self, plan: Plan, rounds: int) -> Plan:
         """The plan after so many rounds of every kind of change."""
@@ -72,7 +74,9 @@ class Climber:
     def _tuned(self, plan: Plan) -> Plan:
         """The plan with better targets and plays, and less any exception that no longer pays."""
         if self.sides.foe_waves:
-            plan = self._climbed(self._climbed(plan, self._with_other_order), self._with_other_shares)
+            plan = self._climbed(
+                self._climbed(plan, self._with_other_order), self._with_other_shares
+            )
         for place in range(len(plan.lines)):
             plan = self._refined(plan, place)
         return self._climbed(self._climbed(plan, _with_faces_moved), _shorter)
@@ -82,8 +86,11 @@ class Climber:
         plan = better(self.merit, plan, self._short_enough([plan._replace(opening=self.opening)]))
         for asks, choice in self.sides.choices.items():
             moves = choice.options
-            if asks != TARGET:  # the boldest, the safest and one between will do
-                moves = [moves[0], moves[len(moves) // 2], moves[-1]]
+            if asks != TARGET:  # a few will do, spread from the boldest to the safest
+                count = max(3, _SCREENING // len(self.sample.weights))
+                moves = [
+                    moves[n] for n in np.linspace(0, len(moves) - 1, count).round().astype(int)
+                ]
             drafts = {self._replayed(new, at, moves): at for new, at in self._drafts(plan, asks)}
             likeliest = sorted(self._short_enough(drafts), key=self.merit)[-2:]
             plan = better(self.merit, plan, [self._refined(new, drafts[new]) for new in likeliest])
@@ -153,22 +160,25 @@ class Climber:
         """Plans with one more exception for a choice, each with the new line's place."""
         own = [line for line in plan.lines if line.asks == asks]
         exceptions = self.sides.choices[asks].exceptions
-        rank = [when.gauge for when in exceptions].index
-        taken = {(line.when[:-1], _topic(line.when[-1])) for line in own[:-1]}
-        for line, when in product(own, exceptions):
-            is_stage = len(line.when) == 1 and line.when[0].gauge in _STAGES
-            may_split = not line.when or (is_stage and when.gauge not in _STAGES)
-            if may_split and (line.when, _topic(when)) not in taken:
-                # A gauge's lines stay together, and the newest is read first.
-                new = Line("exception", asks, (*line.when, when), line.play)
-                above = sum(rank(each.when[0].gauge) < rank(new.when[0].gauge) for each in own[:-1])
-                place = plan.lines.index(own[0]) + above
+        rank = [when[0].gauge for when in exceptions].index
+        taken = {_topic(line.when) for line in own}
+        for when in exceptions:
+            if _topic(when) not in taken:
+                # A gauge's lines stay together, and the one with more conditions is read first.
+                above = sum(
+                    (rank(line.when[0].gauge), len(when)) < (rank(when[0].gauge), len(line.when))
+                    for line in own[:-1]
+                )
+                place, new = (
+                    plan.lines.index(own[0]) + above,
+                    Line("exception", asks, when, own[-1].play),
+                )
                 yield plan._replace(lines=(*plan.lines[:place], new, *plan.lines[place:])), place
 
 
-def _topic(when: When) -> object:
-    """What may split a line only once. A card reads badly with two degrees of hurt."""
-    return when.gauge if when.gauge in _AMOUNTS else when
+def _topic(conditions: tuple[When, ...]) -> tuple[object, ...]:
+    """What no two lines of a choice may share. A card reads badly with two degrees of hurt."""
+    return tuple(when.gauge if when.gauge in _AMOUNTS else when for when in conditions)
 
 
 def _with_line(plan: Plan, place: int, line: Line) -> Plan:

@@ -38,7 +38,7 @@ class CardLine(TypedDict):
     heading: str  # of the lines that it is among: "His blow", "Ogre"; "" if all are alike
     conditions: list[str]  # the text before the colon, in parts that read best unbroken
     moves: list[str]  # the same for the text after it
-    kind: str  # replies, lapse, exception or usual; in a brawl also order, weak or share
+    kind: str  # replies, lapse, exception or usual; in a brawl also opening, order, weak or share
     choose: str  # "maneuver", "blow", "target"
     when: list[Condition]
     mix: list[Share]

@@ -180,7 +180,9 @@ class SearchingParty:
             option, place = divmod(plan[self._places[monster]], PLACES)
             named = {number: n for n, number in enumerate(self._monsters[monster].numbers)}
             target = np.argmax((self._foe_places == place) & (now.foe_left[0] > 0))
-            orders.append((monster, named.get(self._rules.options[option, MANEUVER], -1), int(target)))
+            orders.append(
+                (monster, named.get(self._rules.options[option, MANEUVER], -1), int(target))
+            )
         return tuple(orders)
 
     def standing(self, positions: Array) -> Standing:
@@ -258,7 +260,9 @@ class Sample:
         self._searcher = party.searcher._replace(rules=party.search.brawl.rules)
 
         mixes, _ = self._searcher.solve(self._positions)
-        self._replies = mixes.plans[np.arange(len(places))[:, None], _likeliest(mixes, 1 - self._own)]
+        self._replies = mixes.plans[
+            np.arange(len(places))[:, None], _likeliest(mixes, 1 - self._own)
+        ]
         # The team moves that have been scored so far, their positions, and their rows in the table.
         self._moves, self._at = self._replies[:0, 0], np.zeros(0, int)
         self._rows, self._table = dict[int, int](), np.zeros((0, _KEPT), np.float32)
@@ -281,7 +285,10 @@ class Sample:
         keys, firsts, alike = np.unique(hashes, return_index=True, return_inverse=True)
         rows = np.array([self._rows.setdefault(key, len(self._rows)) for key in keys.tolist()])
         if len(new := firsts[rows >= known]):
-            self._at, self._moves = np.append(self._at, at[new]), np.vstack([self._moves, moves[new]])
+            self._at, self._moves = (
+                np.append(self._at, at[new]),
+                np.vstack([self._moves, moves[new]]),
+            )
             self._table = np.vstack([self._table, self._scores(at[new], moves[new], self._replies)])
         cells = self._table[rows[alike].reshape(len(cards), -1, 6)].transpose(0, 2, 3, 1)
         # With the look, the party answers each face by itself.

@@ -35,17 +35,41 @@ def follow(card, referee, state, face, lapses=False):
     """The side's move by the card, on one face."""
     up = [each for each in referee.statuses(state) if each["status"] == "up"]
     monsters, foes = ([each for each in up if each["side"] == side] for side in ("you", "foe"))
+    is_untouched = wounds(referee, state) == wounds(referee, referee.state())
     orders = []
     for ahead, monster in enumerate(monsters):
-        victim, own = target(card, foes, ahead, face), lines_of(card, monster)
+        victim, own = target(card, monsters, foes, ahead, face), lines_of(card, monster)
         line = next(
             line
             for line in own
             if all(fits(text, monster, victim, monsters, foes) for text in line["conditions"])
         )
-        maneuver = own[0]["mix"][0]["maneuver"] if lapses else on_face(line, face).split()[0]
+        maneuver = on_face(line, face).split()[0]
+        if card.lines[0]["kind"] == "opening" and is_untouched:
+            maneuver, name = opening_order(card, monster, face).split(" at ", 1)
+            maneuver, victim = maneuver.split()[0], next(f for f in foes if f["name"] == name)
+        if lapses:
+            maneuver = own[0]["mix"][0]["maneuver"]
         orders.append(maneuver + (f" at {victim['number']}" if len(foes) > 1 else ""))
     return "; ".join(orders)
+
+
+def wounds(referee, state):
+    return [(each["status"], each["damage"]) for each in referee.statuses(state)]
+
+
+def opening_order(card, monster, face):
+    """What the opening's words tell a monster on one face: `3/0 at Osric`."""
+    for line in (line for line in card.lines if line["heading"] == "Opening"):
+        faces = [int(each) for each in re.findall(r"\d", line["conditions"][0])] or [1, 6]
+        if faces[0] <= face <= faces[-1]:
+            break
+    kind, _, number = monster["name"].partition(" #")
+    for part in line["moves"]:
+        who, _, order = part.removesuffix(";").removeprefix("all ").rpartition(": ")
+        if not who or (who.startswith(kind) and (not number or f"#{number}" in who)):
+            return order
+    raise AssertionError(f"no order for {monster['name']}")
 
 
 def lines_of(card, monster):
@@ -64,6 +88,8 @@ def fits(text, monster, victim, monsters, foes):
     text = text[0].upper() + text[1:]
     if finish := re.match(r"His target has (\d+) or less left", text):
         return left(victim) <= int(finish[1])
+    if far := re.match(r"His target has (\d+) or more left", text):
+        return left(victim) >= int(far[1])
     if hurt := re.match(r"Hurt \((\d+)\+ damage\)", text):
         return monster["damage"] >= int(hurt[1])
     if text.startswith("The worst hurt"):
@@ -75,7 +101,7 @@ def fits(text, monster, victim, monsters, foes):
     return text.startswith(("Fresh", "Always", f"Attacking {victim['name']}:"))
 
 
-def target(card, foes, ahead, face):
+def target(card, monsters, foes, ahead, face):
     if len(foes) == 1:
         return foes[0]
     own = [line for line in card.lines if line["heading"] == "Targets"]
@@ -89,13 +115,28 @@ def target(card, foes, ahead, face):
         weak = [foe for foe in queue if left(foe) <= number_in(said["weak"])]
         queue = sorted(weak, key=left) + [foe for foe in queue if foe not in weak]
     for line in (line for line in own if "start with" in line["text"].lower()):
-        if line["kind"] == "usual" or left(queue[0]) <= number_in(line):
+        if starts(line["conditions"][0].lower().removeprefix("else "), monsters, queue):
             queue.insert(0, queue.pop(PLACES.index(on_face(line, face)) % len(queue)))
             break
     if "share" not in said:
         return queue[0]
-    blows = [foe for foe in queue for _ in range(math.ceil(left(foe) / number_in(said["share"])))]
+    odd = dict(re.findall(r"\(for (.+?), every (\d+)\)", said["share"]["text"]))
+    shares = [int(odd.get(foe["name"], number_in(said["share"]))) for foe in queue]
+    blows = [
+        foe
+        for foe, share in zip(queue, shares, strict=True)
+        for _ in range(math.ceil(left(foe) / share))
+    ]
     return blows[ahead % len(blows)]
+
+
+def starts(text, monsters, queue):
+    """Whether a line that says whom to start with fits."""
+    if weak := re.match(r"if the first has (\d+) or less left", text):
+        return left(queue[0]) <= int(weak[1])
+    if standing := re.match(r"with (\d) foes standing", text):
+        return len(queue) == int(standing[1])
+    return text == "start with:" or (text == "alone," and len(monsters) == 1)
 
 
 def number_in(line):
