@@ -14,18 +14,23 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
+import numpy as np
 from tabulate import tabulate
 
 import sizeup
+from payoffs.contest.contest import Side
 from payoffs.game import Game
 from solver.cards.brawl_card import BrawlWriter
 from solver.fights.open_fight import Effort, open_fight
 from solver.fights.search.estimate import Search, estimate
+from solver.fights.search.policies import Policy, exploiting
+from solver.fights.search.rounds import Budget, practise
+from solver.kernels.brawl.value import Values
 
 SHAPES = ("mob", "boss", "leader", "waves")
 _OPEN = 0.2, 0.8  # the monsters' rough score in a fight worth playing
 _SMALL_FIGHTS = 600  # for the estimate of a small brawl, which is about what a large one can afford
-_AIM = 5.0  # points: the most that the median card should give up
+_STUDY = Budget(4000, 3e9)  # twice a card's, since the monsters' play takes half of the work
 
 
 def _fighter(dice: Random, skills: tuple[int, int], size: tuple[int, int], gear: int) -> str:
@@ -74,23 +79,40 @@ def _open(game: Game, draw: Callable[[], tuple[str, str]]) -> tuple[str, str]:
             return monsters, party
 
 
+def _studied(search: Search) -> float:
+    """The score of the solver's own play, against a party that studies it as it would a card."""
+    fixed, party = search.searcher(search.learner.values, 0), search.side(Side.FOE)
+
+    def policy_for(values: Values, seed: int) -> Policy:
+        return exploiting(fixed._replace(seed=seed), search.harder(values, seed), party)
+
+    rng = np.random.default_rng(0)
+    played = practise(search.learner.copy(), policy_for, search.start, _STUDY, rng, lambda _: None)
+    return search.for_you(played.mean)
+
+
 def losses(preset: str, cards: int, seed: int) -> None:
     """Print what each card gives up."""
     game, rows = Game.of(preset=preset), []
     for number in range(cards):
         shape = SHAPES[number % len(SHAPES)]
         monsters, party = _open(game, partial(_party_fight, Random(f"{seed} {number}"), shape))
+        fight = open_fight(game, monsters, party)
+        studied = 100 * _studied(fight.search(fight.start))  # the card finds that search on disk
         began = time.process_time()
         card = sizeup.card(monsters, party, preset=preset)
         best, own, seconds = 100 * card.score, 100 * card.guaranteed, time.process_time() - began
-        rows.append([shape, best, own, best - own, len(card.lines), seconds])
-        print(f"{shape}: {best:.1f} and {own:.1f}", file=sys.stderr)
-    print(tabulate(rows, ["Shape", "Solver", "Card", "Gives up", "Lines", "CPU s"], floatfmt=".1f"))
-    *_, lost, lines, times = zip(*rows, strict=True)
+        rows.append([shape, best, studied, own, best - own, len(card.lines), seconds])
+        print(f"{shape}: {best:.1f}, {studied:.1f} and {own:.1f}", file=sys.stderr)
+    heads = ["Shape", "Solver", "Studied", "Card", "Gives up", "Lines", "CPU s"]
+    print(tabulate(rows, heads, floatfmt=".1f"))
+    _, _, studied_scores, scores, lost, lines, times = zip(*rows, strict=True)
     print(
-        f"\nThe median card gives up {statistics.median(lost):.1f} points (the aim is {_AIM:g}),"
-        f" and the worst {max(lost):.1f}. It has {statistics.median(lines):g} lines, and takes"
-        f" {statistics.median(times):.0f} CPU seconds."
+        f"\nThe median card gives up {statistics.median(lost):.1f} points, and the worst"
+        f" {max(lost):.1f}. Where the solver's play is studied too, the median is"
+        f" {np.median(np.subtract(studied_scores, scores)):.1f}. A card has"
+        f" {statistics.median(lines):g} lines, and takes {statistics.median(times):.0f} CPU seconds"
+        " after the fight's search."
     )
 
 
@@ -108,10 +130,12 @@ def ranges(preset: str, cards: int, seed: int) -> None:
         rows.append([100 * n for n in (solving.best, exact.value, found.value, *found.interval)])
     print(tabulate(rows, ["Perfect play", "Card", "Estimate", "From", "To"], floatfmt=".1f"))
     misses = [abs(found - exact) for _, exact, found, _, _ in rows]
+    lost = [best - exact for best, exact, *_ in rows]
     held = sum(low <= exact <= high for _, exact, _, low, high in rows)
     print(
         f"\nThe estimate misses by a median of {statistics.median(misses):.1f} points, and at most"
-        f" {max(misses):.1f}. The range holds {held} of {cards}."
+        f" {max(misses):.1f}. The range holds {held} of {cards}. The card gives up a median of"
+        f" {statistics.median(lost):.1f} points, and at most {max(lost):.1f}."
     )
 
 

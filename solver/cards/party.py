@@ -39,7 +39,7 @@ _KEPT = 6  # of the team moves that the search plays at one
 _GRAIN = 0.02  # an outcome that is rarer is not split by the next roll
 _STEPS = 1 << 16  # a score is rounded to one of so many, so that every machine adds them up alike
 _CODES = np.random.default_rng(0).bit_generator.random_raw(PLACES).view(np.int64)  # for hashing
-_WATCH, _AT_A_TIME = Budget(600, 6e8), 20  # fights from which a sample is drawn
+_WATCH, _PILOT = Budget(600, 5e8), 12  # fights from which a sample is drawn, and the first few
 _STUDY = Budget(4000, 1.5e9)
 
 
@@ -146,10 +146,11 @@ class SearchingParty:
         searcher, values = self.searcher, self.searcher.values
         policy: Policy = partial(self.replies, card, searcher) if card else searcher.solve
         rng, steps, fights, work = np.random.default_rng(0), [], 0, 0
-        while fights < _WATCH.fights and work < _WATCH.work:
-            played = play(self._rules, values, policy, self.search.start, _AT_A_TIME, rng)
+        while fights < min(_WATCH.fights, self._budget.fights) and work < _WATCH.work:
+            count = max(_PILOT, fights // 2)
+            played = play(self._rules, values, policy, self.search.start, count, rng)
             steps += played.steps
-            fights, work = fights + _AT_A_TIME, work + played.work
+            fights, work = fights + count, work + played.work
         positions = np.concatenate([step.positions[step.at] for step in steps])
         scores = np.concatenate([step.turns.expected for step in steps])
         return positions, scores, np.full(len(scores), 1 / fights)
