@@ -32,9 +32,9 @@ from solver.fights.fight import Fight, Score
 from solver.progress import progress
 
 _SPARE_LINES = 11  # beyond those that a card must have, unless the user gives the most
-_DRAFTING, _MENDING = 2, 3  # rounds of the climb
-_MENDINGS = 3  # at most, where the exact score can tell whether each has helped
+_MENDINGS = 2
 _LINE_COST = 0.004  # what a line must add to the score of an even fight
+_LOPSIDED = 0.05  # of what is at stake in an even fight
 _LAPSES = (1.0, 0.6, 0.3)  # places among a monster's maneuvers, from the boldest on
 
 
@@ -67,6 +67,7 @@ class BrawlWriter:
         self.matchup = next(iter(fight.against_each(fight.start)), None)  # if it is solved exactly
         self.sides = cache(partial(Sides, fight.game, fight.start))  # by temperament
         self.best_plan, self.measure = cache(self._best_plan), cache(self._measure)
+        self._study = cache(lambda sides, plan: self._party.study(partial(sides.follow, plan)))
 
     @cached_property
     def exact_party(self) -> ExactParty:
@@ -78,8 +79,12 @@ class BrawlWriter:
         return SearchingParty(self.fight.search(self.fight.start), self.fights)
 
     def _measure(self, sides: Sides, plan: Plan) -> Score:
-        card = partial(sides.follow, plan)
-        return Score(self.exact_party.score(card)) if self.matchup else self._party.study(card)
+        if self.matchup:
+            return Score(self.exact_party.score(partial(sides.follow, plan)))
+        return self._study(sides, plan)[0]
+
+    def _will_do(self, sides: Sides, plan: Plan) -> bool:
+        return self.measure(sides, plan).value > self.best - NEAR
 
     def _best_plan(self, temperament: str | None) -> Plan:
         sides = self.sides(temperament)
@@ -91,26 +96,28 @@ class BrawlWriter:
                 OptionName("lines", needed),
                 " or more.",
             )
-        # In a lopsided fight every gain is small, so a line is let off with less.
-        line_cost = _LINE_COST * math.sqrt(max(4 * self.best * (1 - self.best), 0.25))
+        at_stake = 4 * self.best * (1 - self.best)
+        if at_stake < _LOPSIDED and self._will_do(sides, sides.plain_plan()):
+            return sides.plain_plan()
+        # In a lopsided fight each slip looks small, though a few of them can lose it.
+        line_cost = _LINE_COST * max(at_stake, _LOPSIDED)
 
-        # Draft it where good play goes, and then mend it where a party that has read it steers.
-        mendings = _MENDINGS if self.matchup else 1
-        with progress("Writing the card", 2 + mendings) as advance:
-            party = self._party
-            opening, watched = party.opening(sides), [party.watch(None)]
+        with progress("Writing the card", 2 + _MENDINGS) as advance:
+            party, values = self._party, self._party.search.learner.values
+            opening, watched = party.opening(sides), [party.watch(values, None)]
             climber = partial(Climber, sides, opening=opening, line_cost=line_cost, room=room)
             advance(1)
-            plans = [climber(Sample(party, watched)).drafted(_DRAFTING)]
-            for _ in range(mendings):
+            # Draft it where good play goes, and mend it where a party that has read it steers.
+            plan, mended = climber(Sample(party, values, watched)).drafted(), list[Plan]()
+            for _ in range(_MENDINGS):
                 advance(1)
-                if self.matchup and self.measure(sides, plans[-1]).value > self.best - NEAR:
+                if mended:  # last, by the values of a party that has studied it
+                    values = self._study(sides, plan)[1]
+                watched.append(party.watch(values, partial(sides.follow, plan)))
+                mended.append(plan := climber(Sample(party, values, watched)).improved(plan))
+                if self._will_do(sides, plan):
                     break
-                watched.append(party.watch(partial(sides.follow, plans[-1])))
-                plans.append(climber(Sample(party, watched)).improved(plans[-1], _MENDING))
-        if not self.matchup:
-            return plans[-1]
-        return max(plans, key=lambda plan: self.measure(sides, plan).value)
+            return max(mended, key=lambda plan: self.measure(sides, plan).value)
 
     def weakened(self, sides: Sides, plan: Plan, target: float) -> Plan:
         """The plan with the lapse that brings its score nearest to a target."""
@@ -214,8 +221,8 @@ def _order_lines(sides: Sides, plan: Plan) -> Iterator[CardLine]:
 
 
 def _share_line(sides: Sides, plan: Plan) -> CardLine:
-    odd = [f"(for {sides.foes[foe]['name']}, every {n})" for foe, n in plan.odd_shares.items()]
-    share = [f"one attacker for every {mode(plan.shares)}", *odd, "that he has left, rounded up;"]
+    odd = [f"for {sides.foes[foe]['name']}, every {n};" for foe, n in plan.odd_shares.items()]
+    share = [f"one attacker for every {mode(plan.shares)}", "that he has left, rounded up;", *odd]
     return _target_line("share", "on each target", [*share, "the rest go on to the next"])
 
 

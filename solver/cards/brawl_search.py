@@ -13,6 +13,7 @@ from solver.cards.party import Sample
 
 Changes: TypeAlias = Callable[[Plan], Iterable[Plan]]
 
+_ROUNDS = 2
 _AMOUNTS = ("damage", "target_left", "first_left")  # the gauges that read points of damage
 _NUDGES = (-3, -2, -1, 1, 2, 3)  # to a share, or to a bound on an amount
 _SCREENING = 1200  # maneuvers times positions, in trying a new line
@@ -42,8 +43,8 @@ class Climber:
             self._merits[plan] = gain - self.line_cost * (self.sides.length(plan) + _PART * parts)
         return self._merits[plan]
 
-    def drafted(self, rounds: int) -> Plan:
-        """The best plan found from scratch, in so many rounds."""
+    def drafted(self) -> Plan:
+        """The best plan found from scratch."""
         plain = self.sides.plain_plan()
         starts = [plain]
         # A roll for the target pays only once it is wide, so most starts have a wide one.
@@ -53,13 +54,13 @@ class Climber:
         tuned = self._tuned(max(self._short_enough(starts), key=self.merit))
         # The best move for all cases may be a poor one to make exceptions to, so try the boldest.
         bold = tuned._replace(lines=(tuned.lines[0], *plain.lines[1:]))
-        drafts = [self.improved(start, rounds) for start in dict.fromkeys([tuned, bold])]
+        drafts = [self.improved(start) for start in dict.fromkeys([tuned, bold])]
         return max(drafts, key=self.merit)
 
-    def improved(self, plan: Plan, rounds: int) -> Plan:
-        """The plan after so many rounds of every kind of change."""
+    def improved(self, plan: Plan) -> Plan:
+        """The plan after a few rounds of every kind of change."""
         self._heeded(plan, plan)
-        for _ in range(rounds):
+        for _ in range(_ROUNDS):
             if (new := self._tuned(self._extended(plan))) == plan:
                 break
             plan = self._heeded(plan, new)
@@ -169,10 +170,10 @@ class Climber:
                     (rank(line.when[0].gauge), len(when)) < (rank(when[0].gauge), len(line.when))
                     for line in own[:-1]
                 )
-                place, new = (
-                    plan.lines.index(own[0]) + above,
-                    Line("exception", asks, when, own[-1].play),
-                )
+                place, faces = plan.lines.index(own[0]) + above, by_face(own[-1])
+                if when[0].gauge == "foes":  # or it might name the third of two
+                    faces = [face % (when[0].most or 1) for face in faces]
+                new = on_faces(Line("exception", asks, when), faces)
                 yield plan._replace(lines=(*plan.lines[:place], new, *plan.lines[place:])), place
 
 

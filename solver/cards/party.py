@@ -107,7 +107,6 @@ class SearchingParty:
         """The `search` has learned the fight already. A study takes at most so many `fights`."""
         self._budget = _STUDY._replace(fights=fights or _STUDY.fights)
         self.search, self._rules, self._own = search, search.brawl.rules, search.side(Side.YOU)
-        self.searcher = search.searcher(search.learner.values, 0)
         self._monsters, foes = (search.brawl.brawlers(side) for side in Side)
         self._waves, self._places = np.array([(m.wave, m.place) for m in self._monsters]).T
         self._foe_waves, self._foe_places = np.array([(foe.wave, foe.place) for foe in foes]).T
@@ -126,8 +125,8 @@ class SearchingParty:
                     own[menu][place] = start + (offered.index(number) if number in offered else 0)
         return options
 
-    def study(self, card: Follow) -> Score:
-        """A card's score, once the party has learned to beat it."""
+    def study(self, card: Follow) -> tuple[Score, Values]:
+        """Learn to beat a card. Returns its score, and those values."""
         search, learner = self.search, self.search.learner.copy()
 
         def policy_for(values: Values, seed: int) -> Policy:
@@ -139,11 +138,11 @@ class SearchingParty:
         # A party can only find less than the best reply, the more so the worse its values fit.
         unfound = 0.6 * float(played.scores.std())
         likely = max(0.0, score - dice - unfound), min(1.0, score + dice)
-        return Score(score, likely)
+        return Score(score, likely), learner.values
 
-    def watch(self, card: Follow | None) -> Met:
+    def watch(self, values: Values, card: Follow | None) -> Met:
         """Some fights against a card, or with None, some in which the search plays both sides."""
-        searcher, values = self.searcher, self.searcher.values
+        searcher = self.search.searcher(values, 0)
         policy: Policy = partial(self.replies, card, searcher) if card else searcher.solve
         rng, steps, fights, work = np.random.default_rng(0), [], 0, 0
         while fights < min(_WATCH.fights, self._budget.fights) and work < _WATCH.work:
@@ -158,7 +157,7 @@ class SearchingParty:
     def opening(self, sides: Sides) -> Opening:
         """The best way to put the team moves that the search starts with on a d6, if it may."""
         start, own = self.search.start[None], self._own
-        searcher = self.search.harder(self.searcher.values, 0)
+        searcher = self.search.harder(self.search.learner.values, 0)
         searcher = searcher._replace(effort=searcher.effort._replace(grain=_GRAIN))
         solved, _ = searcher.solve(start)
         plans = solved.plans[0, _likeliest(solved, own)[0]]
@@ -249,7 +248,7 @@ class Sample:
     The replies are those that the search plays, and the best to each card that it is told to heed.
     """
 
-    def __init__(self, party: SearchingParty, watched: Sequence[Met]) -> None:
+    def __init__(self, party: SearchingParty, values: Values, watched: Sequence[Met]) -> None:
         met, scores, turns = map(np.concatenate, zip(*watched, strict=True))
         positions, firsts, at = np.unique(met, axis=0, return_index=True, return_inverse=True)
         scores = scores[firsts].clip(1e-6, 1 - 1e-6)
@@ -258,7 +257,7 @@ class Sample:
         self.weights = weights / at_stake[places]  # the turns of a fight that each stands for
         self._party, self._own = party, party.search.side(Side.YOU)
         self._positions, self._now = positions[places], party.standing(positions[places])
-        self._searcher = party.searcher._replace(rules=party.search.brawl.rules)
+        self._searcher = party.search.searcher(values, 0)._replace(rules=party.search.brawl.rules)
 
         mixes, _ = self._searcher.solve(self._positions)
         self._replies = mixes.plans[

@@ -120,7 +120,7 @@ def target(card, monsters, foes, ahead, face):
             break
     if "share" not in said:
         return queue[0]
-    odd = dict(re.findall(r"\(for (.+?), every (\d+)\)", said["share"]["text"]))
+    odd = dict(re.findall(r"; for (.+?), every (\d+)", said["share"]["text"]))
     shares = [int(odd.get(foe["name"], number_in(said["share"]))) for foe in queue]
     blows = [
         foe
