@@ -39,9 +39,9 @@ def commands():
 
 def test_every_flag_in_the_manual_exists():
     flags = {flag for each in commands().values() for param in each.params for flag in param.opts}
-    shown = set(
-        re.findall(r"(?<![\w-])--[a-z][a-z-]*[a-z]", re.sub(r"python -m [^`\n]*", "", MANUAL))
-    )
+    benchmarks = "".join(path.read_text() for path in ROOT.glob("benchmarks/*.py"))
+    flags |= set(re.findall(r'add_argument\(\s*"(--[a-z-]+)"', benchmarks))
+    shown = set(re.findall(r"(?<![\w-])--[a-z][a-z-]*[a-z]", MANUAL))
     assert len(shown) > 50
     assert shown - flags <= {"--help", "--version"}
 

@@ -4,12 +4,12 @@ import pytest
 
 import sizeup
 from benchmarks.random_cases import KINDS, random_case
-from benchmarks.random_contests import failures, trial
+from benchmarks.random_contests import COMMANDS, failures, trial
 from payoffs.gurps.effects import ACTING_KEYS
 from solver.engine.backward_induction import Solved
 from solver.engine.strategy import Choices, Strategy
 
-NUMBERS = range(34)  # each command line twice
+NUMBERS = range(len(COMMANDS) + len(KINDS))  # the whole run has 2,000
 
 
 @pytest.mark.parametrize("number", NUMBERS)
