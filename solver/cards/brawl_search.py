@@ -13,7 +13,7 @@ from solver.cards.party import Sample
 
 Changes: TypeAlias = Callable[[Plan], Iterable[Plan]]
 
-_ROUNDS = 2
+_STARTS, _ROUNDS = 3, 2
 _AMOUNTS = ("damage", "target_left", "first_left")  # the gauges that read points of damage
 _NUDGES = (-3, -2, -1, 1, 2, 3)  # to a share, or to a bound on an amount
 _SCREENING = 1200  # maneuvers times positions, in trying a new line
@@ -46,12 +46,15 @@ class Climber:
     def drafted(self) -> Plan:
         """The best plan found from scratch."""
         plain = self.sides.plain_plan()
-        starts = [plain]
-        # A roll for the target pays only once it is wide, so most starts have a wide one.
+        starts = []
+        # A roll for the target pays only once it is wide, so there is a start for each width.
         for last in self.sides.choices[TARGET].options:
             evenly = _with_faces(plain, 0, [face * (last + 1) // 6 for face in range(6)])
-            starts += [evenly, *self._with_other_shares(evenly)]
-        tuned = self._tuned(max(self._short_enough(starts), key=self.merit))
+            if self._short_enough([evenly]):
+                starts.append(self._climbed(evenly, self._with_other_shares))
+        tuned = plain
+        for start in sorted(starts, key=self.merit)[-_STARTS:]:
+            tuned = self._heeded(tuned, self._tuned(start))
         # The best move for all cases may be a poor one to make exceptions to, so try the boldest.
         bold = tuned._replace(lines=(tuned.lines[0], *plain.lines[1:]))
         drafts = [self.improved(start) for start in dict.fromkeys([tuned, bold])]
