@@ -188,9 +188,8 @@ def _words(sides: Sides, plan: Plan) -> dict[str, Any]:
 def _opening_lines(sides: Sides, plan: Plan) -> Iterator[CardLine]:
     counts = Counter(plan.opening)
     die = "d6" if len(counts) > 1 else None
-    for move, faces in zip(
-        counts, Rolling("d6", dict(enumerate(counts.values()))).ranges.values(), strict=True
-    ):
+    ranges = Rolling("d6", dict(enumerate(counts.values()))).ranges
+    for move, faces in zip(counts, ranges.values(), strict=True):
         gangs: dict[tuple[str, str], list[str]] = {}  # the names of those of a kind with one order
         for monster, maneuver, target in move:
             choice = sides.choice_of(monster)

@@ -1,4 +1,7 @@
-"""Search for a brawl's card by hill climbing: change one thing at a time, and keep what pays."""
+"""Search for a brawl's card by hill climbing: change one thing at a time, and keep what pays.
+
+Nothing is timed, so the same fight always gives the same card.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -78,9 +81,8 @@ class Climber:
     def _tuned(self, plan: Plan) -> Plan:
         """The plan with better targets and plays, and less any exception that no longer pays."""
         if self.sides.foe_waves:
-            plan = self._climbed(
-                self._climbed(plan, self._with_other_order), self._with_other_shares
-            )
+            plan = self._climbed(plan, self._with_other_order)
+            plan = self._climbed(plan, self._with_other_shares)
         for place in range(len(plan.lines)):
             plan = self._refined(plan, place)
         return self._climbed(self._climbed(plan, _with_faces_moved), _shorter)
@@ -92,9 +94,8 @@ class Climber:
             moves = choice.options
             if asks != TARGET:  # a few will do, spread from the boldest to the safest
                 count = max(3, _SCREENING // len(self.sample.weights))
-                moves = [
-                    moves[n] for n in np.linspace(0, len(moves) - 1, count).round().astype(int)
-                ]
+                places = np.linspace(0, len(moves) - 1, count).round().astype(int)
+                moves = [moves[place] for place in places]
             drafts = {self._replayed(new, at, moves): at for new, at in self._drafts(plan, asks)}
             likeliest = sorted(self._short_enough(drafts), key=self.merit)[-2:]
             plan = better(self.merit, plan, [self._refined(new, drafts[new]) for new in likeliest])

@@ -1,6 +1,7 @@
 """The party that a brawl's card is scored against. It has read the card, but never sees the d6.
 
 In a brawl that is solved exactly it plays the best response. Otherwise the brawl search plays it.
+A `Sample` of its replies is a quick stand-in, by which drafts are ranked.
 """
 
 from collections.abc import Callable, Sequence
