@@ -84,7 +84,7 @@ class Choice(NamedTuple):
     moves: list[str]
     labels: list[str]  # the same as people are shown them
     options: list[int]  # those of the moves that its lines may name, the boldest first
-    exceptions: list[tuple[When, ...]]  # the conditions worth trying, as they would be read
+    exceptions: Sequence[tuple[When, ...]]  # conditions worth trying, as they would be read
     legal: list[int]  # the options, and those that are out of character
 
 
@@ -175,7 +175,7 @@ class Sides:
 
     def choice_of(self, monster: int) -> Choice:
         """The choice that a monster makes when he is under no condition."""
-        return list(self.choices.values())[self._asked[monster, 0]]
+        return list(self.choices.values())[int(self._asked[monster, 0])]
 
     def may_open_with(self, move: TeamMove) -> bool:
         """Whether a team move is in character, and stays legal under any condition."""

@@ -186,6 +186,14 @@ def test_the_figure_is_exact_for_the_words(sizeup, npcs, foes, options):
     assert len(card.lines) <= options.get("lines", 30)
 
 
+def test_an_opening_lets_two_of_a_kind_take_turns_to_guard():
+    pair = "2x easy 12 st 3 ht 2", "easy 12 st 3 ht 2 and hard 8 st 2 ht 2"
+    card = door.card(*pair)
+    reader = Reader(card, Game.of().referee(*pair))
+    assert [line["die"] for line in card.lines if line["kind"] == "opening"] == ["d6", "d6"]
+    assert card.guaranteed == pytest.approx(best_response(reader.contest, reader).score, abs=1e-9)
+
+
 @pytest.mark.parametrize(
     "pair",
     [
