@@ -93,7 +93,8 @@ class Climber:
         for asks, choice in self.sides.choices.items():
             moves = choice.options
             if asks != TARGET:  # a few will do, spread from the boldest to the safest
-                count = max(3, _SCREENING // len(self.sample.weights))
+                has_few_kinds = len(self.sides.choices) <= 3
+                count = max(3, _SCREENING // len(self.sample.weights)) if has_few_kinds else 3
                 places = np.linspace(0, len(moves) - 1, count).round().astype(int)
                 moves = [moves[place] for place in places]
             drafts = {self._replayed(new, at, moves): at for new, at in self._drafts(plan, asks)}

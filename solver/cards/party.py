@@ -35,7 +35,7 @@ Met: TypeAlias = tuple[Array, Array, Array]
 """The turns of some fights: each one's position, its score, and its weight in one fight."""
 
 _ROOM = 12  # for team moves: the card's rolls, or the replies that the party tries
-_MOST_SAMPLED = 400  # positions
+_MOST_SAMPLED, _CROWD = 400, 10  # positions; and fighters, past whom each costs too much
 _KEPT = 6  # of the team moves that the search plays at one
 _GRAIN = 0.02  # an outcome that is rarer is not split by the next roll
 _STEPS = 1 << 16  # a score is rounded to one of so many, so that every machine adds them up alike
@@ -254,7 +254,8 @@ class Sample:
         positions, firsts, at = np.unique(met, axis=0, return_index=True, return_inverse=True)
         scores = scores[firsts].clip(1e-6, 1 - 1e-6)
         at_stake = np.sqrt(scores * (1 - scores))  # a fight that is settled needs few positions
-        places, weights = drawn(np.bincount(at, turns) / len(watched) * at_stake, _MOST_SAMPLED)
+        most = int(_MOST_SAMPLED * min(1, _CROWD / (met.shape[1] - 1)) ** 3)
+        places, weights = drawn(np.bincount(at, turns) / len(watched) * at_stake, most)
         self.weights = weights / at_stake[places]  # the turns of a fight that each stands for
         self._party, self._own = party, party.search.side(Side.YOU)
         self._positions, self._now = positions[places], party.standing(positions[places])
