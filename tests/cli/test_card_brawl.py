@@ -168,7 +168,7 @@ class Reader(Strategy):
     [
         ("2x easy 8 st 2 ht 2", "hard 6 st 3 ht 3", {}),
         ("hard 6 st 4 ht 4", "2x easy 8 st 2 ht 1 then easy 8 st 2 ht 2", {}),
-        ("2x easy 8 st 2 ht 2", "easy 9 st 2 ht 2 and hard 5 st 2 ht 2", {"rules": ABSORBS}),
+        ("2x easy 8 st 2 ht 1", "easy 9 st 2 ht 1 and hard 5 st 1 ht 2", {"rules": ABSORBS}),
         ("3x easy 8 st 2 ht 1", "easy 9 st 2 ht 1 and easy 10 st 1 ht 2", {"lines": 4}),
         ("easy 8 st 2 ht 2 and easy 12 st 2 ht 1 then easy 8 st 2 ht 1", "hard 8 st 3 ht 3", {}),
         ("2x easy 12 st 2 ht 2", "hard 8 st 3 ht 3", {"campaign": "stun.toml", "lines": 4}),
