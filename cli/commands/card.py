@@ -38,7 +38,7 @@ WIDTH = 40  # of the card as text, which suits a phone and an index card
 )
 @click.option("--odds", metavar="N%", help="Weaken his play until his own score is this.")
 @click.option("--why", is_flag=True, help="Against an unknown FOE, say who gains by hiding.")
-@click.option("--fights", metavar="N", help="Estimate a brawl from N fights, and do not solve it.")
+@options.fights_option
 @options.all_option("Also show what each temperament would cost him.")
 def command(
     request: Request,

@@ -15,7 +15,7 @@ from solver.cards.duel_card import duel_card
 from solver.cards.npc_card import NpcCard
 from solver.cards.writing import Playable, Wishes
 from solver.fights.fight import Fight
-from solver.fights.open_fight import MOST_FIGHTS
+from solver.fights.open_fight import read_fights
 from solver.pool import run_all
 from solver.questions.options import FolderOptions, PositionOptions, RuleOptions, SolvingOptions
 from solver.questions.setup import Setup, Several, several
@@ -81,7 +81,7 @@ def read_wishes(
         target=None if odds is None else asked_odds(odds),
         every_temperament=all,
         why=why,
-        fights=None if fights is None else whole(fights, OptionName("fights"), 1, MOST_FIGHTS),
+        fights=read_fights(fights),
     )
 
 

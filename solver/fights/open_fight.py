@@ -22,7 +22,7 @@ from solver.fights.estimated import EstimatedFight
 from solver.fights.exact import ExactFight
 from solver.fights.fight import Fight
 
-MOST_FIGHTS = 500_000  # that an estimate may be asked for
+_MOST_FIGHTS = 500_000  # that an estimate may be asked for
 _HOPELESS = 64 * 2**30  # bytes: a brawl that needs more is not tried even with no limit
 
 
@@ -42,7 +42,7 @@ class Effort(NamedTuple):
 
 def read_fights(fights: object) -> int | None:
     """The budget of an estimate, if one was asked for."""
-    return None if fights is None else whole(fights, OptionName("fights"), 1, MOST_FIGHTS)
+    return None if fights is None else whole(fights, OptionName("fights"), 1, _MOST_FIGHTS)
 
 
 def open_fight(

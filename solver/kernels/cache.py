@@ -21,12 +21,17 @@ from platformdirs import user_cache_path
 _KEPT_SECONDS = 30 * 86400  # for other versions of a kernel, which another install may be using
 
 
+def cache_folder() -> Path:
+    """Where Sizeup keeps what it can make again."""
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("sizeup", False))
+
+
 class Entry:
     """The cache's files for one version of one kernel."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        self._home = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("sizeup", False))
+        self._home = cache_folder()
         self._kernel = f"sizeup-{function.__name__}"
         self._folder = self._home / f"{self._kernel}-{_version(function)}"
         self._checksum = self._folder / "checksum"

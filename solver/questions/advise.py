@@ -19,11 +19,13 @@ from solver.questions.fight_answer import (
     Labels,
     OptionData,
     ScoredAnswer,
+    endings_data,
     labels_of,
     members_of,
     options_data,
     repair_for,
     score_keys,
+    side_word,
     standing_of,
 )
 from solver.questions.maps import Map, map_of
@@ -158,7 +160,7 @@ def advise(
     return Briefing(
         **keys,
         **_odds_keys(forecast),
-        sees=_word(advice.sees),
+        sees=side_word(advice.sees),
         mix=advice.mix,
         foe_mix=advice.foe_mix,
         options=options_data(start, advice.options),
@@ -192,7 +194,7 @@ def _odds_keys(forecast: Forecast) -> dict[str, Any]:
         "endless": forecast.endless,
         "gap": forecast.gap,
         "position": forecast.readings,
-        "endings": [{"result": e.result, "how": e.how, "chance": c} for e, c in forecast.endings],
+        "endings": endings_data(forecast.endings),
         "over_by": [{"end_of": end, "chance": c} for end, c in forecast.over_by.items()],
         "draw_worth": draws.pop() if len(draws) == 1 else None,
         "fights": forecast.fights,
@@ -213,7 +215,7 @@ def _situation(fight: Fight, chance: float, position: FightPosition, advice: Adv
         chance=chance,
         choose=position.choosing.asks[Side.YOU] or None,
         score=advice.score,
-        sees=_word(advice.sees),
+        sees=side_word(advice.sees),
         mix=mix_data(advice.mix),
         foe_mix=mix_data(advice.foe_mix),
         foe_chooses=any(position.asked_of(Side.FOE, move) for move in advice.mix),
@@ -256,7 +258,3 @@ def _map(fight: Fight) -> Map:
     if len(fight.start.statuses()) > 2:
         raise SizeupError("a map draws one against one, and takes no side of several.")
     return map_of(fight.solved(fight.start))
-
-
-def _word(side: Side | None) -> str | None:
-    return None if side is None else side.name.lower()

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict
 
-from payoffs.contest.contest import Move, Side
+from payoffs.contest.contest import Ending, Move, Side
 from payoffs.game import Game
 from payoffs.positions.position import FightPosition
+from payoffs.system.state import SIDE_WORDS
 from solver.fights.advice import Option
 from solver.fights.fight import Fight, FoeScore, Score
 from solver.questions.answer import Answer, key
@@ -116,6 +117,21 @@ def options_data(position: FightPosition, options: Iterable[Option]) -> list[Opt
         )
         for option in options
     ]
+
+
+def side_word(side: Side | None) -> str | None:
+    """`you` or `foe`, as JSON says who has the look; None for nobody."""
+    return None if side is None else SIDE_WORDS[side]
+
+
+def ending_data(ending: Ending) -> dict[str, str]:
+    """An ending as JSON holds it."""
+    return {"result": ending.result, "how": ending.how}
+
+
+def endings_data(endings: Iterable[tuple[Ending, float]]) -> list[dict[str, Any]]:
+    """The same for several, each with its chance."""
+    return [{**ending_data(ending), "chance": chance} for ending, chance in endings]
 
 
 def members_of(position: FightPosition) -> list[str]:

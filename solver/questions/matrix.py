@@ -10,7 +10,14 @@ from payoffs.game import Who
 from solver.fights.solution import matrix_at
 from solver.matrix.zero_sum import to_nashpy
 from solver.questions.answer import Record, mix_data
-from solver.questions.fight_answer import FightAnswer, Labels, fight_keys, labels_of, standing_of
+from solver.questions.fight_answer import (
+    FightAnswer,
+    Labels,
+    fight_keys,
+    labels_of,
+    side_word,
+    standing_of,
+)
 from solver.questions.options import ObjectiveOptions, PositionOptions, RuleOptions, SolvingOptions
 from solver.questions.setup import Setup
 
@@ -72,7 +79,7 @@ def matrix(you: Who, foe: Who, **options: Unpack[MatrixOptions]) -> PayoffMatrix
         columns=found.columns,
         payoffs=found.payoffs,
         position=matchup.contest.shown(matchup.contest.start),
-        sees=None if advice.sees is None else advice.sees.name.lower(),
+        sees=side_word(advice.sees),
         mix=mix_data(advice.mix),
         foe_mix=mix_data(advice.foe_mix),
         one_turn=fight.one_turn,

@@ -11,7 +11,7 @@ from payoffs.game import Who
 from payoffs.positions.position import FightPosition
 from payoffs.text.errors import OptionName, SizeupError
 from solver.questions.answer import Record
-from solver.questions.fight_answer import FightAnswer, fight_keys
+from solver.questions.fight_answer import FightAnswer, ending_data, fight_keys, side_word
 from solver.questions.options import PositionOptions, RuleOptions
 from solver.questions.setup import Setup, several
 
@@ -100,8 +100,8 @@ def resolve(
     keys.update(you=part(Side.YOU), foe=part(Side.FOE))
     return Resolution(
         **keys,
-        sees=None if played.sees is None else played.sees.name.lower(),
-        ending={"result": ending.result, "how": ending.how} if ending else None,
+        sees=side_word(played.sees),
+        ending=ending_data(ending) if ending else None,
         points=referee.commentary.points,
         told=before.tell(after, heard_calls=False),
         standing=after.describe_ending() if ending else after.describe(),

@@ -20,7 +20,7 @@ from solver.fights.fight import Fight
 from solver.fights.open_fight import fight_from, read_fights
 from solver.fights.playthrough import Grade, Playthrough
 from solver.questions.answer import Record, key, mix_data
-from solver.questions.fight_answer import ScoredAnswer, score_keys
+from solver.questions.fight_answer import ScoredAnswer, ending_data, score_keys
 from solver.questions.options import FolderOptions, PositionOptions, RuleOptions, SolvingOptions
 from solver.questions.setup import Setup
 
@@ -215,7 +215,7 @@ def summary(play: Playthrough) -> Summary:
         **keys,
         command=history.log.command,
         log=play.path,
-        ending={"result": ending.result, "how": ending.how} if ending else None,
+        ending=ending_data(ending) if ending else None,
         outcome=position.describe_ending() if ending else None,
         length=round(history.length, 9),
         unit=position.referee.commentary.unit,

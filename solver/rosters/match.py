@@ -11,7 +11,7 @@ from payoffs.system.referee import Combatant
 from payoffs.system.state import Fall
 from payoffs.text.errors import Message, OptionName, SizeupError
 from payoffs.text.spelling import asked_odds, chance, listing, look_up, whole
-from solver.fights.open_fight import MOST_FIGHTS
+from solver.fights.open_fight import read_fights
 from solver.pool import run_all
 from solver.questions.answer import Answer, Record
 from solver.questions.options import FolderOptions, PositionOptions, RuleOptions, SolvingOptions
@@ -133,8 +133,7 @@ def match(
         raise SizeupError(made_up, " makes foes up, and ", own, " takes yours. Give one.")
     if wounds_in(setup.position):
         raise SizeupError(OptionName("foe_damage"), " must be a number here, and not a range.")
-    if fights is not None:
-        fights = whole(fights, OptionName("fights"), 1, MOST_FIGHTS)
+    fights = read_fights(fights)
 
     heroes = several(pc)
     party = setup.side(heroes[0] if len(heroes) == 1 else heroes)

@@ -11,9 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
-from platformdirs import user_cache_path
-
 from solver.fights.search.estimate import Estimate, Search
+from solver.kernels.cache import cache_folder
 from solver.kernels.compiler import prepare
 
 _KEPT = 20  # files, of a few megabytes at most
@@ -22,7 +21,7 @@ _DIGEST = 32  # bytes
 
 def remembered(search: Search, label: str) -> Estimate:
     """A search's usual estimate, with its values learned. `label` has its seed and any names."""
-    folder = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("sizeup", False)) / "brawls"
+    folder = cache_folder() / "brawls"
     file = folder / _name(search, label)
     with suppress(OSError):
         stored = file.read_bytes()
